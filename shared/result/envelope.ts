@@ -1,0 +1,94 @@
+export interface Issue {
+  /** Dotted, such as `lines.1.qty`; `""` is the root. */
+  path: string;
+  message: string;
+}
+
+/** Surehand's own codes. A tool may add others, such as `card_declined`. */
+export type ErrorCode =
+  | 'invalid_arguments'
+  | 'not_found'
+  | 'prerequisite_missing'
+  | 'declined'
+  | 'forbidden'
+  | 'unknown_tool'
+  | 'unavailable'
+  | 'internal'
+  | (string & {});
+
+interface Guidance {
+  /** What the model should do next, a sentence each. */
+  instructions?: string[];
+}
+
+export interface Success<Result = unknown> extends Guidance {
+  status: 'Success';
+  result: Result;
+}
+
+export interface NoData extends Guidance {
+  status: 'NoData';
+}
+
+export interface Failure extends Guidance {
+  status: 'Error';
+  error: { code: ErrorCode; message: string; retryable: boolean; issues?: Issue[] };
+}
+
+export interface UnknownOutcome extends Guidance {
+  status: 'Unknown';
+}
+
+export interface NeedsConfirmation extends Guidance {
+  status: 'NeedsConfirmation';
+  summary: string;
+}
+
+/** What a handler may answer. Only Surehand asks for a confirmation. */
+export type Outcome<Result = unknown> = Success<Result> | NoData | Failure | UnknownOutcome;
+
+/** What every tool answers. */
+export type Envelope<Result = unknown> = Outcome<Result> | NeedsConfirmation;
+
+/**
+ * It is done.
+ * @example return success({ receipt: 'R-17' }, { instructions: ['Read the receipt number out.'] });
+ */
+export function success<Result>(result: Result, guidance: Guidance = {}): Success<Result> {
+  return withInstructions({ status: 'Success', result }, guidance.instructions);
+}
+
+/** The search worked and matched nothing. A missing single record is a `failure`. */
+export function noData(guidance: Guidance = {}): NoData {
+  return withInstructions({ status: 'NoData' }, guidance.instructions);
+}
+
+/**
+ * It did not happen. The model reads `message`, so say what to do about it.
+ * @example return failure('out_of_stock', 'That size is sold out. Offer another.');
+ */
+export function failure(
+  code: ErrorCode,
+  message: string,
+  options: Guidance & { retryable?: boolean; issues?: Issue[] } = {},
+): Failure {
+  const { retryable = false, issues, instructions } = options;
+  const error = { code, message, retryable, ...(issues && { issues }) };
+  return withInstructions({ status: 'Error', error }, instructions);
+}
+
+/** A side effect may or may not have happened, as after a timeout. */
+export function unknownOutcome(guidance: Guidance = {}): UnknownOutcome {
+  return withInstructions({ status: 'Unknown' }, [
+    'This may or may not have taken effect. Do not repeat it. Tell the user that the outcome is not known yet.',
+    ...(guidance.instructions ?? []),
+  ]);
+}
+
+export function withInstructions<Form extends Envelope>(
+  envelope: Form,
+  added: string[] = [],
+): Form {
+  if (added.length === 0) return envelope;
+  return { ...envelope, instructions: [...(envelope.instructions ?? []), ...added] };
+}

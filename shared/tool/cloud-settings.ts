@@ -1,0 +1,7 @@
+/** What a function needs from Google Cloud. It is granted this and nothing else. */
+export interface CloudSettings {
+  /** Secret Manager secrets, each given to the function as the variable of the same name. */
+  secrets?: string[];
+  /** Access to the app's Firestore database. */
+  firestore?: 'read' | 'write';
+}

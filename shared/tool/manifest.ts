@@ -1,0 +1,21 @@
+/** How long a remembered value lasts: one conversation, or all of the user's. */
+export type StateScope = 'session' | 'user';
+
+/** The values that the model sees only as placeholders, such as `<CARD_1>`. */
+export type SensitiveKind = 'CARD' | 'CVV';
+
+/** All that an agent knows of a tool. A tool's function gives it on `GET /`. */
+export interface ToolManifest {
+  name: string;
+  description: string;
+  /** JSON Schema. A remembered parameter is optional here. */
+  parameters: Record<string, unknown>;
+  remember: Record<string, StateScope>;
+  after: string[];
+  /** A caller needs one of these. Empty means anyone. */
+  roles: string[];
+  readOnly: boolean;
+  confirm: boolean;
+  sensitive: SensitiveKind[];
+  timeoutSeconds: number;
+}

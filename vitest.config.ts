@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  ssr: { resolve: { conditions: ['surehand-source', 'node'] } },
+  test: {
+    include: ['test/**/*.test.ts'],
+    env: { METADATA_SERVER_DETECTION: 'none', GOOGLE_CLOUD_PROJECT: 'demo-surehand' },
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    silent: 'passed-only',
+  },
+});
