@@ -19,3 +19,7 @@ export interface ToolManifest {
   sensitive: SensitiveKind[];
   timeoutSeconds: number;
 }
+
+export function mayCall({ roles = [] }: { roles?: string[] }, callerRoles: string[]): boolean {
+  return roles.length === 0 || roles.some((role) => callerRoles.includes(role));
+}

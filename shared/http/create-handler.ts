@@ -1,0 +1,71 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { logFault, rootLog, withFields, type Log } from './log.js';
+import { HttpProblem } from './problem.js';
+import { readTrace, traceFields, type Trace } from './trace.js';
+
+/** Fits functions-framework, Express and `http.createServer` alike. It never rejects. */
+export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+export interface Exchange {
+  request: IncomingMessage;
+  response: ServerResponse;
+  /** Without a trailing slash, so the root is `''`. */
+  path: string;
+  query: URLSearchParams;
+  trace: Trace;
+  log: Log;
+}
+
+/** Adds what every function shares: a health route, a traced log, and errors as problems. */
+export function createHandler(answer: (exchange: Exchange) => Promise<void>): Handler {
+  return async (request, response) => {
+    const trace = readTrace(request.headers);
+    const log = withFields(rootLog, traceFields(trace));
+    const [pathname = '', search] = (request.url ?? '').split('?', 2);
+    const path = pathname.replace(/\/$/, '');
+    try {
+      if (request.method === 'GET' && path === '/health') sendJson(response, 200, { status: 'ok' });
+      else await answer({ request, response, path, query: new URLSearchParams(search), trace, log });
+    } catch (error) {
+      sendProblem(response, toProblem(error, log));
+    }
+  };
+}
+
+export function toProblem(error: unknown, log: Log): HttpProblem {
+  if (error instanceof HttpProblem) return error;
+  const reference = logFault(log, 'A request failed', error);
+  return new HttpProblem(500, 'internal', `Something went wrong. Log reference: ${reference}.`);
+}
+
+export function sendJson(
+  response: ServerResponse,
+  status: number,
+  body: unknown,
+  headers: Record<string, string> = {},
+): void {
+  const text = JSON.stringify(body);
+  response.writeHead(status, {
+    'content-type': 'application/json; charset=utf-8',
+    'content-length': Buffer.byteLength(text),
+    'cache-control': 'no-store',
+    'x-content-type-options': 'nosniff',
+    ...headers,
+  });
+  response.end(text);
+}
+
+export function sendProblem(response: ServerResponse, problem: HttpProblem): void {
+  if (response.headersSent) return void response.end();
+  const headers = { 'content-type': 'application/problem+json', ...problem.headers };
+  sendJson(response, problem.status, problem, headers);
+}
+
+export function routeNotFound(): HttpProblem {
+  return new HttpProblem(404, 'route_not_found', 'There is no such route.');
+}
+
+export function methodNotAllowed(allowed: string[]): HttpProblem {
+  const allow = allowed.join(', ');
+  return new HttpProblem(405, 'method_not_allowed', `This route takes ${allow}.`, { allow });
+}

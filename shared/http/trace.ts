@@ -1,0 +1,38 @@
+import { randomBytes } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
+
+/** Where a piece of work stands in a W3C trace. */
+export interface Trace {
+  traceId: string;
+  spanId: string;
+  sampled: boolean;
+}
+
+const TRACEPARENT = /^00-(?!0{32})([0-9a-f]{32})-(?!0{16})([0-9a-f]{16})-([0-9a-f]{2})$/;
+const CLOUD_TRACE_CONTEXT = /^([0-9a-f]{32})(?:\/|$)/;
+
+/** Continues the caller's trace, or starts one. */
+export function readTrace(headers: IncomingHttpHeaders): Trace {
+  const [, traceId, spanId, flags] = TRACEPARENT.exec(String(headers.traceparent)) ?? [];
+  if (traceId && spanId && flags) {
+    return { traceId, spanId, sampled: Number.parseInt(flags, 16) % 2 === 1 };
+  }
+  const cloudTraceId = CLOUD_TRACE_CONTEXT.exec(String(headers['x-cloud-trace-context']))?.[1];
+  return {
+    traceId: cloudTraceId ?? randomBytes(16).toString('hex'),
+    spanId: randomBytes(8).toString('hex'),
+    sampled: false,
+  };
+}
+
+export function formatTraceparent({ traceId, spanId, sampled }: Trace): string {
+  return `00-${traceId}-${spanId}-${sampled ? '01' : '00'}`;
+}
+
+/** The field by which Cloud Logging groups a trace's lines. */
+export function traceFields({ traceId }: Trace): Record<string, string> {
+  const project = process.env.GOOGLE_CLOUD_PROJECT;
+  return {
+    'logging.googleapis.com/trace': project ? `projects/${project}/traces/${traceId}` : traceId,
+  };
+}

@@ -1,0 +1,83 @@
+import * as z from 'zod';
+import { listFields } from '../coerce/list-fields.js';
+import type { SensitiveKind, ToolManifest } from './manifest.js';
+import type { ToolDefinition } from './tool-definition.js';
+
+// Narrower than Gemini's rule: the name is also a folder, a variable and a Cloud Run service.
+const TOOL_NAME = /^[A-Za-z][A-Za-z0-9_-]{0,63}$/;
+const PARAMETER_NAME = /^[A-Za-z_][A-Za-z0-9_]{0,63}$/;
+const RESERVED_NAMES = ['agent', 'mcp'];
+const DEFAULT_TIMEOUT_SECONDS = 30;
+
+type ObjectSchema = z.core.JSONSchema.ObjectSchema;
+
+export function buildManifest(definition: ToolDefinition): ToolManifest {
+  const { name, description, after = [], roles = [], readOnly = false } = definition;
+  const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = definition;
+  const remember = (definition.remember ?? {}) as ToolManifest['remember'];
+  try {
+    checkBasics(definition);
+    const parameters = describeParameters(definition.parameters);
+    const sensitive = listFields(definition.parameters).filter((field) => field.definition.sensitive);
+    for (const [parameter, scope] of Object.entries(remember)) {
+      if (scope !== 'session' && scope !== 'user') {
+        throw new Error(`remember.${parameter} must be 'session' or 'user'.`);
+      }
+      if (sensitive.some((field) => field.parameter === parameter)) {
+        throw new Error(`${parameter} is sensitive, so it cannot be remembered.`);
+      }
+      markRemembered(parameters, parameter);
+    }
+    return {
+      name,
+      description,
+      parameters,
+      remember,
+      after,
+      roles,
+      readOnly,
+      confirm: definition.confirm !== undefined,
+      sensitive: [...new Set(sensitive.map((field) => field.definition.sensitive as SensitiveKind))],
+      timeoutSeconds,
+    };
+  } catch (cause) {
+    throw new Error(`Tool ${JSON.stringify(name)}: ${(cause as Error).message}`, { cause });
+  }
+}
+
+function checkBasics(definition: ToolDefinition): void {
+  const { name, description, timeoutSeconds } = definition;
+  if (typeof name !== 'string' || !TOOL_NAME.test(name)) {
+    throw new Error('a name starts with a letter, and has up to 64 letters, digits, _ or -.');
+  }
+  if (RESERVED_NAMES.includes(name.toLowerCase())) {
+    throw new Error(`the names ${RESERVED_NAMES.join(' and ')} belong to other functions.`);
+  }
+  if (!description?.trim()) throw new Error('it needs a description, for the model to choose by.');
+  if (typeof definition.run !== 'function') throw new Error('it needs a run function.');
+  if (timeoutSeconds !== undefined && !(timeoutSeconds > 0 && timeoutSeconds <= 3600)) {
+    throw new Error('timeoutSeconds must be above 0 and at most 3600.');
+  }
+}
+
+function describeParameters(parameters: z.ZodType | undefined): ObjectSchema {
+  const schema = parameters?._zod && z.toJSONSchema(parameters, { io: 'input' });
+  if (schema?.type !== 'object') throw new Error('parameters must be a z.object().');
+  const invalid = Object.keys(schema.properties ?? {}).find((name) => !PARAMETER_NAME.test(name));
+  if (invalid !== undefined) {
+    throw new Error(`Gemini takes only letters, digits and _ in a parameter's name, not "${invalid}".`);
+  }
+  return { ...schema, type: 'object' };
+}
+
+function markRemembered(schema: ObjectSchema, parameter: string): void {
+  const { properties = {}, required = [] } = schema;
+  const property = properties[parameter];
+  if (typeof property !== 'object') {
+    const known = Object.keys(properties).join(', ');
+    throw new Error(`remember names ${parameter}, which is not one of its parameters (${known}).`);
+  }
+  const note = required.includes(parameter) ? 'Leave out if already known.' : 'Remembered once given.';
+  properties[parameter] = { ...property, description: `${property.description ?? ''} ${note}`.trim() };
+  schema.required = required.filter((name) => name !== parameter);
+}

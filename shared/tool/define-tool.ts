@@ -1,0 +1,30 @@
+import { buildManifest } from './build-manifest.js';
+import { runTool } from './run-tool.js';
+import type { Tool } from './tool.js';
+import type { ToolDefinition, ToolParameters } from './tool-definition.js';
+
+/**
+ * Declares a tool. Its Gemini declaration, argument repair, HTTP function and cloud permissions
+ * all follow from this. A mistake in the definition throws here, and so fails the build.
+ *
+ * @example
+ * export default defineTool({
+ *   name: 'trackOrder',
+ *   description: 'Says where an order is.',
+ *   parameters: z.object({ orderId: z.string() }),
+ *   readOnly: true,
+ *   run: async ({ orderId }) => success(await findOrder(orderId)),
+ * });
+ */
+export function defineTool<Parameters extends ToolParameters>(
+  definition: ToolDefinition<Parameters>,
+): Tool {
+  const untyped = definition as ToolDefinition;
+  const manifest = buildManifest(untyped);
+  return Object.freeze<Tool>({
+    kind: 'surehand.tool',
+    manifest,
+    cloud: definition.cloud ?? {},
+    call: (request, scope) => runTool(untyped, request, scope),
+  });
+}

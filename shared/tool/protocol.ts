@@ -1,0 +1,48 @@
+import * as z from 'zod';
+import type { Repair } from '../coerce/coerce-args.js';
+import type { Envelope } from '../result/envelope.js';
+import type { SensitiveKind } from './manifest.js';
+
+const values = z.record(z.string(), z.unknown());
+
+/** The body of `POST /` on a tool. The model wrote `args`; `context` is the caller's, and trusted. */
+export const toolRequestSchema = z.object({
+  args: z.unknown().optional(),
+  context: z
+    .object({
+      userId: z.string().min(1),
+      roles: z.array(z.string()),
+      claims: values,
+      state: values,
+      prerequisites: values,
+      idempotencyKey: z.string().min(1),
+      /** By placeholder. */
+      secrets: z.record(z.string(), z.string()),
+      /** What the person was shown and approved. */
+      approvedSummary: z.string(),
+      /** An earlier attempt at this call may have run. */
+      repeated: z.boolean(),
+    })
+    .partial()
+    .optional(),
+});
+
+export type ToolRequest = z.infer<typeof toolRequestSchema>;
+
+/** What a tool tells the agent beside its envelope. The model sees none of it. */
+export interface ToolNotes {
+  repairs: Repair[];
+  /** Values to remember. */
+  state: Record<string, unknown>;
+  /** With `NeedsConfirmation`: the repaired arguments, to send back with the approval. */
+  frozenArgs?: unknown;
+  /** The call's values of these kinds have served, and must be erased. */
+  erase?: SensitiveKind[];
+}
+
+export type ToolResponse = Envelope & ToolNotes;
+
+/** The response of a call that no tool added notes to. */
+export function bareResponse(envelope: Envelope): ToolResponse {
+  return { ...envelope, repairs: [], state: {} };
+}

@@ -1,0 +1,43 @@
+import type { Repair } from '../coerce/coerce-args.js';
+import { failure, type Failure, type Issue } from '../result/envelope.js';
+
+const MOST_LISTED = 20;
+
+export function forbidden(): Failure {
+  return failure('forbidden', 'This user is not allowed to use this tool.');
+}
+
+export function prerequisiteMissing(tool: string, missing: string[]): Failure {
+  return failure(
+    'prerequisite_missing',
+    `Call ${missing.join(' and ')} first. When that succeeds, call ${tool} again.`,
+  );
+}
+
+export function invalidArguments(issues: Issue[]): Failure {
+  const listed = issues.slice(0, MOST_LISTED);
+  const sentences = listed.map((issue) => issue.message);
+  if (issues.length > listed.length) {
+    sentences.push(`There are ${issues.length - listed.length} more problems.`);
+  }
+  return failure('invalid_arguments', sentences.join(' '), {
+    issues: listed,
+    instructions: [
+      'Look through the conversation history for the value, and call again with it. Ask the user only if it is not there. Never make one up.',
+    ],
+  });
+}
+
+export function internalFault(reference: string): Failure {
+  return failure('internal', `The tool failed. Log reference: ${reference}.`, {
+    instructions: ['Tell the user that something went wrong, and give them the reference.'],
+  });
+}
+
+/** The model may believe that an argument it made up took effect. */
+export function describeIgnored(repairs: Repair[]): string[] {
+  const paths = repairs.filter(({ rule }) => rule === 'unknown-key').map(({ path }) => path);
+  if (paths.length === 0) return [];
+  const listed = paths.slice(0, MOST_LISTED).map((path) => path.slice(0, 100));
+  return [`These are not parameters of this tool, and had no effect: ${listed.join(', ')}.`];
+}

@@ -1,0 +1,34 @@
+import {
+  createHandler,
+  methodNotAllowed,
+  routeNotFound,
+  sendJson,
+  type Exchange,
+  type Handler,
+} from '../http/create-handler.js';
+import { readBody } from '../http/read-body.js';
+import { takeOverServer } from '../http/take-over-server.js';
+import { toolRequestSchema } from './protocol.js';
+import type { Tool } from './tool.js';
+
+/** The handler of a tool's built function. */
+export function serveTool(tool: Tool): Handler {
+  return takeOverServer(createHandler((exchange) => answer(tool, exchange)));
+}
+
+async function answer(tool: Tool, { request, response, path, log, trace }: Exchange): Promise<void> {
+  if (path !== '') throw routeNotFound();
+  if (request.method === 'GET') return sendJson(response, 200, tool.manifest);
+  if (request.method !== 'POST') throw methodNotAllowed(['GET', 'POST']);
+
+  const body = await readBody(request, toolRequestSchema);
+  const started = Date.now();
+  const signal = AbortSignal.timeout(Math.ceil(tool.manifest.timeoutSeconds * 1000));
+  const answered = await tool.call(body, { signal, log, trace });
+  log.info('Tool answered', {
+    tool: tool.manifest.name,
+    status: answered.status,
+    latencyMs: Date.now() - started,
+  });
+  sendJson(response, 200, answered);
+}

@@ -1,0 +1,22 @@
+import type { Log } from '../http/log.js';
+import type { Trace } from '../http/trace.js';
+import type { CloudSettings } from './cloud-settings.js';
+import type { ToolManifest } from './manifest.js';
+import type { ToolRequest, ToolResponse } from './protocol.js';
+
+export interface CallScope {
+  signal: AbortSignal;
+  log: Log;
+  trace: Trace;
+}
+
+/** A tool, whether its code is in this process or behind a URL. */
+export interface Tool {
+  readonly kind: 'surehand.tool';
+  readonly manifest: ToolManifest;
+  readonly cloud: CloudSettings;
+  /** @internal Rejects only when the tool's answer did not arrive. */
+  call(request: ToolRequest, scope: CallScope): Promise<ToolResponse>;
+  /** @internal What a tool behind a URL says of itself now. */
+  fetchManifest?(signal: AbortSignal): Promise<ToolManifest>;
+}
