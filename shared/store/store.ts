@@ -37,7 +37,7 @@ export interface Query<Field extends string = string> {
 export type Write = DocumentRef &
   (
     | { operation: 'create'; data: DocumentData }
-    | { operation: 'set'; data: DocumentData }
+    | { operation: 'set'; data: DocumentData; ifRevision?: string }
     /** Replaces the given top-level fields of a document that exists, and keeps its others. */
     | { operation: 'update'; data: DocumentData; ifRevision?: string }
     | { operation: 'delete'; ifRevision?: string }

@@ -1,0 +1,15 @@
+export { defineCollection, type Collection, type CollectionOptions } from './collection.js';
+export type { Index } from './collection-definition.js';
+export { createFirestoreStore, type FirestoreStoreOptions } from './firestore-store.js';
+export { commit, openStore } from './open-store.js';
+export { ConflictError } from './store.js';
+export type {
+  DocumentData,
+  DocumentRef,
+  Filter,
+  Query,
+  Scalar,
+  Store,
+  StoredDocument,
+  Write,
+} from './store.js';
