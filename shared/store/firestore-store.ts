@@ -31,7 +31,9 @@ export function createFirestoreStore(options: FirestoreStoreOptions = {}): Store
     getMany: (refs) =>
       call(async (client) => {
         const { firestore } = client;
-        const documents = refs.map(({ collection, id }) => firestore.collection(collection).doc(id));
+        const documents = refs.map(({ collection, id }) =>
+          firestore.collection(collection).doc(id),
+        );
         const snapshots = await firestore.getAll(...documents);
         return snapshots.map((found) => (found.exists ? toDocument(client, found) : undefined));
       }),
@@ -79,7 +81,9 @@ function toDocument({ library }: FirestoreClient, snapshot: DocumentSnapshot): S
     if (value instanceof library.Timestamp) return value.toDate();
     if (Array.isArray(value)) return value.map(restoreDates);
     if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, restoreDates(item)]));
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [key, restoreDates(item)]),
+    );
   }
 
   const { id, updateTime } = snapshot;

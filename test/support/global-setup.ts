@@ -1,5 +1,8 @@
 import type { TestProject } from 'vitest/node';
-import { findFirestoreEmulator, startFirestoreEmulator } from '../../infra/dev/firestore-emulator.js';
+import {
+  findFirestoreEmulator,
+  startFirestoreEmulator,
+} from '../../infra/dev/firestore-emulator.js';
 
 declare module 'vitest' {
   interface ProvidedContext {

@@ -13,6 +13,7 @@ export const testStores: { name: 'embedded' | 'firestore'; create(): Store }[] =
 if (emulatorHost) {
   testStores.push({
     name: 'firestore',
-    create: () => createFirestoreStore({ projectId: `demo-${randomUUID().slice(-12)}`, emulatorHost }),
+    create: () =>
+      createFirestoreStore({ projectId: `demo-${randomUUID().slice(-12)}`, emulatorHost }),
   });
 }
