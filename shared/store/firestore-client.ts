@@ -30,7 +30,7 @@ export async function createFirestoreClient(
 ): Promise<FirestoreClient> {
   const { projectId, databaseId, emulatorHost = process.env.FIRESTORE_EMULATOR_HOST } = options;
   // The package is CommonJS, and only its default export is whole once bundled.
-  const library = (await import('@google-cloud/firestore')).default as FirestoreLibrary;
+  const library = (await import('@google-cloud/firestore')).default;
   const firestore = new library.Firestore({
     preferRest: true,
     clientConfig,
