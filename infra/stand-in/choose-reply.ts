@@ -1,0 +1,74 @@
+import type { Part } from '@google/genai';
+import type { GeminiBody } from '../../shared/testing/check-request.js';
+import { askFor, describeAbilities, describeOutcome } from './describe.js';
+import { cancellation, findGoal } from './find-goal.js';
+import { makeSloppy } from './make-sloppy.js';
+import { planStep, type Step } from './plan-step.js';
+import { listCalls, readHistory, type Call, type History } from './read-history.js';
+import { readTools, type Tool } from './read-tools.js';
+import { humanize, takeFirstSentence } from './words.js';
+
+/** The second call of a tool in one turn follows its prerequisite; a third would be a loop. */
+const callsPerTool = 2;
+const asksForMore = /^\W*([a-z]+ ){0,3}(more|next page)( [a-z]+)?\W*$/i;
+
+export function chooseReply(body: GeminiBody): Part {
+  const tools = readTools(body);
+  const history = readHistory(body.contents);
+  const step = chooseStep(tools, history);
+  if ('text' in step) return step;
+
+  const calls = history.turns.at(-1)?.calls ?? [];
+  const isLooping = calls.filter(({ name }) => name === step.name).length >= callsPerTool;
+  if (isLooping || body.toolConfig?.functionCallingConfig?.mode === 'NONE') {
+    const latest = calls.at(-1);
+    return { text: latest ? describeOutcome(latest) : 'I may not call a tool right now.' };
+  }
+  const args = makeSloppy(step.args, listCalls(history.turns).length);
+  return { functionCall: { name: step.name, args } };
+}
+
+function chooseStep(tools: Tool[], history: History): Step {
+  const { text = '', calls = [] } = history.turns.at(-1) ?? {};
+  const latest = calls.at(-1);
+  if (cancellation.test(text)) return { text: 'All right, I have dropped that.' };
+  const nextPage = asksForMore.test(text) && planNextPage(tools, history);
+  if (nextPage) return latest ? { text: describeOutcome(latest) } : nextPage;
+
+  const goal = findGoal(tools, history);
+  if (!goal) return { text: latest ? describeOutcome(latest) : describeAbilities(tools) };
+  const plan = { goal, history, waiting: [] };
+  if (latest?.outcome.status === 'Error') {
+    const { code, message } = latest.outcome.error;
+    const named = /Call (\S+) first/.exec(message)?.[1];
+    const prerequisite = tools.find(({ name }) => name === named);
+    if (code === 'prerequisite_missing' && prerequisite) return planStep(prerequisite, plan);
+    return { text: askAgain(latest, tools) ?? describeOutcome(latest) };
+  }
+  const isOver = latest?.name === goal.tool.name || latest?.outcome.status === 'Unknown';
+  return latest && isOver ? { text: describeOutcome(latest) } : planStep(goal.tool, plan);
+}
+
+/** Repeats the previous call, handing each `nextX` of its result to the parameter `x`. */
+function planNextPage(tools: Tool[], { turns }: History): Step | undefined {
+  for (const { name, args, outcome } of listCalls(turns.slice(0, -1)).reverse()) {
+    const result = Object(outcome.status === 'Success' && outcome.result) as object;
+    if (!('items' in result)) continue;
+    const parameters = tools.find((tool) => tool.name === name)?.parameters ?? [];
+    for (const [field, value] of Object.entries(result) as [string, unknown][]) {
+      const cursor = parameters.find((each) => humanize(field) === `next ${humanize(each.name)}`);
+      if (cursor && value) return { name, args: { ...args, [cursor.name]: value } };
+    }
+    return { text: 'There are no more.' };
+  }
+  return undefined;
+}
+
+function askAgain({ name, outcome }: Call, tools: Tool[]): string | undefined {
+  const [issue] = outcome.status === 'Error' ? (outcome.error.issues ?? []) : [];
+  const parameter = tools
+    .find((tool) => tool.name === name)
+    ?.parameters.find((each) => each.name === issue?.path.split('.')[0]);
+  if (!issue || !parameter) return undefined;
+  return `${takeFirstSentence(issue.message)} ${askFor(parameter)}`;
+}

@@ -1,0 +1,53 @@
+import { isQuestionAbout } from './describe.js';
+import { isFreeText } from './fit-token.js';
+import { matchTool, type Match } from './match-tool.js';
+import { isFinished, type History, type Turn } from './read-history.js';
+import { listChain, type Tool } from './read-tools.js';
+import { readValues } from './read-values.js';
+
+export interface Goal {
+  tool: Tool;
+  /** The turn in which the user asked for it. */
+  start: number;
+}
+
+export const cancellation = /^\W*(cancel( it| that)?|stop|never ?mind|forget it)\W*$/i;
+
+/** More than one word of a tool's name scores: enough to be a new request, not an answer. */
+const clearMatch = 5;
+
+/** Replays the conversation to find what the newest message is about. */
+export function findGoal(tools: Tool[], history: History): Goal | undefined {
+  let unfinished: Goal[] = [];
+  let current: Goal | undefined;
+  for (const [index, turn] of history.turns.entries()) {
+    if (cancellation.test(turn.text)) {
+      unfinished = [];
+      current = undefined;
+      continue;
+    }
+    const match = matchTool(tools, { ...history, turns: history.turns.slice(0, index + 1) });
+    const goal =
+      unfinished.findLast(({ tool }) => continues(tool, turn, match, history.today)) ??
+      (match && { tool: match.tool, start: index });
+    const isDone = turn.calls.some((call) => call.name === goal?.tool.name && isFinished(call));
+    unfinished = unfinished.filter((other) => other !== goal);
+    if (goal && !isDone) unfinished.push(goal);
+    current = goal;
+  }
+  return current;
+}
+
+function continues(tool: Tool, message: Turn, match: Match | undefined, today: string): boolean {
+  const chain = listChain(tool);
+  if (match && chain.includes(match.tool)) return true;
+  if (match && match.score >= clearMatch) return false;
+
+  const parameters = chain.flatMap((link) => link.parameters);
+  const asked = parameters.find((parameter) => isQuestionAbout(message.prompt, parameter));
+  if (asked && (!match || (isFreeText(asked) && !message.text.includes('?')))) return true;
+  if (!match && /\b(again|retry)\b/i.test(message.text)) return true;
+  // Beside the words of another tool, only an unmistakable value counts.
+  const reading = { message, today, distinctOnly: match !== undefined };
+  return chain.some((link) => Object.keys(readValues({ tool: link, ...reading })).length > 0);
+}

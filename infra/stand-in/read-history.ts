@@ -1,0 +1,64 @@
+import type { Content } from '@google/genai';
+import type { Envelope } from '../../shared/result/envelope.js';
+
+export type Values = Record<string, unknown>;
+
+export interface Message {
+  text: string;
+  /** The last thing that the model said before it. */
+  prompt: string;
+}
+
+export interface Call {
+  name: string;
+  args: Values;
+  outcome: Envelope;
+}
+
+/** A user's message, and the calls that followed it. */
+export interface Turn extends Message {
+  calls: Call[];
+}
+
+export interface History {
+  turns: Turn[];
+  known: Values;
+  today: string;
+}
+
+const contextHeading = '[Context, not written by the user]';
+
+export function readHistory(contents: Content[]): History {
+  const history: History = { turns: [], known: {}, today: new Date().toISOString().slice(0, 10) };
+  let prompt = '';
+  for (const [index, { role, parts = [] }] of contents.entries()) {
+    const texts = parts.flatMap((part) => part.text ?? []);
+    if (role === 'model') {
+      prompt = texts.join('');
+    } else if (texts.length > 0) {
+      const hasContext = texts.length > 1 && texts.at(-1)?.startsWith(contextHeading);
+      if (hasContext) readContext(texts.pop() ?? '', history);
+      history.turns.push({ text: texts.join('\n'), prompt, calls: [] });
+    } else {
+      const calls = contents[index - 1]?.parts?.flatMap((part) => part.functionCall ?? []) ?? [];
+      for (const [position, { name = '', args = {} }] of calls.entries()) {
+        const outcome = parts[position]?.functionResponse?.response as unknown as Envelope;
+        history.turns.at(-1)?.calls.push({ name, args, outcome });
+      }
+    }
+  }
+  return history;
+}
+
+function readContext(context: string, history: History): void {
+  history.today = /^Today: (\d{4}-\d\d-\d\d)/m.exec(context)?.[1] ?? history.today;
+  history.known = JSON.parse(/^Already known: (\{.*\})$/m.exec(context)?.[1] ?? '{}') as Values;
+}
+
+export function listCalls(turns: Turn[]): Call[] {
+  return turns.flatMap((turn) => turn.calls);
+}
+
+export function isFinished({ outcome }: Call): boolean {
+  return outcome.status !== 'Error';
+}

@@ -1,0 +1,93 @@
+import type { GeminiBody } from '../../shared/testing/check-request.js';
+
+interface Schema {
+  type?: string;
+  description?: string;
+  format?: string;
+  pattern?: string;
+  enum?: unknown[];
+  items?: Schema;
+  anyOf?: Schema[];
+  properties?: Record<string, Schema>;
+  required?: string[];
+}
+
+export interface Parameter extends Pick<Schema, 'type' | 'format' | 'enum'> {
+  name: string;
+  description: string;
+  pattern?: RegExp;
+  example?: string;
+  /** Required, or remembered and so required unless it is already known. */
+  isNeeded: boolean;
+  isList: boolean;
+  /** The tool in whose results this key is found. */
+  source?: Tool;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  parameters: Parameter[];
+  /** Groups of parameters, of which one must be given whole. */
+  alternatives: Parameter[][];
+  prerequisites: Tool[];
+}
+
+/** What the declarations and the prompt's order rules say about the tools. */
+export function readTools(body: GeminiBody): Tool[] {
+  const declarations = body.tools?.flatMap((tool) => tool.functionDeclarations ?? []) ?? [];
+  const tools = declarations.map(({ name = '', description = '', parametersJsonSchema }) =>
+    readTool(name, description, parametersJsonSchema ?? {}),
+  );
+  const findTool = (name?: string): Tool | undefined => tools.find((tool) => tool.name === name);
+
+  const prompt = body.systemInstruction?.parts?.map((part) => part.text).join('\n') ?? '';
+  for (const [, first, second] of prompt.matchAll(/^- Call (\S+) before (\S+)\.$/gm)) {
+    const prerequisite = findTool(first);
+    if (prerequisite) findTool(second)?.prerequisites.push(prerequisite);
+  }
+  for (const parameter of tools.flatMap((tool) => tool.parameters)) {
+    parameter.source = findTool(/\bfrom ([\w.:-]*\w)/.exec(parameter.description)?.[1]);
+  }
+  return tools;
+}
+
+/** A tool, and all that must be called before it. */
+export function listChain(tool: Tool): Tool[] {
+  const chain = new Set([tool]);
+  for (const link of chain) link.prerequisites.forEach((earlier) => chain.add(earlier));
+  return [...chain];
+}
+
+function readTool(name: string, description: string, schema: Schema): Tool {
+  const parameters = Object.entries(schema.properties ?? {}).map(([key, property]) =>
+    readParameter(key, property, schema.required?.includes(key) ?? false),
+  );
+  const groups = /Give either ([^.]+)/.exec(schema.description ?? '')?.[1]?.split(/\bor\b/) ?? [];
+  const alternatives = groups.map((group) =>
+    group.split(/\W+/).flatMap((word) => parameters.filter((each) => each.name === word)),
+  );
+  return { name, description, parameters, alternatives, prerequisites: [] };
+}
+
+function readParameter(name: string, declared: Schema, isRequired: boolean): Parameter {
+  const outer = { ...declared.anyOf?.find((branch) => branch.type !== 'null'), ...declared };
+  const { description = '' } = outer;
+  const schema = outer.items ?? outer;
+  return {
+    name,
+    description,
+    type: schema.type,
+    format: schema.format,
+    enum: schema.enum,
+    pattern: schema.pattern ? compilePattern(schema.pattern) : undefined,
+    example: /Example: "?(.+?)"?(?:\.?$|\.\s|\s(?=Leave out|Remembered))/.exec(description)?.[1],
+    isNeeded: isRequired || description.includes('Leave out if already known.'),
+    isList: outer.type === 'array',
+  };
+}
+
+/** A schema's pattern has lost its flags, and `u` refuses some patterns that are fine without. */
+function compilePattern(pattern: string): RegExp {
+  return new RegExp(pattern, /\\[pP]\{/.test(pattern) ? 'u' : '');
+}

@@ -1,0 +1,136 @@
+import { isQuestionAbout } from './describe.js';
+import { fitToken, isFreeText, type Fit } from './fit-token.js';
+import type { Message, Values } from './read-history.js';
+import type { Parameter, Tool } from './read-tools.js';
+import { splitTokens, type Token } from './split-tokens.js';
+import { findKeywords, humanize, mentions, takeFirstSentence } from './words.js';
+
+interface Reading {
+  tool: Tool;
+  message: Message;
+  today: string;
+  /** What earlier messages gave. */
+  held?: Values;
+  /** For a message that may have been about something else. */
+  distinctOnly?: boolean;
+}
+
+interface Candidate extends Fit {
+  parameter: Parameter;
+  position: number;
+  score: number;
+}
+
+const correction = /\b(actually|instead|make it|change|meant?|sorry)\b/i;
+
+/** The values that one message gives for a tool's parameters. */
+export function readValues(reading: Reading): Values {
+  const { tool, message, distinctOnly } = reading;
+  // Only a tool can have made a cursor or a key, so neither is read from prose.
+  const parameters = tool.parameters.filter(({ name, source }) => !source && !/cursor/i.test(name));
+  const asked = parameters.find((parameter) => isQuestionAbout(message.prompt, parameter));
+  if (asked && isFreeText(asked)) return { [asked.name]: trimAnswer(message.text) };
+
+  const values = assignTokens(parameters, reading);
+  if (distinctOnly) return values;
+  for (const parameter of parameters) {
+    const choice = readChoice(parameter, message);
+    if (choice !== undefined) values[parameter.name] = choice;
+  }
+  const subject = parameters.find(isFreeText);
+  if (subject && !asked && !parameters.some((each) => isFreeText(each) && each.name in values)) {
+    const text = readSubject(subject, reading);
+    if (text) values[subject.name] = text;
+  }
+  // An answer in a form that nothing here recognises is for the tool to judge.
+  const isUnread = Object.keys(values).length === 0 && /^\S*\d\S*$|^[\d\s-]+$/.test(message.text);
+  return asked && isUnread ? { [asked.name]: message.text } : values;
+}
+
+/** Gives each token to at most one parameter, best fit first. */
+function assignTokens(parameters: Parameter[], reading: Reading): Values {
+  const tokens = splitTokens(reading.message.text);
+  const candidates = parameters
+    .flatMap((parameter) => tokens.flatMap((_, at) => rateToken(tokens, at, parameter, reading)))
+    .sort((first, second) => second.score - first.score);
+  const values: Values = {};
+  const taken = new Set<number>();
+  for (const { parameter, position, value } of candidates) {
+    if (taken.has(position) || parameter.name in values) continue;
+    taken.add(position);
+    values[parameter.name] = value;
+  }
+  return values;
+}
+
+function rateToken(
+  tokens: Token[],
+  position: number,
+  parameter: Parameter,
+  { tool, message, today, held = {}, distinctOnly }: Reading,
+): Candidate[] {
+  const fitAt = (at: number, target: Parameter): Fit | undefined =>
+    tokens[at] && fitToken(tokens[at], target, today);
+  const fit = fitAt(position, parameter);
+  if (!fit || (distinctOnly && !fit.isDistinct)) return [];
+  if (isFreeText(parameter) && isToolWording(String(fit.value), tool)) return [];
+
+  const label = rateLabel(tokens, position, parameter);
+  const isHeld = parameter.name in held;
+  const mayReplace = fit.isDistinct || label > 1 || correction.test(message.text);
+  if (isHeld && !mayReplace && !(isFreeText(parameter) && !message.prompt.includes('?'))) return [];
+
+  const group = tool.alternatives.find((alternative) => alternative.includes(parameter)) ?? [];
+  const followsItsGroup = group.some((member) => fitAt(position - 1, member)?.isDistinct);
+  const isAnswer = tokens.length === 1 && isQuestionAbout(message.prompt, parameter);
+  const score =
+    (fit.isDistinct ? 8 : 0) +
+    label * 2 +
+    (followsItsGroup || isAnswer ? 3 : 0) +
+    (isHeld ? 0 : 1) +
+    (parameter.isNeeded ? 0.5 : 0);
+  return [{ ...fit, parameter, position, score }];
+}
+
+/** How clearly the words beside a token name the parameter: 0 to 3. */
+function rateLabel(tokens: Token[], position: number, parameter: Parameter): number {
+  const textAt = (offset: number): string => tokens[position + offset]?.text ?? '';
+  const before = textAt(/^(is|of|=)$/.test(textAt(-1)) ? -2 : -1);
+  const names = (word: string, source: string): boolean =>
+    findKeywords(word).some((keyword) => findKeywords(source).includes(keyword));
+  if (humanize(before) === humanize(parameter.name) || names(before, parameter.name)) return 3;
+  if (names(textAt(1), parameter.name)) return 2;
+  return names(before, takeFirstSentence(parameter.description)) ? 2 : 0;
+}
+
+function readChoice(parameter: Parameter, { text, prompt }: Message): unknown {
+  const options = parameter.enum?.filter((option) => mentions(text, String(option)));
+  if (options) return options.sort((a, b) => String(b).length - String(a).length)[0];
+  if (parameter.type !== 'boolean') return undefined;
+  if (isQuestionAbout(prompt, parameter)) {
+    if (/^\W*(no|n|nope|false)\b/i.test(text)) return false;
+    if (/^\W*(yes|y|yeah|sure|true)\b/i.test(text)) return true;
+  }
+  const keyword = findKeywords(parameter.name).find((word) => findKeywords(text).includes(word));
+  if (!keyword) return undefined;
+  return !new RegExp(`(\\bno|\\bnot|n't|\\bwithout) (\\w+ )?${keyword}`, 'i').test(text);
+}
+
+/** A name that was typed with no capitals, as in "the weather in oslo". */
+function readSubject(parameter: Parameter, { tool, message, held = {} }: Reading): string {
+  const isMissing = parameter.isNeeded && !(parameter.name in held);
+  const leads = `about|named|called|${humanize(parameter.name)} is${isMissing ? '|in|for' : ''}`;
+  const subject = new RegExp(
+    `\\b(?:${leads}) (?:the )?([\\p{L}' -]+?)(?: (?:and|on|in|for|with|today|tomorrow|please)\\b|[.,!?]|$)`,
+    'iu',
+  ).exec(message.text)?.[1];
+  return subject && !isToolWording(subject, tool) ? subject : '';
+}
+
+function isToolWording(text: string, tool: Tool): boolean {
+  return findKeywords(text).every((word) => findKeywords(tool.name).includes(word));
+}
+
+function trimAnswer(text: string): string {
+  return text.trim().replace(/^(?:it['’]?s|it is) |[.!]$/gi, '');
+}

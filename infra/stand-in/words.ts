@@ -1,0 +1,32 @@
+const filler = new Set(
+  `a all an and any are as at be by can could do does for from get give has have how i id if in is
+  it its key like lookup me my need of on one or please process s show so that the their them then
+  there this to user want was what when where which who with would you your`.split(/\s+/),
+);
+
+/** `billingId` and `BILLING_ID` both give `billing`, `id`. */
+export function splitWords(text: string): string[] {
+  const spaced = text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').toLowerCase();
+  return spaced.match(/[\p{L}\d]+/gu) ?? [];
+}
+
+/** The words that carry meaning, in the singular. */
+export function findKeywords(text: string): string[] {
+  return splitWords(text)
+    .filter((word) => !filler.has(word) && !/\d/.test(word))
+    .map((word) => word.replace(/(?<=[^s]{2})s$/, '').replace(/(?<=..)ie$/, 'y'))
+    .filter((word) => !filler.has(word));
+}
+
+export function humanize(name: string): string {
+  return splitWords(name).join(' ');
+}
+
+/** Whether `phrase` occurs as whole words, in any letter case. */
+export function mentions(text: string, phrase: string): boolean {
+  return humanize(phrase) !== '' && ` ${humanize(text)} `.includes(` ${humanize(phrase)} `);
+}
+
+export function takeFirstSentence(text: string): string {
+  return text.split(/(?<=[.!?])\s/)[0] ?? '';
+}

@@ -1,0 +1,186 @@
+import { afterAll, expect, test } from 'vitest';
+import { startStandIn } from '../../infra/stand-in/start-stand-in.js';
+import { failure, noData, success } from '../../shared/result/envelope.js';
+import { declare, startChat, text } from './chat.js';
+
+const standIn = await startStandIn();
+afterAll(() => standIn.close());
+
+const key = (type, source) => text(`An IdKey, from ${source}.`, { pattern: `^${type}_[a-z]+$` });
+const tools = [
+  declare(
+    'getPayment',
+    'Tells about one payment in detail.',
+    { paymentIdKey: key('payment', 'listPayments') },
+    { required: ['paymentIdKey'] },
+  ),
+  declare('listPayments', "Lists the user's payments."),
+  declare('processAuthorization', 'Authorizes a billing account, so that it can then be charged.', {
+    billingId: text('Example: B-1001. Leave out if already known.', { pattern: '^B-\\d{4,}$' }),
+  }),
+  declare(
+    'processPayment',
+    'Pays a bill: charges a card for the billing account that was authorized.',
+    {
+      creditCardNumber: text('Example: <CARD_1>', { pattern: '^(<CARD_\\d+>|[\\d -]{13,23})$' }),
+      expiryDate: text('Example: 12/30', { format: 'card-expiry' }),
+      cvv: text('The security code. Example: <CVV_1>', { pattern: '^(<CVV_\\d+>|\\d{3,4})$' }),
+      amount: text('Example: 49.99', { format: 'money' }),
+      paymentMethodId: text('A saved card.', { pattern: '^pm_\\w+$' }),
+    },
+    {
+      required: ['amount'],
+      description: 'Give either creditCardNumber, expiryDate and cvv, or paymentMethodId.',
+    },
+  ),
+  declare('saveContact', "Saves the user's name and email address, to remember them.", {
+    name: text('Remembered once given.'),
+    email: text('Remembered once given.', { format: 'email' }),
+  }),
+  declare('listGroups', 'Lists groups, or finds them by name.', {
+    name: text('Part of a name.'),
+    groupTypeIdKey: key('type', 'lookupGroupTypes'),
+    cursor: text('From the previous page.'),
+  }),
+  declare(
+    'getGroup',
+    'Tells about one group in detail.',
+    { groupIdKey: key('group', 'listGroups') },
+    { required: ['groupIdKey'] },
+  ),
+  declare('lookupGroupTypes', 'Lists the types of group.'),
+];
+const GroupType = { IdKey: 'type_a', Name: 'Small Groups' };
+const groups = [
+  { IdKey: 'group_a', Name: 'Hill Choir', GroupType },
+  { IdKey: 'group_b', Name: 'Hill Runners', GroupType },
+  { IdKey: 'group_c', Name: 'Riverside Small Group', GroupType },
+];
+
+function openChat(known = {}) {
+  const handlers = {
+    processAuthorization(args) {
+      if (args.billingId === 'B-9999') return failure('not_found', 'No such account.');
+      return success(Object.assign(known, args));
+    },
+    processPayment: (args) =>
+      args.creditCardNumber?.endsWith('0002')
+        ? failure('card_declined', 'The card was declined.')
+        : success({ paid: args.amount }),
+    listGroups({ name, cursor }) {
+      if (cursor) return success({ items: groups.slice(2) });
+      if (!name) return success({ items: groups.slice(0, 2), nextCursor: 'page2' });
+      const items = groups.filter(({ Name }) => Name.toLowerCase().includes(name.toLowerCase()));
+      return items.length > 0 ? success({ items }) : noData();
+    },
+    getGroup: ({ groupIdKey }) => success(groups.find(({ IdKey }) => IdKey === groupIdKey)),
+  };
+  const run = (name, args) => handlers[name]?.(args) ?? success({});
+  const rules = '- Call processAuthorization before processPayment.';
+  return startChat(standIn.url, { tools, run, rules, known });
+}
+
+const number = '4242 4242 4242 4242';
+const card = { creditCardNumber: number, expiryDate: '12/30', cvv: '123' };
+const opening = ['I want to pay my bill', 'B-1001', '49.99'];
+const authorization = ['processAuthorization', { billingId: 'B-1001' }];
+const payment = (changes = {}) => ['processPayment', { ...card, amount: '49.99', ...changes }];
+
+test('asks for each value once', async () => {
+  const replies = await openChat().say(...opening, number, '12/30', '123');
+  expect(replies).toEqual([
+    'What is the billing id? For example, B-1001.',
+    'What is the amount? For example, 49.99.',
+    'What is the credit card number?',
+    'What is the expiry date? For example, 12/30.',
+    'What is the cvv? The security code.',
+    'Done.\npaid: 49.99',
+  ]);
+});
+
+test.each([
+  [...opening, '123', '12/30', number],
+  [...opening, '12/30', number, 'the 3 digits on the back are 123'],
+  [...opening, `${number} 12/30 123`],
+  [...opening, `My card is ${number}, expiry 12/30, security code 123.`],
+  ['I want to make a payment', 'my billing ID is b-1001', `${number}, 12/30, 123`, '49.99'],
+  [`Pay 49.99 on billing account B-1001 with ${number}, 12/30, cvv 123`],
+  ['Pay B-1001', '20', 'actually 49.99', number, '12/30', '123'],
+])('pays after %j, %j, %j, %j, %j', async (...messages) => {
+  const chat = openChat();
+  await chat.say(...messages);
+  expect(chat.calls).toEqual([authorization, payment()]);
+});
+
+test.each([
+  [
+    '<CARD_2> (Visa ending 4242) 12/30 <CVV_3>',
+    { ...card, creditCardNumber: '<CARD_2>', cvv: '<CVV_3>' },
+  ],
+  ['use pm_card_visa', { paymentMethodId: 'pm_card_visa' }],
+])('pays a known account with %j', async (message, args) => {
+  const chat = openChat({ billingId: 'B-1001' });
+  await chat.say('Pay 100 on my bill', message);
+  expect(chat.calls).toEqual([
+    ['processAuthorization', {}],
+    ['processPayment', { ...args, amount: '100' }],
+  ]);
+});
+
+test('after a decline takes another card, and a later payment starts afresh', async () => {
+  const chat = openChat();
+  await chat.say(...opening);
+  const replies = await chat.say('4000 0000 0000 0002 11/29 999', number, '12/30', '123');
+  expect(replies[0]).toContain('The card was declined.');
+  expect(chat.calls.slice(2)).toEqual([payment()]);
+  expect(await chat.say('pay my bill')).toEqual([expect.stringContaining('amount')]);
+  expect(chat.calls.slice(3)).toEqual([['processAuthorization', {}]]);
+});
+
+test('comes back to a payment after a wrong account and another request', async () => {
+  const chat = openChat();
+  await chat.say('pay 49.99', 'B-9999', 'B-1001', 'What groups are there?', number, '12/30', '123');
+  expect(chat.calls.slice(1)).toEqual([authorization, ['listGroups', {}], payment()]);
+});
+
+const getGroup = (groupIdKey) => ['getGroup', { groupIdKey }];
+const search = (name) => ['listGroups', { name }];
+
+test.each([
+  [['Tell me about Riverside Small Group'], [search('Riverside Small Group'), getGroup('group_c')]],
+  [['tell me about riverside'], [search('riverside'), getGroup('group_c')]],
+  [
+    ['Tell me about Hill', 'the second'],
+    [search('Hill'), getGroup('group_b')],
+  ],
+  [
+    ['Tell me about Nowhere', 'Tell me about Choir'],
+    [search('Nowhere'), search('Choir'), getGroup('group_a')],
+  ],
+  [
+    ['What groups are there?', 'show more', 'show more'],
+    [
+      ['listGroups', {}],
+      ['listGroups', { cursor: 'page2' }],
+    ],
+  ],
+  [
+    ['list groups', 'Tell me about Hill Choir'],
+    [['listGroups', {}], getGroup('group_a')],
+  ],
+  [['My email is x@example.com'], [['saveContact', { email: 'x@example.com' }]]],
+  [['My name is Demo User'], [['saveContact', { name: 'Demo User' }]]],
+  [['show my payments'], [['listPayments', {}]]],
+  [['what group types are there?'], [['lookupGroupTypes', {}]]],
+  [['hello', 'tell me a joke'], []],
+])('answers %j', async (messages, calls) => {
+  const chat = openChat();
+  await chat.say(...messages);
+  expect(chat.calls).toEqual(calls);
+});
+
+test('reads a list out without its keys', async () => {
+  const [reply] = await openChat().say('What groups are there?');
+  expect(reply).toContain('- Hill Choir, Small Groups\n');
+  expect(reply).toContain('show more');
+});
