@@ -1,0 +1,33 @@
+import type * as z from 'zod';
+import { repairArgs } from './repair-args.js';
+
+/** One change to the input. `path` is dotted (`lines.1.qty`), and `""` for the root. */
+export interface Repair {
+  path: string;
+  rule: string;
+}
+
+/** One problem, as a sentence that a model can act on. */
+export interface Issue {
+  path: string;
+  message: string;
+}
+
+export type CoerceResult<Value = unknown> =
+  | { ok: true; value: Value; repairs: Repair[] }
+  | { ok: false; issues: Issue[] };
+
+/**
+ * Parses a model's arguments, repairing what has exactly one reasonable reading. Never throws.
+ *
+ * @example
+ * coerceArgs(z.object({ nights: z.int() }), { nights: '3' });
+ * // { ok: true, value: { nights: 3 }, repairs: [{ path: 'nights', rule: 'number-from-string' }] }
+ */
+export function coerceArgs<Schema extends z.core.$ZodType>(
+  schema: Schema,
+  input: unknown,
+): CoerceResult<z.output<Schema>> {
+  const result = repairArgs(schema, input);
+  return result.ok ? { ok: true, value: result.value, repairs: result.repairs } : result;
+}

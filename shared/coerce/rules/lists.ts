@@ -1,0 +1,48 @@
+import { isList, isRecord } from '../values.js';
+import type { Rule } from './rule.js';
+
+export const oneElementList: Rule = {
+  name: 'one-element-list',
+  read(value, plan) {
+    const isLone = plan.kind !== 'list' && isList(value) && value.length === 1;
+    return isLone ? { value: value[0] } : undefined;
+  },
+};
+
+/** Also takes the `0.qty` that is left of a dotted key. */
+export const indexKeyedObject: Rule = {
+  name: 'index-keyed-object',
+  read(value, plan) {
+    if (plan.kind !== 'list' || !isRecord(value)) return undefined;
+    if (!Object.keys(value).some((key) => /^\d+(\.|$)/.test(key))) return undefined;
+    const positions = new Map<string, [tail: string, value: unknown][]>();
+    for (const [key, item] of Object.entries(value)) {
+      const [position = '', ...tail] = key.split('.');
+      if (!positions.has(position)) positions.set(position, []);
+      positions.get(position)?.push([tail.join('.'), item]);
+    }
+    const items: unknown[] = [];
+    for (let index = 0; index < positions.size; index += 1) {
+      const parts = positions.get(String(index));
+      const whole = parts?.find(([tail]) => tail === '');
+      if (!parts || (whole && parts.length > 1)) {
+        return { refusal: 'Its positions do not run from 0, each once and without a gap' };
+      }
+      items.push(whole ? whole[1] : Object.fromEntries(parts));
+    }
+    return { value: items };
+  },
+};
+
+export const listFromItem: Rule = {
+  name: 'list-from-item',
+  isTentative: true,
+  read(value, plan) {
+    if (plan.kind !== 'list' || value === null || isList(value)) return undefined;
+    // Emptiness could mean no items as well as one empty item.
+    if (isRecord(value) && Object.keys(value).length === 0) return undefined;
+    if (typeof value !== 'string') return { value: [value] };
+    if (value.includes(',')) return { refusal: 'Text with a comma could be one item or several' };
+    return value.trim() === '' ? undefined : { value: [value] };
+  },
+};

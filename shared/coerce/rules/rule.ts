@@ -1,0 +1,13 @@
+import type { Plan } from '../plan.js';
+
+/** A value to try in place of the one that came, or why there can be none. */
+export type Reading = { value: unknown } | { refusal: string };
+
+/** One step of repair. Its result is fitted again, so rules combine without knowing each other. */
+export interface Rule {
+  name: string;
+  /** Gives undefined when the value is not of this rule's kind. */
+  read(value: unknown, plan: Plan): Reading | undefined;
+  /** If its reading does not fit either, the error is about the value as it came. */
+  isTentative?: boolean;
+}

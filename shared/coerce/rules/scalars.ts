@@ -1,0 +1,88 @@
+import { foldSpelling } from '../values.js';
+import { readNumber } from './number-from-string.js';
+import type { Rule } from './rule.js';
+
+const booleans = new Map([
+  ...['true', 'yes', '1'].map((word) => [word, true] as const),
+  ...['false', 'no', '0'].map((word) => [word, false] as const),
+]);
+
+export const fieldSpelling: Rule = {
+  name: 'field-spelling',
+  read(value, plan) {
+    if (plan.kind !== 'field' || value === null) return undefined;
+    try {
+      const text = plan.definition.normalize?.(value);
+      return text === undefined || text === value ? undefined : { value: text };
+    } catch {
+      // A value that breaks `normalize` has no reading, and gets the field's ordinary error.
+      return undefined;
+    }
+  },
+};
+
+export const stringFromNumber: Rule = {
+  name: 'string-from-number',
+  read(value, plan) {
+    const takesText = plan.kind === 'field' ? !plan.definition.normalize : plan.kind === 'string';
+    if (!takesText || typeof value !== 'number') return undefined;
+    const text = String(value);
+    return Math.abs(value) <= Number.MAX_SAFE_INTEGER && !text.includes('e')
+      ? { value: text }
+      : { refusal: 'As a number it may have lost digits, so send it in quotes' };
+  },
+};
+
+export const booleanWord: Rule = {
+  name: 'boolean-word',
+  read(value, plan) {
+    const reading = plan.kind === 'boolean' ? readBoolean(value) : undefined;
+    return reading === undefined ? undefined : { value: reading };
+  },
+};
+
+export const nullWord: Rule = {
+  name: 'null-word',
+  read(value, plan) {
+    // For a required scalar it is merely wrong, and the error should quote it.
+    const mayBeEmpty = plan.isNullable || plan.isOptional || ['list', 'object'].includes(plan.kind);
+    const isWord = typeof value === 'string' && /^(null|Null|NULL|None)$/.test(value.trim());
+    return mayBeEmpty && isWord ? { value: null } : undefined;
+  },
+};
+
+export const enumSpelling: Rule = {
+  name: 'enum-spelling',
+  read(value, plan) {
+    if (plan.kind !== 'choice' || typeof value === 'object') return undefined;
+    if (plan.values.includes(value)) return undefined;
+    const text = String(value as string | number | boolean).trim();
+    const number = readNumber(text);
+    const byCase = plan.values.filter(
+      (choice) => choice !== null && String(choice as string).toLowerCase() === text.toLowerCase(),
+    );
+    const byMeaning = plan.values.filter((choice) => {
+      if (typeof choice === 'string') return foldSpelling(choice) === foldSpelling(text);
+      return choice !== undefined && (choice === number || choice === readBoolean(value));
+    });
+    const matches = byCase.length > 0 ? byCase : byMeaning;
+    if (matches.length > 1) return { refusal: 'It resembles more than one of them' };
+    return matches.length === 1 ? { value: matches[0] } : undefined;
+  },
+};
+
+/** Only for formats in which a space can mean nothing. */
+export const surroundingSpace: Rule = {
+  name: 'surrounding-space',
+  read(value, plan) {
+    if (plan.kind !== 'string' || typeof value !== 'string') return undefined;
+    const hasNoSpaces = /^(email|uuid|guid|ulid|datetime|time|ipv4|ipv6|e164)$/;
+    const isPadded = hasNoSpaces.test(plan.format ?? '') && value.trim() !== value;
+    return isPadded ? { value: value.trim() } : undefined;
+  },
+};
+
+function readBoolean(value: unknown): boolean | undefined {
+  if (typeof value !== 'string' && typeof value !== 'number') return undefined;
+  return booleans.get(String(value).trim().toLowerCase());
+}

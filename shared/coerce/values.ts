@@ -1,0 +1,43 @@
+export const maxDepth = 64;
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}
+
+export function isList(value: unknown): value is unknown[] {
+  return Array.isArray(value);
+}
+
+/** True for a cycle too. */
+export function isTooDeep(value: unknown, depth = 0, seen?: Map<object, number>): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (depth >= maxDepth) return true;
+  const visits = seen ?? new Map<object, number>();
+  if ((visits.get(value) ?? -1) >= depth) return false;
+  visits.set(value, depth);
+  return Object.values(value).some((child) => isTooDeep(child, depth + 1, visits));
+}
+
+export function isEqual(left: unknown, right: unknown): boolean {
+  if (left === right) return true;
+  if (isList(left) && isList(right)) {
+    return left.length === right.length && left.every((item, index) => isEqual(item, right[index]));
+  }
+  if (!isRecord(left) || !isRecord(right)) return false;
+  const keys = Object.keys(left);
+  return (
+    keys.length === Object.keys(right).length &&
+    keys.every((key) => Object.hasOwn(right, key) && isEqual(left[key], right[key]))
+  );
+}
+
+/** Drops case and word separators. The signs in `A-`, `C++` and `1-2` mean something, and stay. */
+export function foldSpelling(text: string): string {
+  return text
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, (separator: string, start: number, whole: string) => {
+      const around = whole.charAt(start - 1) + whole.charAt(start + separator.length);
+      return around.length === 2 && /\p{L}/u.test(around) ? '' : separator;
+    });
+}
