@@ -1,0 +1,99 @@
+import { spawn } from 'node:child_process';
+import { realpathSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join, relative, sep } from 'node:path';
+import type { Plugin } from 'esbuild';
+import { bundle, specifier, writeBundle } from './bundle.js';
+import { libraryFile, sharedDirectory } from './library.js';
+import { linkPackages } from './link-packages.js';
+import type { Findings, ProbeReport } from './probe.js';
+import { AGENT, findAgentFile, type Project, type ProjectTool } from './project.js';
+
+const LOAD_SECONDS = 60;
+const probeFile = libraryFile('infra/build/probe');
+
+/** Learns a project's functions by loading its agent in a child process, built in `scratch`. */
+export async function inspectProject(options: {
+  root: string;
+  scratch: string;
+  environment: NodeJS.ProcessEnv;
+}): Promise<Project> {
+  const root = realpathSync(options.root);
+  const file = realpathSync(findAgentFile(root));
+  const directory = join(options.scratch, 'probe');
+  const entry = `import { probe } from ${specifier(probeFile)};
+    await probe(() => import(${specifier(file)}));`;
+  await writeBundle(await bundle({ root, entry, directory, plugins: [noteModulesPlugin] }));
+  await linkPackages(options.scratch);
+
+  const findings = await runProbe(join(directory, 'index.js'), root, options.environment);
+  const project: Project = { root, agent: { file, cloud: findings.cloud }, tools: [] };
+  for (const tool of findings.tools) project.tools.push(checkTool(tool, project));
+  return project;
+}
+
+const noteModulesPlugin: Plugin = {
+  name: 'surehand-note-modules',
+  setup(build) {
+    build.onLoad({ filter: /\.m?[jt]s$/ }, async ({ path }) => {
+      const isLibrary = path === probeFile || path.startsWith(sharedDirectory + sep);
+      if (isLibrary || path.includes(`${sep}node_modules${sep}`)) return undefined;
+      const source = await readFile(path, 'utf8');
+      if (!/(^|;)\s*export\b/m.test(source)) return undefined;
+      const loader = path.endsWith('ts') ? 'ts' : 'js';
+      // An unfinished file should be blamed for its own text, not for the lines added here.
+      const parses = await build.esbuild.transform(source, { loader }).catch(() => undefined);
+      if (!parses) return undefined;
+      const contents = `${source}
+        ;import * as __surehandExports from ${specifier(path)};
+        import { noteModule as __surehandNote } from ${specifier(probeFile)};
+        __surehandNote(${specifier(path)}, __surehandExports);`;
+      return { contents, loader };
+    });
+  },
+};
+
+function runProbe(file: string, cwd: string, env: NodeJS.ProcessEnv): Promise<Findings> {
+  return new Promise((resolve, reject) => {
+    const child = spawn(process.execPath, [file], {
+      cwd,
+      env,
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+      timeout: LOAD_SECONDS * 1000,
+    });
+    let errors = '';
+    child.stderr?.on('data', (chunk) => (errors += String(chunk)));
+    child.once('error', reject);
+    child.once('message', (report: ProbeReport) => {
+      child.kill('SIGKILL');
+      if ('error' in report) reject(new Error(`The project does not load: ${report.error}`));
+      else resolve(report);
+    });
+    child.once('close', (code) => {
+      const ending = child.killed ? `took over ${LOAD_SECONDS} s` : `exited with code ${code}`;
+      const cause = /^\w*Error\b.*/m.exec(errors)?.[0] ?? `importing it ${ending}.`;
+      reject(new Error(`The project does not load: ${cause}`));
+    });
+  });
+}
+
+function checkTool(tool: Findings['tools'][number], { root, agent, tools }: Project): ProjectTool {
+  const { file } = tool;
+  const { name } = tool.manifest;
+  if (file === undefined || file === agent.file) {
+    throw new Error(
+      `The tool ${name} needs a file of its own, to become a function of its own. Export it from one, and import it in ${relative(root, agent.file)}.`,
+    );
+  }
+  const roommate = tools.find((other) => other.file === file);
+  if (roommate) {
+    throw new Error(
+      `${relative(root, file)} defines both ${roommate.manifest.name} and ${name}. Move one to a file of its own.`,
+    );
+  }
+  // Function names become folder and service names, which ignore case.
+  const taken = [AGENT, ...tools.map((other) => other.manifest.name)];
+  const clash = taken.find((other) => other.toLowerCase() === name.toLowerCase());
+  if (clash) throw new Error(`The tool ${name} clashes with the function ${clash}. Rename it.`);
+  return { ...tool, file };
+}

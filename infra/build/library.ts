@@ -1,0 +1,27 @@
+import { createRequire } from 'node:module';
+import { extname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const require = createRequire(import.meta.url);
+const root = fileURLToPath(new URL('../..', import.meta.url));
+
+/** `.ts` when the CLI runs from source, `.js` when it is installed. */
+export const libraryExtension = extname(import.meta.url);
+
+export const sharedDirectory = join(root, 'shared');
+
+export const FRAMEWORK = '@google-cloud/functions-framework';
+
+export const libraryPackage = require('surehand/package.json') as {
+  version: string;
+  dependencies: Record<string, string>;
+  exports: Record<string, string | { default: string }>;
+};
+
+/** Where the CLI's own dependencies are installed. */
+export const dependencyDirectories = require.resolve.paths(FRAMEWORK) ?? [];
+
+/** A module of the CLI's own copy of Surehand, such as `shared/tool/serve-tool`. */
+export function libraryFile(name: string): string {
+  return join(root, name + libraryExtension);
+}

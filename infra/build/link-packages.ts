@@ -1,0 +1,21 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rm, symlink } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { dependencyDirectories, FRAMEWORK } from './library.js';
+
+/** Lets bundles under `directory` import the packages left out of them, wherever it lies. */
+export async function linkPackages(directory: string, names = [FRAMEWORK]): Promise<void> {
+  for (const name of names) {
+    const link = join(directory, 'node_modules', name);
+    if (existsSync(link)) continue;
+    await mkdir(dirname(link), { recursive: true });
+    await rm(link, { force: true });
+    await symlink(findPackage(name), link, 'junction');
+  }
+}
+
+export function findPackage(name: string): string {
+  const found = dependencyDirectories.map((folder) => join(folder, name)).find(existsSync);
+  if (found) return found;
+  throw new Error(`The package ${name} is not installed. Run npm install.`);
+}

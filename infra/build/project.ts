@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { CloudSettings } from '../../shared/tool/cloud-settings.js';
+import type { ToolManifest } from '../../shared/tool/manifest.js';
+
+/** The name of the agent's function. */
+export const AGENT = 'agent';
+
+export interface ProjectTool {
+  manifest: ToolManifest;
+  cloud: CloudSettings;
+  file: string;
+  /** Every name under which `file` exports the tool. */
+  exportNames: string[];
+  /** What else `file` exports. */
+  otherExports: string[];
+}
+
+export interface Project {
+  root: string;
+  agent: { file: string; cloud: CloudSettings };
+  tools: ProjectTool[];
+}
+
+/** Finds `functions/{name}.ts` or `.js`. */
+export function findProjectModule(root: string, name: string): string | undefined {
+  return ['.ts', '.js'].map((end) => join(root, 'functions', name + end)).find(existsSync);
+}
+
+export function findAgentFile(root: string): string {
+  const file = findProjectModule(root, AGENT);
+  if (file) return file;
+  throw new Error(`There is no functions/agent.ts in ${root}. Run this in a project's folder.`);
+}

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { connectToAgent } from '../../chat/agent-connection.js';
+import { runChat } from '../../chat/run-chat.js';
+import { Terminal } from '../../chat/terminal.js';
+import { defineCommand } from '../command.js';
+
+const headerText = z.string().regex(/^[\x20-\x7e]+$/, 'must be printable ASCII');
+
+export default defineCommand({
+  options: {
+    url: {
+      positional: true,
+      value: 'URL',
+      help: "The agent's address.",
+      default: 'http://127.0.0.1:8080/agent',
+      check: z.url({ protocol: /^https?$/, error: 'must start with http:// or https://' }),
+    },
+    user: { value: 'ID', help: 'The user to speak as.', default: 'demo', check: headerText },
+    roles: { value: 'A,B', help: "The user's roles.", check: headerText.optional() },
+    token: { value: 'TOKEN', help: 'A bearer token to send.', check: headerText.optional() },
+    session: { value: 'ID', help: 'A session to continue.', check: z.string().optional() },
+  },
+  async run({ session, ...caller }) {
+    const terminal = new Terminal();
+    terminal.open();
+    try {
+      await runChat(connectToAgent(caller), terminal, session);
+    } finally {
+      terminal.close();
+    }
+  },
+});

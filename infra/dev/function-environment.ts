@@ -1,0 +1,27 @@
+import { toolUrlVariable } from '../../shared/agent/tools/tool-url.js';
+import type { FunctionPlan } from '../build/plan-functions.js';
+import { AGENT } from '../build/project.js';
+
+export interface StackEnvironment {
+  url: string;
+  common: NodeJS.ProcessEnv;
+  model: NodeJS.ProcessEnv;
+}
+
+/** A secret that any function declares reaches only those that declare it, as when deployed. */
+export function functionEnvironment(
+  plan: FunctionPlan,
+  plans: FunctionPlan[],
+  stack: StackEnvironment,
+): NodeJS.ProcessEnv {
+  const environment: NodeJS.ProcessEnv = { ...stack.common, PORT: '0' };
+  for (const secret of plans.flatMap(({ cloud }) => cloud.secrets ?? [])) {
+    if (!plan.cloud.secrets?.includes(secret)) delete environment[secret];
+  }
+  if (plan.name !== AGENT) return environment;
+
+  for (const { name } of plans) {
+    if (name !== AGENT) environment[toolUrlVariable(name)] = `${stack.url}/tools/${name}`;
+  }
+  return { ...environment, ...stack.model };
+}

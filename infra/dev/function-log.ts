@@ -1,0 +1,50 @@
+import { createWriteStream } from 'node:fs';
+
+export interface FunctionLog {
+  write(name: string, stream: 'stdout' | 'stderr', line: string): void;
+  close(): Promise<void>;
+}
+
+const SHOWN_SEVERITIES = ['WARNING', 'ERROR', 'CRITICAL', 'ALERT', 'EMERGENCY'];
+const FRAMEWORK_GREETING =
+  /^(Serving function\.\.\.|Function: handler|Signature type: http|URL: http:\/\/localhost:0\/)$/;
+
+/** Appends every line to `file` as JSON, and prints warnings, errors and plain `console` output. */
+export function openFunctionLog(file: string, print: (text: string) => void): FunctionLog {
+  const output = createWriteStream(file, { flags: 'a', mode: 0o600 });
+  output.on('error', (error) => print(`Cannot write the log: ${error.message}`));
+  return {
+    write(name, stream, line) {
+      if (line.trim() === '' || FRAMEWORK_GREETING.test(line)) return;
+      const entry = parseEntry(line);
+      const fields = entry ?? {
+        severity: stream === 'stderr' ? 'ERROR' : 'DEFAULT',
+        message: line,
+      };
+      const record = { time: new Date().toISOString(), function: name, ...fields };
+      if (output.writable) output.write(`${JSON.stringify(record)}\n`);
+      if (!entry) print(`[${name}] ${line}`);
+      else if (SHOWN_SEVERITIES.includes(String(entry.severity)))
+        print(`[${name}] ${formatEntry(entry)}`);
+    },
+    close: () => new Promise((resolve) => output.end(resolve)),
+  };
+}
+
+function parseEntry(line: string): Record<string, unknown> | undefined {
+  try {
+    const entry = JSON.parse(line) as Record<string, unknown> | null;
+    return typeof entry?.severity === 'string' ? entry : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function formatEntry({ severity, message, ...fields }: Record<string, unknown>): string {
+  const details = Object.entries(fields)
+    .filter(([key]) => key !== 'time' && !key.startsWith('logging.googleapis.com/'))
+    .map(([key, value]) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`);
+  return [`${String(severity)} ${String(message)}`, ...details]
+    .join('\n')
+    .replaceAll('\n', '\n    ');
+}

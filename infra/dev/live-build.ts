@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { writeBundle } from '../build/bundle.js';
+import { inspectProject } from '../build/inspect-project.js';
+import { bundleFunction, planFunctions, type FunctionPlan } from '../build/plan-functions.js';
+import { findChanges, listSourceFiles, takeSnapshot, type Snapshot } from './source-snapshot.js';
+
+export interface BuiltFunction {
+  plan: FunctionPlan;
+  directory: string;
+  sources: string[];
+  /** Differs when the function's code does. */
+  digest: string;
+}
+
+export interface LiveBuildOptions {
+  root: string;
+  buildDirectory: string;
+  environment: NodeJS.ProcessEnv;
+  print: (text: string) => void;
+}
+
+/** Keeps the last good build of every function, and rebuilds those whose sources change. */
+export class LiveBuild {
+  functions = new Map<string, BuiltFunction>();
+  readonly #options: LiveBuildOptions;
+  #built: Snapshot = new Map();
+  #tried: Snapshot = new Map();
+  #queue = Promise.resolve();
+  #isBroken = false;
+
+  constructor(options: LiveBuildOptions) {
+    this.#options = options;
+  }
+
+  /** The first build, whose failure is thrown. */
+  async start(): Promise<void> {
+    await this.#build(this.#takeSnapshot());
+  }
+
+  /** Resolves once the build reflects the files as they are now, or has failed to. */
+  refresh(): Promise<void> {
+    return (this.#queue = this.#queue.then(() => this.#rebuildIfChanged()));
+  }
+
+  async #rebuildIfChanged(): Promise<void> {
+    const snapshot = this.#takeSnapshot();
+    if (findChanges(this.#tried, snapshot).length === 0) return;
+    const { print } = this.#options;
+    try {
+      const names = await this.#build(snapshot);
+      if (names.length > 0) print(`Rebuilt ${names.join(', ')}.`);
+      else if (this.#isBroken) print('The project builds again.');
+      this.#isBroken = false;
+    } catch (error) {
+      this.#isBroken = true;
+      print(`Build failed, so the last good one keeps running. ${(error as Error).message}`);
+    }
+  }
+
+  /** Gives the names of the functions whose code changed. */
+  async #build(snapshot: Snapshot): Promise<string[]> {
+    const { root, buildDirectory, environment } = this.#options;
+    this.#tried = snapshot;
+    const changes = new Set(findChanges(this.#built, snapshot));
+    const project = await inspectProject({ root, scratch: buildDirectory, environment });
+    const packagesChanged = this.#packageFiles().some((file) => changes.has(file));
+
+    const results = await Promise.all(
+      planFunctions(project).map(async (plan) => {
+        const last = this.functions.get(plan.name);
+        const isTouched = packagesChanged || last?.sources.some((file) => changes.has(file));
+        if (last && !isTouched && isDeepStrictEqual(last.plan, plan)) return { built: last };
+        const bundle = await bundleFunction(project, plan, join(buildDirectory, 'functions'));
+        const digest = createHash('sha256')
+          .update(bundle.files['index.js'] ?? '')
+          .digest('hex');
+        const built = { plan, directory: bundle.directory, sources: bundle.sources, digest };
+        return { built, bundle: digest === last?.digest ? undefined : bundle };
+      }),
+    );
+    for (const { bundle } of results) if (bundle) await writeBundle(bundle);
+
+    this.functions = new Map(results.map(({ built }) => [built.plan.name, built]));
+    // The earlier stamps win, so that an edit made during this build causes another.
+    this.#built = this.#tried = new Map([...this.#takeSnapshot(), ...snapshot]);
+    return results.filter(({ bundle }) => bundle).map(({ built }) => built.plan.name);
+  }
+
+  #takeSnapshot(): Snapshot {
+    const { root, buildDirectory } = this.#options;
+    return takeSnapshot([
+      ...listSourceFiles(join(root, 'functions'), join(buildDirectory, '..')),
+      ...[...this.functions.values()].flatMap(({ sources }) => sources),
+      ...this.#packageFiles(),
+    ]);
+  }
+
+  #packageFiles(): string[] {
+    return ['package.json', 'package-lock.json'].map((name) => join(this.#options.root, name));
+  }
+}

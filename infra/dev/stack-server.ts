@@ -1,0 +1,83 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { HttpProblem } from '../../shared/http/problem.js';
+
+export interface Route {
+  /** How a 404 lists the route. */
+  label: string;
+  /** Matched against the path and query. Its groups are passed to `handle`. */
+  pattern: RegExp;
+  handle(request: IncomingMessage, response: ServerResponse, groups: string[]): Promise<void>;
+}
+
+export interface StackServer {
+  url: string;
+  /** Until this is called, requests wait. */
+  serve(routes: Route[]): void;
+  close(): void;
+}
+
+const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+
+export async function openStackServer(port: number): Promise<StackServer> {
+  let serve: StackServer['serve'] = () => {};
+  const ready = new Promise<Route[]>((resolve) => (serve = resolve));
+  const server = createServer((request, response) => {
+    dispatch(request, response, ready).catch((error: Error) => {
+      const problem =
+        error instanceof HttpProblem ? error : new HttpProblem(500, 'internal', error.message);
+      sendProblem(response, problem);
+    });
+  });
+  await once(server.listen(port, '127.0.0.1'), 'listening').catch(
+    (error: NodeJS.ErrnoException) => {
+      const reason =
+        error.code === 'EADDRINUSE' ? 'is already in use' : `cannot be used (${error.code})`;
+      throw new Error(`Port ${port} ${reason}. Choose another with --port.`);
+    },
+  );
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    serve,
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+async function dispatch(
+  request: IncomingMessage,
+  response: ServerResponse,
+  ready: Promise<Route[]>,
+): Promise<void> {
+  refuseOtherSites(request);
+  const routes = await ready;
+  for (const route of routes) {
+    const match = route.pattern.exec(request.url ?? '');
+    if (match) return route.handle(request, response, match.slice(1));
+  }
+  const labels = routes.map(({ label }) => label).join(', ');
+  throw new HttpProblem(404, 'not_found', `The local stack serves ${labels}.`);
+}
+
+/** The stack believes any `X-User-Id`, so a page from another site must not reach it. */
+function refuseOtherSites({ headers: { host = '', origin } }: IncomingMessage): void {
+  if (!LOOPBACK_HOST.test(host)) {
+    throw new HttpProblem(403, 'forbidden', 'The Host header must be 127.0.0.1 or localhost.');
+  }
+  if (origin !== undefined && origin !== `http://${host}`) {
+    throw new HttpProblem(
+      403,
+      'forbidden',
+      'The local stack takes no requests from other origins.',
+    );
+  }
+}
+
+function sendProblem(response: ServerResponse, problem: HttpProblem): void {
+  if (response.headersSent) return void response.destroy();
+  response.writeHead(problem.status, {
+    ...problem.headers,
+    'content-type': 'application/problem+json',
+  });
+  response.end(JSON.stringify(problem));
+}

@@ -1,0 +1,107 @@
+import { realpath } from 'node:fs/promises';
+import { join } from 'node:path';
+import { AGENT, findAgentFile } from '../build/project.js';
+import { chooseModel } from './choose-model.js';
+import { chooseStore, LOCAL_PROJECT_ID, type StoreKind } from './choose-store.js';
+import { createLauncher } from './create-launcher.js';
+import { loadLocalSecrets, lockDataFolder } from './data-folder.js';
+import { openFunctionLog } from './function-log.js';
+import { FunctionPool } from './function-pool.js';
+import { LiveBuild } from './live-build.js';
+import { loadEnvironment } from './load-environment.js';
+import { runSeed } from './run-seed.js';
+import { stackRoutes } from './stack-routes.js';
+import { openStackServer } from './stack-server.js';
+
+export interface LocalStackOptions {
+  root: string;
+  data: string;
+  port: number;
+  store?: StoreKind;
+  environment: NodeJS.ProcessEnv;
+  print: (text: string) => void;
+  /** Gives up a start that is under way. */
+  signal?: AbortSignal;
+}
+
+export interface LocalStack {
+  url: string;
+  store: string;
+  model: string;
+  tools: string[];
+  logFile: string;
+  stop(): Promise<void>;
+}
+
+type Cleanup = () => unknown;
+
+const WATCH_INTERVAL_MS = 500;
+
+export async function startLocalStack(options: LocalStackOptions): Promise<LocalStack> {
+  const cleanups: Cleanup[] = [];
+  async function stop(): Promise<void> {
+    try {
+      await cleanups.pop()?.();
+    } finally {
+      if (cleanups.length > 0) await stop();
+    }
+  }
+  try {
+    return { ...(await startParts(options, (cleanup) => cleanups.push(cleanup))), stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+/** Parts stop in the reverse of the order in which they are deferred. */
+async function startParts(
+  options: LocalStackOptions,
+  defer: (cleanup: Cleanup) => void,
+): Promise<Omit<LocalStack, 'stop'>> {
+  const { print, signal } = options;
+  const root = await realpath(options.root);
+  findAgentFile(root);
+  const settings = loadEnvironment(root, options.environment);
+  const server = await openStackServer(options.port);
+  defer(() => server.close());
+  defer(lockDataFolder(options.data));
+  const data = await realpath(options.data);
+  const model = await chooseModel(settings);
+  defer(() => model.close());
+  const logFile = join(data, 'functions.log');
+  const log = openFunctionLog(logFile, print);
+  defer(() => log.close());
+
+  const store = await chooseStore({ store: options.store, data, environment: settings, print });
+  defer(() => store.stop());
+  signal?.throwIfAborted();
+  const common = {
+    GOOGLE_CLOUD_PROJECT: LOCAL_PROJECT_ID,
+    METADATA_SERVER_DETECTION: 'none',
+    ...loadLocalSecrets(data),
+    ...settings,
+    ...store.environment,
+    // Set in Cloud Shell and the like, where it would make a function believe it is deployed.
+    K_SERVICE: undefined,
+  };
+
+  print('Building…');
+  const buildDirectory = join(data, 'build');
+  const build = new LiveBuild({ root, buildDirectory, environment: common, print });
+  await build.start();
+  signal?.throwIfAborted();
+  const launch = await createLauncher({ root, buildDirectory, store: store.kind, log });
+  await runSeed({ root, buildDirectory, environment: common, launch, signal });
+
+  const environment = { url: server.url, common, model: model.environment };
+  const pool = new FunctionPool({ build, launch, environment, print });
+  defer(() => pool.stop());
+  // Requests check for edits too. This is so that a mistake shows without one.
+  const watcher = setInterval(() => void pool.list(), WATCH_INTERVAL_MS);
+  defer(() => clearInterval(watcher));
+  server.serve(stackRoutes(pool, store, model.description));
+
+  const tools = [...build.functions.keys()].filter((name) => name !== AGENT);
+  return { url: server.url, store: store.description, model: model.description, tools, logFile };
+}

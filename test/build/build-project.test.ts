@@ -1,0 +1,99 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { buildProject } from '../../infra/build/build-project.js';
+import {
+  agentFile,
+  createProject,
+  toolExpression,
+  toolFile,
+  toolImports,
+  writeFiles,
+} from './fixture-project.js';
+
+const read = (root: string, name: string) =>
+  readFileSync(join(root, 'dist/functions', name, 'index.js'), 'utf8');
+
+test('each function holds only its own code, through barrels and named exports', async () => {
+  const root = createProject({
+    'functions/agent.ts': agentFile(
+      ['weather', 'sea'],
+      `import { weather, sea } from './tools/index.js';`,
+    ),
+    'functions/tools/index.ts': `export { default as weather } from './weather.js'; export { tide as sea } from './tide.js';`,
+    'functions/tools/weather.ts': toolFile('weather'),
+    'functions/tools/tide.js': `${toolImports}export const tide = ${toolExpression('tide')};`,
+  });
+  await buildProject(root, {});
+
+  expect(readdirSync(join(root, 'dist/functions/tide'))).toEqual([
+    'index.js',
+    'index.js.map',
+    'package.json',
+  ]);
+  expect(read(root, 'tide')).toContain('code of tide');
+  expect(/code of weather|@google\/genai|@google-cloud\/firestore/.test(read(root, 'tide'))).toBe(
+    false,
+  );
+  expect(read(root, 'agent').includes('Reports the tide.')).toBe(true);
+  expect(/code of (tide|weather)|node_modules\/libsql/.test(read(root, 'agent'))).toBe(false);
+
+  writeFiles(root, { 'functions/tools/weather.ts': 'export default {' });
+  await expect(buildProject(root, {})).rejects.toThrow(/^functions\/tools\/weather.ts:1:17: /);
+  expect(read(root, 'weather')).toContain('code of weather');
+});
+
+test.each<[string, Record<string, string>, RegExp]>([
+  ['an invalid name', { 'functions/a.ts': toolFile('no spaces') }, /no spaces/],
+  [
+    'an unknown prerequisite',
+    { 'functions/a.ts': toolFile('a', '1', `after: ['ghost']`) },
+    /ghost/,
+  ],
+  ['a tool named agent', { 'functions/a.ts': toolFile('agent') }, /agent.*(Rename|reserved)/],
+  [
+    'no default export',
+    { 'functions/agent.ts': 'export const x = 1;' },
+    /export default defineAgent/,
+  ],
+  ['an exit on import', { 'functions/agent.ts': 'process.exit(3);' }, /exited with code 3/],
+  [
+    'a tool in the agent file',
+    { 'functions/agent.ts': agentFile([toolExpression('a')], toolImports) },
+    /a needs a file of its own/,
+  ],
+  [
+    'two tools in a file',
+    {
+      'functions/agent.ts': agentFile(['a', 'b'], `import a, { b } from './a.js';`),
+      'functions/a.ts': `${toolFile('a')} export const b = ${toolExpression('b')};`,
+    },
+    /defines both a and b/,
+  ],
+  [
+    "a tool that imports another's file",
+    {
+      'functions/agent.ts': agentFile(['a', 'b']),
+      'functions/b.ts': `import './a.js'; ${toolFile('b')}`,
+    },
+    /b imports functions\/a.ts/,
+  ],
+  [
+    "an agent that needs more from a tool's file",
+    {
+      'functions/agent.ts': agentFile(
+        ['a'],
+        `import a, { limit } from './a.js'; console.log(limit);`,
+      ),
+      'functions/a.ts': `${toolFile('a')} export const limit = 1;`,
+    },
+    /move limit out of the tool's file/,
+  ],
+])('%s fails the build', async (_name, files, message) => {
+  const root = createProject({
+    'functions/agent.ts': agentFile(['a']),
+    'functions/a.ts': toolFile('a'),
+    ...files,
+  });
+  await expect(buildProject(root, {})).rejects.toThrow(message);
+});

@@ -1,0 +1,41 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { afterAll } from 'vitest';
+
+const roots: string[] = [];
+afterAll(() => roots.forEach((root) => rmSync(root, { recursive: true, force: true })));
+
+/** A project with no node_modules, in a folder whose name has a space. */
+export function createProject(files: Record<string, string | Buffer>) {
+  const root = mkdtempSync(join(tmpdir(), 'surehand project-'));
+  roots.push(root);
+  writeFiles(root, files);
+  return root;
+}
+
+export function writeFiles(root: string, files: Record<string, string | Buffer>) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), content);
+  }
+}
+
+export const toolImports = `import { defineTool, success } from 'surehand'; import { z } from 'zod';\n`;
+
+export function toolExpression(name: string, result = `'code of ${name}'`, more = '') {
+  return `defineTool({ name: '${name}', description: 'Reports the ${name}.', parameters: z.object({}),
+    readOnly: true, run: async () => success(${result}), ${more} })`;
+}
+
+export function toolFile(...args: Parameters<typeof toolExpression>) {
+  return `${toolImports}export default ${toolExpression(...args)};`;
+}
+
+export function agentFile(
+  tools: string[],
+  imports = tools.map((name) => `import ${name} from './${name}.js';`).join('\n'),
+) {
+  return `import { defineAgent } from 'surehand/agent';\n${imports}
+    export default defineAgent({ instructions: 'Help.', tools: [${tools.join(', ')}] });`;
+}
