@@ -4,7 +4,7 @@ import { askFor, describeAbilities, describeOutcome } from './describe.js';
 import { cancellation, findGoal } from './find-goal.js';
 import { makeSloppy } from './make-sloppy.js';
 import { planStep, type Step } from './plan-step.js';
-import { listCalls, readHistory, type Call, type History } from './read-history.js';
+import { listCalls, readHistory, type Call, type History, type Values } from './read-history.js';
 import { readTools, type Tool } from './read-tools.js';
 import { humanize, takeFirstSentence } from './words.js';
 
@@ -52,10 +52,10 @@ function chooseStep(tools: Tool[], history: History): Step {
 /** Repeats the previous call, handing each `nextX` of its result to the parameter `x`. */
 function planNextPage(tools: Tool[], { turns }: History): Step | undefined {
   for (const { name, args, outcome } of listCalls(turns.slice(0, -1)).reverse()) {
-    const result = Object(outcome.status === 'Success' && outcome.result) as object;
+    const result = Object(outcome.status === 'Success' && outcome.result) as Values;
     if (!('items' in result)) continue;
     const parameters = tools.find((tool) => tool.name === name)?.parameters ?? [];
-    for (const [field, value] of Object.entries(result) as [string, unknown][]) {
+    for (const [field, value] of Object.entries(result)) {
       const cursor = parameters.find((each) => humanize(field) === `next ${humanize(each.name)}`);
       if (cursor && value) return { name, args: { ...args, [cursor.name]: value } };
     }

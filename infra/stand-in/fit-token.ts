@@ -12,7 +12,7 @@ const formats: Record<string, RegExp> = {
   uri: /^https?:\/\//,
   time: /^\d\d?:\d\d/,
   money: /^[$€£]?\d{1,7}(?:[.,]\d{2,3})*(?:\.\d)?[$€£]?$/,
-  'card-expiry': /^(?:\d\d?[/-](?:\d\d){1,2}|\d{4}-\d\d|\p{L}{3,9} \d{4})$/u,
+  'card-expiry': /^(?:\d\d?[/-](?:\d\d){1,2}|\d{4}-\d\d|(?:0\d|1[0-2])\d\d|\p{L}{3,9} \d{4})$/u,
 };
 const numberWords = 'zero one two three four five six seven eight nine ten'.split(' ');
 const dayMilliseconds = 86_400_000;

@@ -15,6 +15,7 @@ const tokenPattern = new RegExp(
     String.raw`["“](?<quoted>[^"”]+)["”]`,
     String.raw`(?<placeholder><\w+>)(?: \([^)]*\))?`,
     String.raw`\d{4}(?:(?:[\s.-]\d{4}){3}|[\s.-]\d{6}[\s.-]\d{5})\b`,
+    String.raw`\d{4}[ -]\d{4}(?:[ -]\d{1,4}\b(?!/)){1,2}`,
     String.raw`(?:${month} ${day}|${day} ${month})\b(?:,? \d{4})?|${month} \d{4}\b`,
     String.raw`(?<=[^.!?\s] )(?<name>${capitalised}(?: ${capitalised})*)`,
     String.raw`[^\s,;:()!?"]+(?:(?:,(?=\d{2,3}\b(?!/))(?<!/\d+,|\d{4},)|:(?=[\d/]))[^\s,;:()!?"]+)*`,

@@ -63,10 +63,12 @@ function openChat(known = {}) {
       if (args.billingId === 'B-9999') return failure('not_found', 'No such account.');
       return success(Object.assign(known, args));
     },
-    processPayment: (args) =>
-      args.creditCardNumber?.endsWith('0002')
-        ? failure('card_declined', 'The card was declined.')
-        : success({ paid: args.amount }),
+    processPayment({ creditCardNumber, amount }) {
+      if (amount === '$900') return failure('declined', 'The user said no.');
+      if (creditCardNumber?.endsWith('0002'))
+        return failure('card_declined', 'The card was declined.');
+      return success({ paid: amount });
+    },
     listGroups({ name, cursor }) {
       if (cursor) return success({ items: groups.slice(2) });
       if (!name) return success({ items: groups.slice(0, 2), nextCursor: 'page2' });
@@ -141,6 +143,20 @@ test('comes back to a payment after a wrong account and another request', async 
   const chat = openChat();
   await chat.say('pay 49.99', 'B-9999', 'B-1001', 'What groups are there?', number, '12/30', '123');
   expect(chat.calls.slice(1)).toEqual([authorization, ['listGroups', {}], payment()]);
+});
+
+test('hands an odd answer to the tool under the parameter that was asked for', async () => {
+  const chat = openChat();
+  await chat.say(...opening, '4242 4242 4242', '1230', '1234');
+  const odd = { creditCardNumber: '4242 4242 4242', expiryDate: '1230', cvv: '1234' };
+  expect(chat.calls).toEqual([authorization, payment(odd)]);
+});
+
+test('keeps the card when the user declines and changes the amount', async () => {
+  const chat = openChat();
+  const replies = await chat.say(`Pay $900 on B-1001 with ${number} 12/30 123`, 'make it 49.99');
+  expect(replies).toEqual(['All right, that was not done.', 'Done.\npaid: 49.99']);
+  expect(chat.calls).toEqual([authorization, payment({ amount: '$900' }), payment()]);
 });
 
 const getGroup = (groupIdKey) => ['getGroup', { groupIdKey }];
