@@ -15,15 +15,6 @@ export interface FirestoreClient {
   firestore: Firestore;
 }
 
-// Only the store can tell a lost race from a repeat of its own commit, so only it retries one.
-const clientConfig = {
-  interfaces: {
-    'google.firestore.v1.Firestore': {
-      methods: { Commit: { retry_codes_name: 'non_idempotent' } },
-    },
-  },
-};
-
 /** Loads Google's client, which is slow enough that a function should not do so before it must. */
 export async function createFirestoreClient(
   options: FirestoreStoreOptions,
@@ -33,7 +24,6 @@ export async function createFirestoreClient(
   const library = (await import('@google-cloud/firestore')).default;
   const firestore = new library.Firestore({
     preferRest: true,
-    clientConfig,
     ...(projectId && { projectId }),
     ...(databaseId && { databaseId }),
     ...(emulatorHost && (await createEmulatorSettings(emulatorHost, projectId))),

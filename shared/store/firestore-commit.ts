@@ -11,10 +11,12 @@ interface UpdateTime {
 
 /**
  * `WriteBatch.commit` retries for ten minutes whatever the settings, and reports a commit whose
- * first answer was lost as a failed condition. `_commit`, which it wraps, sends once.
+ * first answer was lost as a failed condition. `_commit`, which it wraps, can send just once.
  */
 interface SingleAttemptBatch {
-  _commit(): Promise<{ writeResults: { updateTime?: UpdateTime | null }[] }>;
+  _commit(options: {
+    retryCodes: [];
+  }): Promise<{ writeResults: { updateTime?: UpdateTime | null }[] }>;
 }
 
 const maxAttempts = 3;
@@ -50,7 +52,9 @@ async function send(client: FirestoreClient, writes: Write[]): Promise<string[]>
   const batch = client.firestore.batch();
   let count = 0;
   const positions = writes.map((write) => (count += addWrite(client, batch, write)) - 1);
-  const { writeResults } = await (batch as unknown as SingleAttemptBatch)._commit();
+  const { writeResults } = await (batch as unknown as SingleAttemptBatch)._commit({
+    retryCodes: [],
+  });
   return positions.map((position, index) =>
     writes[index]?.operation === 'delete'
       ? ''
