@@ -25,7 +25,8 @@ export function createHandler(answer: (exchange: Exchange) => Promise<void>): Ha
     const path = pathname.replace(/\/$/, '');
     try {
       if (request.method === 'GET' && path === '/health') sendJson(response, 200, { status: 'ok' });
-      else await answer({ request, response, path, query: new URLSearchParams(search), trace, log });
+      else
+        await answer({ request, response, path, query: new URLSearchParams(search), trace, log });
     } catch (error) {
       sendProblem(response, toProblem(error, log));
     }

@@ -61,7 +61,9 @@ function readBytes(request: IncomingMessage): Promise<Buffer> {
       else if (size - chunk.length <= MAX_BODY_BYTES) reject(tooLarge());
     });
     request.on('end', () => resolve(Buffer.concat(chunks)));
-    request.on('error', () => reject(new HttpProblem(400, 'body_cut_off', 'The body was cut off.')));
+    request.on('error', () =>
+      reject(new HttpProblem(400, 'body_cut_off', 'The body was cut off.')),
+    );
   });
 }
 
@@ -69,7 +71,11 @@ async function decompress(bytes: Buffer, encoding = 'identity'): Promise<Buffer>
   if (encoding === 'identity') return bytes;
   const decompressor = DECOMPRESSORS.get(encoding.toLowerCase());
   if (!decompressor) {
-    throw new HttpProblem(415, 'unsupported_encoding', 'Content-Encoding may be gzip, deflate or br.');
+    throw new HttpProblem(
+      415,
+      'unsupported_encoding',
+      'Content-Encoding may be gzip, deflate or br.',
+    );
   }
   try {
     return await promisify(decompressor)(bytes, { maxOutputLength: MAX_BODY_BYTES });

@@ -18,7 +18,9 @@ export function buildManifest(definition: ToolDefinition): ToolManifest {
   try {
     checkBasics(definition);
     const parameters = describeParameters(definition.parameters);
-    const sensitive = listFields(definition.parameters).filter((field) => field.definition.sensitive);
+    const sensitive = listFields(definition.parameters).filter(
+      (field) => field.definition.sensitive,
+    );
     for (const [parameter, scope] of Object.entries(remember)) {
       if (scope !== 'session' && scope !== 'user') {
         throw new Error(`remember.${parameter} must be 'session' or 'user'.`);
@@ -37,7 +39,9 @@ export function buildManifest(definition: ToolDefinition): ToolManifest {
       roles,
       readOnly,
       confirm: definition.confirm !== undefined,
-      sensitive: [...new Set(sensitive.map((field) => field.definition.sensitive as SensitiveKind))],
+      sensitive: [
+        ...new Set(sensitive.map((field) => field.definition.sensitive as SensitiveKind)),
+      ],
       timeoutSeconds,
     };
   } catch (cause) {
@@ -65,7 +69,9 @@ function describeParameters(parameters: z.ZodType | undefined): ObjectSchema {
   if (schema?.type !== 'object') throw new Error('parameters must be a z.object().');
   const invalid = Object.keys(schema.properties ?? {}).find((name) => !PARAMETER_NAME.test(name));
   if (invalid !== undefined) {
-    throw new Error(`Gemini takes only letters, digits and _ in a parameter's name, not "${invalid}".`);
+    throw new Error(
+      `Gemini takes only letters, digits and _ in a parameter's name, not "${invalid}".`,
+    );
   }
   return { ...schema, type: 'object' };
 }
@@ -77,7 +83,12 @@ function markRemembered(schema: ObjectSchema, parameter: string): void {
     const known = Object.keys(properties).join(', ');
     throw new Error(`remember names ${parameter}, which is not one of its parameters (${known}).`);
   }
-  const note = required.includes(parameter) ? 'Leave out if already known.' : 'Remembered once given.';
-  properties[parameter] = { ...property, description: `${property.description ?? ''} ${note}`.trim() };
+  const note = required.includes(parameter)
+    ? 'Leave out if already known.'
+    : 'Remembered once given.';
+  properties[parameter] = {
+    ...property,
+    description: `${property.description ?? ''} ${note}`.trim(),
+  };
   schema.required = required.filter((name) => name !== parameter);
 }

@@ -20,8 +20,7 @@ interface Call {
 }
 
 type Admission =
-  | { refusal: Envelope }
-  | { args: Record<string, unknown>; input: Record<string, unknown> };
+  { refusal: Envelope } | { args: Record<string, unknown>; input: Record<string, unknown> };
 
 /** One call, from the model's arguments to the envelope. It never throws. */
 export async function runTool(
@@ -54,9 +53,9 @@ async function answerAgain(call: Call): Promise<Envelope> {
     const admission = await admit(call);
     if (!('refusal' in admission)) return await run(tool, admission, context, notes);
     if (tool.recover) {
- const earlier = await tool.recover(context);
- return earlier ? checkOutcome(earlier) : admission.refusal;
- }
+      const earlier = await tool.recover(context);
+      return earlier ? checkOutcome(earlier) : admission.refusal;
+    }
     const { approvedSummary, secrets } = request.context ?? {};
     return approvedSummary === undefined && !secrets ? admission.refusal : unknownOutcome();
   } catch (error) {

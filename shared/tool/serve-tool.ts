@@ -16,7 +16,10 @@ export function serveTool(tool: Tool): Handler {
   return takeOverServer(createHandler((exchange) => answer(tool, exchange)));
 }
 
-async function answer(tool: Tool, { request, response, path, log, trace }: Exchange): Promise<void> {
+async function answer(
+  tool: Tool,
+  { request, response, path, log, trace }: Exchange,
+): Promise<void> {
   if (path !== '') throw routeNotFound();
   if (request.method === 'GET') return sendJson(response, 200, tool.manifest);
   if (request.method !== 'POST') throw methodNotAllowed(['GET', 'POST']);

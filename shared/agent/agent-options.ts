@@ -1,0 +1,52 @@
+import type { GoogleGenAIOptions } from '@google/genai';
+import type { Store } from '../store/store.js';
+import type { CloudSettings } from '../tool/cloud-settings.js';
+import type { Tool } from '../tool/tool.js';
+import type { Authenticate } from './auth/identity.js';
+
+export const DEFAULT_LIMITS = {
+  /** Rounds of tool calls in a turn, after which the model must answer in text. */
+  stepsPerTurn: 10,
+  /** After this the turn asks the model nothing more. Calls under way keep their own deadline. */
+  secondsPerTurn: 120,
+  /** For one user, over all sessions and instances. */
+  messagesPerMinute: 120,
+  /** How long a confirmation can be approved. */
+  confirmationSeconds: 600,
+  /** Messages last this long after they were written, and sessions after their last use. */
+  retentionDays: 30,
+};
+
+export type Limits = typeof DEFAULT_LIMITS;
+
+export interface AgentOptions {
+  tools: Tool[];
+  /** Who the agent is and how it speaks. The tools' rules are added for you. */
+  instructions?: string;
+  /** `GEMINI_MODEL` overrides this. */
+  model?: string;
+  thinkingLevel?: 'LOW' | 'MEDIUM' | 'HIGH';
+  /** Thinking counts against it. */
+  maxOutputTokens?: number;
+  /** For the Gemini client, which otherwise reads the environment. */
+  gemini?: GoogleGenAIOptions;
+  /** `backendAuth()` by default. */
+  authenticate?: Authenticate;
+  /** Where conversations are kept. Firestore by default. */
+  store?: Store;
+  limits?: Partial<Limits>;
+  cloud?: CloudSettings;
+}
+
+export function readLimits(given: Partial<Limits> = {}): Limits {
+  const limits = { ...DEFAULT_LIMITS };
+  for (const [name, value] of Object.entries(given)) {
+    if (!Object.hasOwn(limits, name)) {
+      throw new Error(`There is no limit "${name}". There are: ${Object.keys(limits).join(', ')}.`);
+    }
+    if (value === undefined) continue;
+    if (!(Number.isFinite(value) && value > 0)) throw new Error(`limits.${name} must be above 0.`);
+    limits[name as keyof Limits] = value;
+  }
+  return limits;
+}

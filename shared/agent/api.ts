@@ -1,0 +1,83 @@
+// What the agent's routes answer. Types only, so that a browser client can share them.
+import type { Repair } from '../coerce/coerce-args.js';
+import type { Envelope } from '../result/envelope.js';
+
+export interface Usage {
+  inputTokens: number;
+  /** The part of `inputTokens` that Gemini had cached. */
+  cachedTokens: number;
+  outputTokens: number;
+  thinkingTokens: number;
+  /** Requests that Gemini answered. */
+  steps: number;
+}
+
+export interface Call {
+  name: string;
+  /** As the model wrote them. */
+  args: unknown;
+  repairs: Repair[];
+  result: Envelope;
+}
+
+export interface Confirmation {
+  id: string;
+  summary: string;
+}
+
+/** Why the reply is a fixed message and not the model's. */
+export type StopReason =
+  | 'blocked'
+  | 'safety'
+  | 'too_long'
+  | 'cut_off'
+  | 'no_answer'
+  | 'time_limit'
+  | 'model_unavailable'
+  | 'interrupted';
+
+export interface Turn {
+  reply: string;
+  confirmation?: Confirmation;
+  stopped?: StopReason;
+  /** Empty unless the caller is trusted. */
+  calls: Call[];
+  usage: Usage;
+}
+
+/** `text` is a preview: the reply that counts is the one in `done`. */
+export type TurnEvent =
+  | { type: 'text'; text: string }
+  | { type: 'step'; usage: Usage; latencyMs: number }
+  | { type: 'call'; id: string; name: string; args: unknown }
+  | ({ type: 'result'; id: string; latencyMs: number } & Call)
+  | ({ type: 'confirmation' } & Confirmation)
+  | ({ type: 'done' } & Turn);
+
+export interface Message {
+  role: 'user' | 'model';
+  text: string;
+  createdAt: string;
+  /** The calls that led to this reply, for a trusted caller. */
+  calls?: Call[];
+}
+
+export interface SessionSummary {
+  sessionId: string;
+  createdAt: string;
+  lastUsedAt: string;
+}
+
+export interface SessionList {
+  sessions: SessionSummary[];
+  nextCursor?: string;
+}
+
+export interface SessionDetail extends SessionSummary {
+  state: { session: Record<string, unknown>; user: Record<string, unknown> };
+  confirmation?: Confirmation;
+  /** Oldest first. */
+  messages: Message[];
+  /** Leads to older messages. */
+  nextCursor?: string;
+}

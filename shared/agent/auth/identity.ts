@@ -1,0 +1,33 @@
+import type { IncomingMessage } from 'node:http';
+import { HttpProblem } from '../../http/problem.js';
+
+export interface Identity {
+  userId: string;
+  roles?: string[];
+  /** They reach tools, and are never stored or shown to the model. */
+  claims?: Record<string, unknown>;
+  /** The caller is your own backend, and may see tool calls and their results. */
+  trusted?: boolean;
+}
+
+/** Says who is calling. No identity is a 401; throw an `HttpProblem` for another answer. */
+export type Authenticate = (
+  request: IncomingMessage,
+) => Identity | null | undefined | Promise<Identity | null | undefined>;
+
+export function unauthenticated(detail: string): HttpProblem {
+  return new HttpProblem(401, 'unauthenticated', detail, { 'www-authenticate': 'Bearer' });
+}
+
+export async function identify(
+  request: IncomingMessage,
+  authenticate: Authenticate,
+): Promise<Identity> {
+  const identity = await authenticate(request);
+  if (!identity?.userId) throw unauthenticated('The request does not say who the user is.');
+  const { userId, roles = [] } = identity;
+  if (typeof userId !== 'string' || !Array.isArray(roles)) {
+    throw new Error('authenticate must give userId as a string, and roles as a list.');
+  }
+  return identity;
+}

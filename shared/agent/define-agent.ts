@@ -1,0 +1,36 @@
+import { createHandler, type Handler } from '../http/create-handler.js';
+import type { CloudSettings } from '../tool/cloud-settings.js';
+import type { Tool } from '../tool/tool.js';
+import type { AgentOptions } from './agent-options.js';
+import { routeRequest } from './routes/route-request.js';
+import { createRuntime } from './runtime.js';
+import { checkTools } from './tools/check-tools.js';
+
+export interface Agent {
+  readonly kind: 'surehand.agent';
+  readonly tools: Tool[];
+  readonly cloud: CloudSettings;
+  /** Serves the agent's routes: `app.use('/agent', agent.handler)`. */
+  readonly handler: Handler;
+  /** @internal */
+  readonly options: AgentOptions;
+}
+
+/**
+ * Declares the agent that runs conversations. Built, it calls each tool's function over HTTP;
+ * unbuilt, it runs them in-process. It needs no secret or network until its first request.
+ *
+ * @example
+ * export default defineAgent({ instructions: 'You help with orders.', tools: [trackOrder] });
+ */
+export function defineAgent(options: AgentOptions): Agent {
+  checkTools(options.tools);
+  const runtime = createRuntime(options);
+  return Object.freeze<Agent>({
+    kind: 'surehand.agent',
+    tools: options.tools,
+    cloud: options.cloud ?? {},
+    handler: createHandler((exchange) => routeRequest(runtime, exchange)),
+    options,
+  });
+}

@@ -1,0 +1,48 @@
+import { HttpProblem, retryAfter } from '../../http/problem.js';
+import { MissingCredentialsError } from './gemini.js';
+
+const TRANSIENT_STATUSES = [408, 429, 499, 500, 502, 503, 504];
+
+/** A failed request to Gemini: what the caller is told, and what may mend it. */
+export interface Fault {
+  problem: HttpProblem;
+  remedy?: 'retry' | 'drop-signatures' | 'drop-message';
+  /** How long Gemini asked us to wait. */
+  waitMs?: number;
+}
+
+export function classifyFault(error: unknown, model: string): Fault {
+  const { status, message = '' } = error as { status?: number; message?: string };
+  if (error instanceof MissingCredentialsError) return lasting('model_credentials', message);
+  if (/default credentials/i.test(message) || status === 401 || status === 403) {
+    return lasting('model_credentials', "Gemini refused the agent's credentials or permissions.");
+  }
+  if (status === 429 && /"quotaId":\s*"[^"]*PerDay/.test(message)) {
+    const detail = `The daily quota for ${model} is used up.`;
+    return { problem: new HttpProblem(503, 'model_quota_exhausted', detail) };
+  }
+  // Without a status, the connection failed.
+  if (status === undefined || TRANSIENT_STATUSES.includes(status)) {
+    const waitMs = 1000 * Number(/"retryDelay":\s*"([\d.]+)s"/.exec(message)?.[1] ?? 0);
+    const detail = `Gemini is ${status === 429 ? 'over its rate quota' : 'unavailable'}. Try again.`;
+    const problem = new HttpProblem(503, 'model_unavailable', detail, retryAfter(waitMs));
+    return { problem, remedy: 'retry', waitMs };
+  }
+  if (status === 404) return lasting('model_not_found', `Gemini has no model named ${model}.`);
+  if (/API_KEY_INVALID|API key (not valid|expired)/.test(message)) {
+    return lasting('model_credentials', 'The Gemini API key is not valid.');
+  }
+  const refused = lasting('model_refused_request', `Gemini refused the request: ${quote(message)}`);
+  if (/signature/i.test(message)) return { ...refused, remedy: 'drop-signatures' };
+  if (/token count.*exceeds/i.test(message)) return { ...refused, remedy: 'drop-message' };
+  return refused;
+}
+
+function lasting(code: string, detail: string): Fault {
+  return { problem: new HttpProblem(502, code, detail) };
+}
+
+/** Gemini's own sentence, without the details beside it, which can hold the API key. */
+function quote(body: string): string {
+  return /"message":\s*"((?:[^"\\]|\\.){1,300})/.exec(body)?.[1] ?? 'it gave no reason.';
+}

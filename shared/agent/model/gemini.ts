@@ -1,0 +1,86 @@
+import type {
+  Content,
+  FunctionCallingConfigMode,
+  FunctionDeclaration,
+  GenerateContentConfig,
+  GenerateContentResponse,
+  GoogleGenAI,
+  GoogleGenAIOptions,
+  ThinkingLevel,
+} from '@google/genai';
+import type { AgentOptions } from '../agent-options.js';
+import { guardStream } from './guard-stream.js';
+import { chooseModel } from './model-name.js';
+
+export interface Prompt {
+  systemInstruction: string;
+  declarations: FunctionDeclaration[];
+  contents: Content[];
+  textOnly: boolean;
+}
+
+export interface Gemini {
+  model: string;
+  /** One request. Without `stream`, its whole response is the only chunk. */
+  generate(
+    prompt: Prompt,
+    options: { stream: boolean; signal: AbortSignal },
+  ): AsyncGenerator<GenerateContentResponse>;
+}
+
+export function createGemini(options: AgentOptions): Gemini {
+  let client: Promise<GoogleGenAI> | undefined;
+  return {
+    get model() {
+      return chooseModel(options.model);
+    },
+    async *generate(prompt, { stream, signal }) {
+      checkCredentials(options.gemini);
+      const { models } = await (client ??= connect(options.gemini));
+      const config = { ...configure(prompt, options), abortSignal: signal };
+      const request = { model: this.model, contents: prompt.contents, config };
+      if (stream) yield* await models.generateContentStream(request);
+      else yield await models.generateContent(request);
+    },
+  };
+}
+
+export class MissingCredentialsError extends Error {
+  override name = 'MissingCredentialsError';
+}
+
+export function checkCredentials(given: GoogleGenAIOptions = {}): void {
+  const { GEMINI_API_KEY, GOOGLE_API_KEY } = process.env;
+  if (usesVertex(given) || given.apiKey || GEMINI_API_KEY || GOOGLE_API_KEY) return;
+  throw new MissingCredentialsError(
+    'Neither GEMINI_API_KEY nor GOOGLE_GENAI_USE_ENTERPRISE is set.',
+  );
+}
+
+function usesVertex(given: GoogleGenAIOptions): boolean {
+  const setting = process.env.GOOGLE_GENAI_USE_ENTERPRISE ?? process.env.GOOGLE_GENAI_USE_VERTEXAI;
+  return given.enterprise ?? given.vertexai ?? setting?.trim().toLowerCase() === 'true';
+}
+
+async function connect(given: GoogleGenAIOptions = {}): Promise<GoogleGenAI> {
+  const { GoogleGenAI } = await import('@google/genai');
+  return new GoogleGenAI({
+    // The client's default differs between its majors.
+    apiVersion: usesVertex(given) ? 'v1beta1' : 'v1beta',
+    ...given,
+    httpOptions: { ...given.httpOptions, fetch: guardStream(given.httpOptions?.fetch ?? fetch) },
+  });
+}
+
+function configure(prompt: Prompt, options: AgentOptions): GenerateContentConfig {
+  const { thinkingLevel, maxOutputTokens } = options;
+  const hasTools = prompt.declarations.length > 0;
+  const forbidCalls = { functionCallingConfig: { mode: 'NONE' as FunctionCallingConfigMode } };
+  return {
+    systemInstruction: prompt.systemInstruction,
+    maxOutputTokens,
+    ...(hasTools && { tools: [{ functionDeclarations: prompt.declarations }] }),
+    ...(hasTools && prompt.textOnly && { toolConfig: forbidCalls }),
+    ...(thinkingLevel && { thinkingConfig: { thinkingLevel: thinkingLevel as ThinkingLevel } }),
+  };
+}

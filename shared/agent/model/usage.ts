@@ -1,0 +1,24 @@
+import type { GenerateContentResponseUsageMetadata } from '@google/genai';
+import type { Usage } from '../api.js';
+
+export const NO_USAGE: Usage = { ...readUsage(), steps: 0 };
+
+export function readUsage(counts: GenerateContentResponseUsageMetadata = {}): Usage {
+  return {
+    inputTokens: counts.promptTokenCount ?? 0,
+    cachedTokens: counts.cachedContentTokenCount ?? 0,
+    outputTokens: counts.candidatesTokenCount ?? 0,
+    thinkingTokens: counts.thoughtsTokenCount ?? 0,
+    steps: 1,
+  };
+}
+
+export function addUsage(first: Usage, second: Usage): Usage {
+  return {
+    inputTokens: first.inputTokens + second.inputTokens,
+    cachedTokens: first.cachedTokens + second.cachedTokens,
+    outputTokens: first.outputTokens + second.outputTokens,
+    thinkingTokens: first.thinkingTokens + second.thinkingTokens,
+    steps: first.steps + second.steps,
+  };
+}

@@ -1,0 +1,12 @@
+import type { Exchange } from '../../http/create-handler.js';
+import type { Identity } from '../auth/identity.js';
+import type { Runtime } from '../runtime.js';
+
+/** An authenticated request. An id that the route's path lacks is `''`. */
+export interface RouteCall extends Exchange {
+  runtime: Runtime;
+  identity: Identity;
+  owner: string;
+  sessionId: string;
+  confirmationId: string;
+}

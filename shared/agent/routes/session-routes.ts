@@ -1,0 +1,96 @@
+import { sendJson } from '../../http/create-handler.js';
+import { HttpProblem } from '../../http/problem.js';
+import { readBody } from '../../http/read-body.js';
+import type { StoredDocument } from '../../store/store.js';
+import type { SessionDetail, SessionList, SessionSummary } from '../api.js';
+import { hasExpired, parseValues, type Session } from '../sessions/database.js';
+import { deleteSession, deleteUser } from '../sessions/delete-session.js';
+import { isLive, openSession, requireSession, sessionNotFound } from '../sessions/open-session.js';
+import { readTranscript } from '../sessions/read-transcript.js';
+import { newSessionSchema } from './request-bodies.js';
+import type { RouteCall } from './route-call.js';
+
+const PAGE_SESSIONS = 50;
+
+export async function createSession({
+  runtime,
+  owner,
+  request,
+  response,
+}: RouteCall): Promise<void> {
+  const { key } = await readBody(request, newSessionSchema);
+  sendJson(response, 201, { sessionId: await openSession(runtime, owner, key) });
+}
+
+export async function listSessions({ runtime, owner, query, response }: RouteCall): Promise<void> {
+  const [time, id] = readCursor(query, /^(\d{1,15})-([0-9a-f]{32})$/);
+  const found = await runtime.database.sessions.query({
+    where: [['owner', '==', owner]],
+    orderBy: 'lastUsedAt',
+    descending: true,
+    after: id ? { id, value: new Date(Number(time)) } : undefined,
+    limit: PAGE_SESSIONS + 1,
+  });
+  const page = found.slice(0, PAGE_SESSIONS);
+  const last = found.length > page.length ? page.at(-1) : undefined;
+  sendJson(response, 200, {
+    sessions: page.filter((session) => isLive(session.data)).map(summarize),
+    nextCursor: last && `${last.data.lastUsedAt.getTime()}-${last.id}`,
+  } satisfies SessionList);
+}
+
+export async function showSession(call: RouteCall): Promise<void> {
+  const { runtime, identity, owner, sessionId, query, response } = call;
+  const { store, sessions, users } = runtime.database;
+  const [before = Infinity] = readCursor(query, /^(\d{1,15})$/);
+  const read = await store.getMany([sessions.ref(sessionId), users.ref(owner)]);
+  const session = requireSession(sessions.open(read[0]), owner);
+  const { messages, olderBefore } = await readTranscript(runtime.entryLog, session, {
+    before: Number(before),
+    withCalls: identity.trusted === true,
+  });
+  const { state, confirmation } = session.data;
+  const waiting = confirmation && !hasExpired(confirmation) ? confirmation : undefined;
+  sendJson(response, 200, {
+    ...summarize(session),
+    state: { session: parseValues(state), user: parseValues(users.open(read[1])?.data.state) },
+    confirmation: waiting && { id: waiting.id, summary: waiting.summary },
+    messages,
+    nextCursor: olderBefore?.toString(),
+  } satisfies SessionDetail);
+}
+
+export async function removeSession({
+  runtime,
+  owner,
+  sessionId,
+  response,
+}: RouteCall): Promise<void> {
+  // One that has expired or is half deleted can still be deleted.
+  const session = await runtime.database.sessions.get(sessionId);
+  if (session?.data.owner !== owner) throw sessionNotFound();
+  await deleteSession(runtime.database, session);
+  response.writeHead(204).end();
+}
+
+export async function removeUser({ runtime, owner, response }: RouteCall): Promise<void> {
+  await deleteUser(runtime.database, owner);
+  response.writeHead(204).end();
+}
+
+function summarize({ id, data }: StoredDocument<Session>): SessionSummary {
+  return {
+    sessionId: id,
+    createdAt: data.createdAt.toISOString(),
+    lastUsedAt: data.lastUsedAt.toISOString(),
+  };
+}
+
+function readCursor(query: URLSearchParams, format: RegExp): string[] {
+  const cursor = query.get('cursor');
+  if (!cursor) return [];
+  const match = format.exec(cursor);
+  if (!match)
+    throw new HttpProblem(400, 'invalid_cursor', "Use the last page's nextCursor as it is.");
+  return match.slice(1);
+}

@@ -1,0 +1,135 @@
+import { defineCollection, type Collection } from '../../store/collection.js';
+import type { Store } from '../../store/store.js';
+import type { Confirmation } from '../api.js';
+
+/** How much of a conversation the model is sent, as positions in its log. */
+export interface WindowMarks {
+  start: number;
+  /** Tool results before this are sent in short. */
+  shrunkBefore: number;
+  /** Gemini has refused the signatures before this. */
+  unsignedBefore: number;
+}
+
+export interface PendingConfirmation extends Confirmation {
+  step: number;
+  index: number;
+  expiresAt: Date;
+}
+
+export interface Session {
+  owner: string;
+  /** Tells a session from an earlier one with the same key, and so the same id. */
+  nonce: string;
+  createdAt: Date;
+  lastUsedAt: Date;
+  expiresAt: Date;
+  nextSequence: number;
+  window: WindowMarks;
+  /** JSON: the values remembered in session scope. */
+  state: string;
+  /** JSON: the last result of each tool that another comes after. */
+  prerequisites: string;
+  confirmation: PendingConfirmation | null;
+  /** Where in the log the unfinished turn starts. */
+  openTurn: number | null;
+  leaseUntil: Date | null;
+  /** Names the last commit, so that a writer can tell whether its own went through. */
+  lastWrite: string;
+  deleting: boolean;
+}
+
+export interface User {
+  /** JSON: the values remembered in user scope. */
+  state: string;
+  /** When each message of the last minute came, in milliseconds. */
+  recentMessages: number[];
+}
+
+/** What a session's other documents carry, so that they are deleted with it or its user. */
+interface SessionPart {
+  owner: string;
+  sessionId: string;
+  expiresAt: Date;
+}
+
+export interface EntryDocument extends SessionPart {
+  createdAt: Date;
+  /** JSON, which keeps Gemini's parts exact and clear of Firestore's nesting rules. */
+  entry: string;
+}
+
+/** Ties an idempotency key, or the answer to a confirmation, to the turn that it began. */
+export interface RequestRecord extends SessionPart {
+  fingerprint: string;
+  turn: number;
+}
+
+export interface Database {
+  store: Store;
+  sessions: Collection<Session>;
+  users: Collection<User>;
+  entries: Collection<EntryDocument>;
+  requests: Collection<RequestRecord>;
+}
+
+// Times that only grow are left unindexed: such an index caps a collection at 500 writes a second.
+const sessions = defineCollection<Session>({
+  name: 'surehandSessions',
+  formatVersion: 1,
+  indexes: [{ equals: ['owner'], orderBy: 'lastUsedAt', descending: true }],
+  unindexed: [
+    'createdAt',
+    'expiresAt',
+    'leaseUntil',
+    'state',
+    'prerequisites',
+    'confirmation',
+    'window',
+    'lastWrite',
+  ],
+  expiresBy: 'expiresAt',
+});
+
+const users = defineCollection<User>({
+  name: 'surehandUsers',
+  formatVersion: 1,
+  unindexed: ['state', 'recentMessages'],
+});
+
+const entries = defineCollection<EntryDocument>({
+  name: 'surehandEntries',
+  formatVersion: 1,
+  unindexed: ['entry', 'createdAt', 'expiresAt'],
+  expiresBy: 'expiresAt',
+});
+
+const requests = defineCollection<RequestRecord>({
+  name: 'surehandRequests',
+  formatVersion: 1,
+  unindexed: ['fingerprint', 'expiresAt'],
+  expiresBy: 'expiresAt',
+});
+
+export function openDatabase(store: Store): Database {
+  return {
+    store,
+    sessions: sessions.in(store),
+    users: users.in(store),
+    entries: entries.in(store),
+    requests: requests.in(store),
+  };
+}
+
+/** Firestore deletes a document up to a day after it expires, so every read checks. */
+export function hasExpired({ expiresAt }: { expiresAt: Date }): boolean {
+  return expiresAt.getTime() <= Date.now();
+}
+
+export function expiryAfter(days: number): Date {
+  return new Date(Date.now() + days * 86_400_000);
+}
+
+export function parseValues(json = '{}'): Record<string, unknown> {
+  return JSON.parse(json) as Record<string, unknown>;
+}

@@ -1,0 +1,52 @@
+import { ConflictError, type Filter, type StoredDocument } from '../../store/store.js';
+import type { Database, Session } from './database.js';
+
+const BATCH = 100;
+
+/**
+ * The mark comes first, which stops a running turn from writing more, and the session goes last,
+ * so that a deletion that died can be asked for again.
+ */
+export async function deleteSession(
+  database: Database,
+  session: StoredDocument<Session>,
+): Promise<void> {
+  const { store, sessions } = database;
+  let current: StoredDocument<Session> | undefined = session;
+  while (current?.data.nonce === session.data.nonce) {
+    try {
+      const [revision = ''] = await store.commit([sessions.update(current, { deleting: true })]);
+      await deleteParts(database, ['sessionId', '==', session.id]);
+      await store.commit([sessions.delete({ id: session.id, revision })]);
+      return;
+    } catch (error) {
+      if (!(error instanceof ConflictError)) throw error;
+      current = await sessions.get(session.id);
+    }
+  }
+}
+
+export async function deleteUser(database: Database, owner: string): Promise<void> {
+  const { store, sessions, users } = database;
+  for (;;) {
+    const found = await sessions.query({ where: [['owner', '==', owner]], limit: 20 });
+    if (found.length === 0) break;
+    await Promise.all(found.map((session) => deleteSession(database, session)));
+  }
+  // Firestore's expiry may have taken a session before its parts.
+  await deleteParts(database, ['owner', '==', owner]);
+  await store.commit([users.delete(owner)]);
+}
+
+async function deleteParts(
+  { store, entries, requests }: Database,
+  filter: Filter<'owner' | 'sessionId'>,
+): Promise<void> {
+  for (const collection of [entries, requests]) {
+    let found;
+    do {
+      found = await collection.query({ where: [filter], limit: BATCH });
+      await store.commit(found.map(({ id }) => collection.delete(id)));
+    } while (found.length === BATCH);
+  }
+}

@@ -1,0 +1,30 @@
+import { withInstructions, type Envelope } from '../../result/envelope.js';
+
+const LONGEST_RESULT = 20_000;
+const KEPT_WHEN_CUT = 8000;
+
+/** Keeps an envelope small enough to store and to send to the model. */
+export function cutResult(envelope: Envelope): Envelope {
+  if (JSON.stringify(envelope).length <= LONGEST_RESULT) return envelope;
+  const instructions = envelope.instructions?.slice(0, 4).map((text) => clip(text, 500));
+  return withInstructions({ ...cutBody(envelope), instructions }, [
+    'This result was too large, and was cut. Narrow the request to see the rest.',
+  ]);
+}
+
+function cutBody(envelope: Envelope): Envelope {
+  if (envelope.status === 'Success') {
+    const start = clip(JSON.stringify(envelope.result ?? null), KEPT_WHEN_CUT);
+    return { status: 'Success', result: { truncated: true, start } };
+  }
+  if (envelope.status === 'Error') {
+    const { code, message, retryable } = envelope.error;
+    return { status: 'Error', error: { code, message: clip(message, KEPT_WHEN_CUT), retryable } };
+  }
+  return envelope.status === 'NeedsConfirmation' ? envelope : { status: envelope.status };
+}
+
+/** Never splits a surrogate pair, since half of one is not valid in a request. */
+export function clip(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}

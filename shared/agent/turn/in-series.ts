@@ -1,0 +1,10 @@
+const tails = new Map<string, Promise<void>>();
+
+/** Runs `work` once all earlier work under the same key has ended, well or badly. */
+export function inSeries(key: string, work: () => Promise<void>): Promise<void> {
+  const tail = (tails.get(key) ?? Promise.resolve()).then(work, work);
+  tails.set(key, tail);
+  return tail.finally(() => {
+    if (tails.get(key) === tail) tails.delete(key);
+  });
+}
