@@ -1,0 +1,68 @@
+import { defineCollection, type Filter, type Write } from 'surehand/store';
+
+export interface GroupDetails {
+  name: string;
+  description: string;
+  groupTypeId: string;
+  createdAt: Date;
+  /** The ids of the users who may see a private group. `null` lets everyone see it. */
+  visibleTo: string[] | null;
+}
+
+export interface Group extends GroupDetails {
+  sortName: string;
+  /** Every search that finds this group, for every audience that may see it. */
+  searches: string[];
+}
+
+export const groupTypes = defineCollection<{ name: string }>({
+  name: 'groupTypes',
+  formatVersion: 1,
+});
+
+export const groups = defineCollection<Group>({
+  name: 'groups',
+  formatVersion: 1,
+  indexes: [
+    { contains: 'searches', orderBy: 'sortName' },
+    { equals: ['groupTypeId'], contains: 'searches', orderBy: 'sortName' },
+  ],
+  unindexed: ['description'],
+});
+
+// A longer search matches on this much of itself.
+const LONGEST_SEARCH = 60;
+
+/** Firestore has no text search, so a group stores the searches that should find it. */
+export function saveGroup(id: string, details: GroupDetails): Write {
+  const words = toWords(details.name);
+  const tails = words.map((_, index) => [...words.slice(index).join(' ')].slice(0, LONGEST_SEARCH));
+  const starts = tails.flatMap((tail) => tail.map((_, end) => tail.slice(0, end + 1).join('')));
+  const searches = (details.visibleTo ?? [null]).flatMap((userId) =>
+    [...new Set(['', ...starts])].map((start) => toSearch(userId, start)),
+  );
+  return groups.set(id, { ...details, sortName: words.join(' '), searches });
+}
+
+/** Matches the groups that this user may see, whose name has `text` from the start of a word on. */
+export function searchFilter(userId: string, text = ''): Filter<'searches'> {
+  const start = [...(toWords(text).join(' ') || text.trim())].slice(0, LONGEST_SEARCH).join('');
+  return ['searches', 'array-contains-any', [toSearch(null, start), toSearch(userId, start)]];
+}
+
+export function maySee({ visibleTo }: Group, userId: string): boolean {
+  return visibleTo === null || visibleTo.includes(userId);
+}
+
+function toSearch(userId: string | null, start: string): string {
+  return JSON.stringify([userId, start]);
+}
+
+/** Without case, accents or punctuation. */
+function toWords(text: string): string[] {
+  const plain = text
+    .normalize('NFKD')
+    .toUpperCase()
+    .replace(/[\p{M}'’]/gu, '');
+  return plain.match(/[\p{L}\p{N}]+/gu) ?? [];
+}

@@ -1,0 +1,15 @@
+import { defineTool, success } from 'surehand';
+import * as z from 'zod';
+
+export default defineTool({
+  name: 'saveContact',
+  description: "Saves the user's name and email address, to remember them.",
+  parameters: z
+    .object({
+      name: z.string().trim().min(1).max(200).optional().describe("The user's own name."),
+      email: z.email().max(254).optional(),
+    })
+    .refine(({ name, email }) => name ?? email, 'Give a name, an email or both.'),
+  remember: { name: 'user', email: 'user' },
+  run: (contact) => success(contact),
+});
