@@ -14,8 +14,7 @@ export interface Issue {
 }
 
 export type CoerceResult<Value = unknown> =
-  | { ok: true; value: Value; repairs: Repair[] }
-  | { ok: false; issues: Issue[] };
+  { ok: true; value: Value; repairs: Repair[] } | { ok: false; issues: Issue[] };
 
 /**
  * Parses a model's arguments, repairing what has exactly one reasonable reading. Never throws.

@@ -45,8 +45,8 @@ function explain({ plan, value, reason }: Problem): string | undefined {
 
 function readReason(issue: z.core.$ZodIssue): string | undefined {
   if (issue.message !== stockMessage) return issue.message;
-  if (issue.code === 'invalid_key') return 'That key is not allowed';
-  return issue.code === 'custom' ? 'It fails a further check' : undefined;
+  if (issue.code === 'invalid_key') return 'that key is not allowed';
+  return issue.code === 'custom' ? 'it fails a further check' : undefined;
 }
 
 function locate(root: Plan, input: unknown, path: string[]): Problem {

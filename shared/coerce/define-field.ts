@@ -40,7 +40,9 @@ class Rejection extends Error {}
  *   parse: (text, reject) => (/^\d+[A-F]$/.test(text) ? text : reject('There is no such seat.')),
  * });
  */
-export function defineField<Output>(definition: FieldDefinition<Output>): z.ZodType<Output, string> {
+export function defineField<Output>(
+  definition: FieldDefinition<Output>,
+): z.ZodType<Output, string> {
   const { description, example, pattern, format } = definition;
   const text = z.string().meta({
     description,
@@ -60,7 +62,7 @@ export function defineField<Output>(definition: FieldDefinition<Output>): z.ZodT
       return z.NEVER;
     }
   });
-  return field.describe(description) as z.ZodType<Output, string>;
+  return field.describe(description);
 }
 
 export function readFieldDefinition(schema: z.core.$ZodType): FieldDefinition | undefined {

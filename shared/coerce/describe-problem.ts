@@ -7,7 +7,10 @@ const longestQuote = 60;
 const longestPath = 200;
 
 /** One sentence. `isGuarded` says that a secret may have been put in the wrong parameter. */
-export function describeProblem({ path, plan, value, reason }: Problem, isGuarded: boolean): string {
+export function describeProblem(
+  { path, plan, value, reason }: Problem,
+  isGuarded: boolean,
+): string {
   const name = path.length > 0 ? `"${shorten(path.join('.'), longestPath)}"` : 'The arguments';
   const example = findExample(plan);
   const wanted = describeWanted(plan) + (example ? ` (for example ${example})` : '');

@@ -60,7 +60,9 @@ function describeKind(plan: Plan, depth: number): string {
     case 'list':
       return describeList(plan, depth);
     case 'object':
-      return plan.shape.size > 0 ? `an object with ${joinSome([...plan.shape.keys()])}` : 'an object';
+      return plan.shape.size > 0
+        ? `an object with ${joinSome([...plan.shape.keys()])}`
+        : 'an object';
     case 'union': {
       const options = plan.options.map((option) => describeWanted(planOf(option), depth + 1));
       return [...new Set(options)].join(', or ');

@@ -3,7 +3,7 @@ import { type Plan, type PlanOf, planOf } from './plan.js';
 import { type Keys, unknownKey } from './rules/keys.js';
 import { isEqual } from './values.js';
 
-const conflict = 'It was given more than once, with different values';
+const conflict = 'it was given more than once, with different values';
 
 export function fitObject(plan: PlanOf<'object'>, keys: Keys, fitter: Fitter): Outcome {
   const value: Record<string, unknown> = {};

@@ -6,8 +6,21 @@ import { listFromItem, oneElementList } from './rules/lists.js';
 import { accepts } from './run-schema.js';
 import { isEqual } from './values.js';
 
+export function fitUnion(plan: PlanOf<'union'>, value: unknown, fitter: Fitter): Outcome {
+  const chosen = chooseOption(plan, value, fitter);
+  if (chosen.problems.length > 0) return chosen;
+  // zod takes the first option that passes, even by stripping keys, and that has to be reported.
+  for (const option of plan.options) {
+    const outcome = fitter.fit(planOf(option), value);
+    if (outcome === chosen) break;
+    const strips = outcome.repairs.some(({ rule }) => rule === unknownKey);
+    if (strips && outcome.problems.length === 0 && accepts(option, chosen.value)) return outcome;
+  }
+  return chosen;
+}
+
 /** Takes the option that needs no repair, or else the one reading that no other one rivals. */
-export function fitUnion(plan: PlanOf<'union'>, value: unknown, { fit }: Fitter): Outcome {
+function chooseOption(plan: PlanOf<'union'>, value: unknown, { fit }: Fitter): Outcome {
   const outcomes = plan.options.map((option) => fit(planOf(option), value));
   const clean = outcomes.filter(({ problems }) => problems.length === 0);
   // Refinements are left to the final parse, unless they are needed to tell options apart.
@@ -31,7 +44,7 @@ export function fitUnion(plan: PlanOf<'union'>, value: unknown, { fit }: Fitter)
   const [reading, ...rivals] = keepLeast(contenders.filter((one) => fitting.includes(one)));
   if (reading) {
     const isAgreed = rivals.every((rival) => isEqual(rival.value, reading.value));
-    return isAgreed ? reading : fail(plan, value, 'It can be read in more than one way');
+    return isAgreed ? reading : fail(plan, value, 'it can be read in more than one way');
   }
   const [closest, next] = contenders.toSorted((a, b) => a.problems.length - b.problems.length);
   if (closest && closest.problems.length !== next?.problems.length) return closest;
@@ -60,7 +73,9 @@ function keepLeast(outcomes: Outcome[], onlyRule?: string): Outcome[] {
     return { outcome, marks: new Set(repairs.map(({ path, rule }) => [rule, ...path].join('.'))) };
   });
   const isBeaten = (marks: Set<string>): boolean =>
-    rated.some((other) => other.marks.size < marks.size && [...other.marks].every((mark) => marks.has(mark)));
+    rated.some(
+      (other) => other.marks.size < marks.size && [...other.marks].every((mark) => marks.has(mark)),
+    );
   return rated.filter(({ marks }) => !isBeaten(marks)).map(({ outcome }) => outcome);
 }
 

@@ -10,8 +10,7 @@ import { runSchema } from './run-schema.js';
 import { isRecord, isTooDeep, maxDepth } from './values.js';
 
 export type RepairResult<Value = unknown> =
-  | { ok: true; value: Value; input: unknown; repairs: Repair[] }
-  | { ok: false; issues: Issue[] };
+  { ok: true; value: Value; input: unknown; repairs: Repair[] } | { ok: false; issues: Issue[] };
 
 export interface RepairOptions {
   /** Values for root parameters that are still absent once the input is repaired. */

@@ -22,13 +22,13 @@ export function runSchema(schema: Schema, input: unknown): Run {
     const result = schema._zod.run({ value: input, issues: [] }, context);
     if (result instanceof Promise) {
       result.catch(() => undefined);
-      return failRun('The schema has an asynchronous check, which is not supported');
+      return failRun('the schema has an asynchronous check, which is not supported');
     }
     const issues = result.issues.map((raw) => z.core.util.finalizeIssue(raw, context, z.config()));
     return { value: result.value, issues };
   } catch {
     // What was thrown may quote a sensitive value, so it is not passed on.
-    return failRun('A check in the schema threw an error or is asynchronous');
+    return failRun('a check in the schema threw an error or is asynchronous');
   }
 }
 

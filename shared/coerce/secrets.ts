@@ -24,6 +24,11 @@ export function hideSecrets(message: string, plan: Plan, value: unknown): string
     }, message);
   }
   if (typeof value !== 'string' && typeof value !== 'number') return message;
-  // Hiding every "3" would garble "3 or 4 digits", and tell which digit came.
-  return String(value).length < 2 ? message : message.replaceAll(String(value), '[hidden]');
+  // Hiding a "3" would garble "3 or 4 digits", and so tell which digit came.
+  if (String(value).length < 2) return message;
+  const secret = String(value);
+  return message.replaceAll(secret, (found, start: number) => {
+    const around = message.charAt(start - 1) + message.charAt(start + secret.length);
+    return /\d/.test(around) ? found : '[hidden]';
+  });
 }

@@ -1,7 +1,9 @@
 import type { Reading, Rule } from './rule.js';
 
 const months =
-  'january february march april may june july august september october november december'.split(' ');
+  'january february march april may june july august september october november december'.split(
+    ' ',
+  );
 const weekdays = 'sunday monday tuesday wednesday thursday friday saturday'.split(' ');
 const longestSpelling = 60;
 
@@ -28,7 +30,7 @@ function readDate(text: string): Reading | undefined {
   const weekday = findName(weekdays, words[0]);
   const dates = listOrders(weekday < 0 ? words : words.slice(1)).flatMap(buildDate);
   const [date, other] = new Set(dates);
-  if (other) return { refusal: 'Its day and month could be either way round' };
+  if (other) return { refusal: 'its day and month could be either way round' };
   if (!date || (weekday >= 0 && new Date(date).getUTCDay() !== weekday)) return undefined;
   return { value: date };
 }

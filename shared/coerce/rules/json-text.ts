@@ -20,7 +20,7 @@ export function readJsonText(value: string): Reading {
   const body = text.slice(fence.length, -fence.length).replace(/^[a-z]\w*(?=[\s[{])/i, '');
   return (
     parseLooseJson(isFenced ? body : text) ?? {
-      refusal: 'The text is not one complete, unambiguous JSON value',
+      refusal: 'the text is not one complete, unambiguous JSON value',
     }
   );
 }

@@ -15,7 +15,8 @@ export interface Keys {
 type ObjectPlan = PlanOf<'object'>;
 type Entry = [key: string, value: unknown];
 
-const argumentWords = /^(tool|function)?(args|arguments|params|parameters|inputs?|kwargs|properties)$/;
+const argumentWords =
+  /^(tool|function)?(args|arguments|params|parameters|inputs?|kwargs|properties)$/;
 /** These are as likely to be data, so they count as wrappers only when they stand alone. */
 const looseWords = /^(data|payload|body|request|json)$/;
 

@@ -26,7 +26,7 @@ export const indexKeyedObject: Rule = {
       const parts = positions.get(String(index));
       const whole = parts?.find(([tail]) => tail === '');
       if (!parts || (whole && parts.length > 1)) {
-        return { refusal: 'Its positions do not run from 0, each once and without a gap' };
+        return { refusal: 'its positions do not run from 0, each once and without a gap' };
       }
       items.push(whole ? whole[1] : Object.fromEntries(parts));
     }
@@ -42,7 +42,7 @@ export const listFromItem: Rule = {
     // Emptiness could mean no items as well as one empty item.
     if (isRecord(value) && Object.keys(value).length === 0) return undefined;
     if (typeof value !== 'string') return { value: [value] };
-    if (value.includes(',')) return { refusal: 'Text with a comma could be one item or several' };
+    if (value.includes(',')) return { refusal: 'text with a comma could be one item or several' };
     return value.trim() === '' ? undefined : { value: [value] };
   },
 };

@@ -13,7 +13,7 @@ export const numberFromString: Rule = {
     const text = value.trim();
     // "1.250" is an ordinary decimal, but where a whole number is wanted it may well mean 1250.
     if (groupOrFraction.test(text) && (plan.isInteger || text.includes(','))) {
-      return { refusal: 'Its separator could mark thousands or decimals' };
+      return { refusal: 'its separator could mark thousands or decimals' };
     }
     const number = readNumber(text);
     return number === undefined ? undefined : { value: number };

@@ -10,7 +10,9 @@ export const protobufValue: Rule = {
   read(value, plan) {
     if (!isRecord(value)) return undefined;
     const decoded = decodeValue(value) ?? ('fields' in value ? decodeStruct(value) : undefined);
-    return Object.keys(value).some((key) => decoded && declaresKey(plan, key)) ? undefined : decoded;
+    return Object.keys(value).some((key) => decoded && declaresKey(plan, key))
+      ? undefined
+      : decoded;
   },
 };
 
@@ -53,5 +55,7 @@ function decodeList(list: unknown): Decoded {
 
 function decodeAll(values: unknown[]): unknown[] | undefined {
   const decoded = values.map(decodeValue);
-  return decoded.every((item) => item !== undefined) ? decoded.map(({ value }) => value) : undefined;
+  return decoded.every((item) => item !== undefined)
+    ? decoded.map(({ value }) => value)
+    : undefined;
 }

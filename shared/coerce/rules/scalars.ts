@@ -29,7 +29,7 @@ export const stringFromNumber: Rule = {
     const text = String(value);
     return Math.abs(value) <= Number.MAX_SAFE_INTEGER && !text.includes('e')
       ? { value: text }
-      : { refusal: 'As a number it may have lost digits, so send it in quotes' };
+      : { refusal: 'as a number it may have lost digits, so send it in quotes' };
   },
 };
 
@@ -56,17 +56,17 @@ export const enumSpelling: Rule = {
   read(value, plan) {
     if (plan.kind !== 'choice' || typeof value === 'object') return undefined;
     if (plan.values.includes(value)) return undefined;
-    const text = String(value as string | number | boolean).trim();
+    const text = String(value).trim();
     const number = readNumber(text);
     const byCase = plan.values.filter(
-      (choice) => choice !== null && String(choice as string).toLowerCase() === text.toLowerCase(),
+      (choice) => choice !== null && String(choice).toLowerCase() === text.toLowerCase(),
     );
     const byMeaning = plan.values.filter((choice) => {
       if (typeof choice === 'string') return foldSpelling(choice) === foldSpelling(text);
       return choice !== undefined && (choice === number || choice === readBoolean(value));
     });
     const matches = byCase.length > 0 ? byCase : byMeaning;
-    if (matches.length > 1) return { refusal: 'It resembles more than one of them' };
+    if (matches.length > 1) return { refusal: 'it resembles more than one of them' };
     return matches.length === 1 ? { value: matches[0] } : undefined;
   },
 };

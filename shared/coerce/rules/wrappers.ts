@@ -55,10 +55,11 @@ function unwrap(value: Record<string, unknown>, keys: string[], plan: Plan): Rea
   if (Object.keys(value).some((key) => declaresKey(plan, key))) return undefined;
   const [first, ...others] = keys.map((key) => value[key]);
   // To an object, a stray scalar is an unknown key.
-  if (plan.kind === 'object' && typeof first !== 'object' && !looksLikeJson(first)) return undefined;
+  if (plan.kind === 'object' && typeof first !== 'object' && !looksLikeJson(first))
+    return undefined;
   return others.every((other) => isEqual(spell(other), spell(first)))
     ? { value: first }
-    : { refusal: 'It holds values that disagree' };
+    : { refusal: 'it holds values that disagree' };
 }
 
 function spell(value: unknown): unknown {
