@@ -54,12 +54,12 @@ export const nullWord: Rule = {
 export const enumSpelling: Rule = {
   name: 'enum-spelling',
   read(value, plan) {
-    if (plan.kind !== 'choice' || typeof value === 'object') return undefined;
+    if (plan.kind !== 'choice' || !isScalar(value)) return undefined;
     if (plan.values.includes(value)) return undefined;
     const text = String(value).trim();
     const number = readNumber(text);
     const byCase = plan.values.filter(
-      (choice) => choice !== null && String(choice).toLowerCase() === text.toLowerCase(),
+      (choice) => isScalar(choice) && String(choice).toLowerCase() === text.toLowerCase(),
     );
     const byMeaning = plan.values.filter((choice) => {
       if (typeof choice === 'string') return foldSpelling(choice) === foldSpelling(text);
@@ -85,4 +85,8 @@ export const surroundingSpace: Rule = {
 function readBoolean(value: unknown): boolean | undefined {
   if (typeof value !== 'string' && typeof value !== 'number') return undefined;
   return booleans.get(String(value).trim().toLowerCase());
+}
+
+function isScalar(value: unknown): value is string | number | boolean {
+  return ['string', 'number', 'boolean'].includes(typeof value);
 }
