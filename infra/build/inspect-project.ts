@@ -5,7 +5,7 @@ import { join, relative, sep } from 'node:path';
 import type { Plugin } from 'esbuild';
 import { bundle, specifier, writeBundle } from './bundle.js';
 import { libraryFile, sharedDirectory } from './library.js';
-import { linkPackages } from './link-packages.js';
+import { LINKED_PACKAGES, linkPackages } from './link-packages.js';
 import type { Findings, ProbeReport } from './probe.js';
 import { AGENT, findAgentFile, type Project, type ProjectTool } from './project.js';
 
@@ -23,7 +23,8 @@ export async function inspectProject(options: {
   const directory = join(options.scratch, 'probe');
   const entry = `import { probe } from ${specifier(probeFile)};
     await probe(() => import(${specifier(file)}));`;
-  await writeBundle(await bundle({ root, entry, directory, plugins: [noteModulesPlugin] }));
+  const plugins = [noteModulesPlugin];
+  await writeBundle(await bundle({ root, entry, directory, plugins, external: LINKED_PACKAGES }));
   await linkPackages(options.scratch);
 
   const findings = await runProbe(join(directory, 'index.js'), root, options.environment);

@@ -3,9 +3,18 @@ import { mkdir, rm, symlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { dependencyDirectories, FRAMEWORK } from './library.js';
 
+/** What a bundle that never leaves this machine links to: slow to bundle, or native. */
+export const LINKED_PACKAGES = [
+  FRAMEWORK,
+  '@google-cloud/firestore',
+  '@google/genai',
+  'google-auth-library',
+  'libsql',
+];
+
 /** Lets bundles under `directory` import the packages left out of them, wherever it lies. */
-export async function linkPackages(directory: string, names = [FRAMEWORK]): Promise<void> {
-  for (const name of names) {
+export async function linkPackages(directory: string): Promise<void> {
+  for (const name of LINKED_PACKAGES) {
     const link = join(directory, 'node_modules', name);
     if (existsSync(link)) continue;
     await mkdir(dirname(link), { recursive: true });

@@ -9,6 +9,8 @@ export interface LocalStore {
   description: string;
   /** What a function needs to reach it. */
   environment: NodeJS.ProcessEnv;
+  /** The module in `preload/` that gives a function the store, if it needs one. */
+  preload?: string;
   /** Says that data may have changed. */
   noteWrite(): void;
   stop(): Promise<void>;
@@ -28,9 +30,12 @@ export async function chooseStore(options: {
   const { store, data, environment, print } = options;
   if (store !== 'embedded') {
     const host = environment.FIRESTORE_EMULATOR_HOST;
-    if (host) return useRunningEmulator(host);
+    const { GOOGLE_CLOUD_PROJECT = LOCAL_PROJECT_ID } = environment;
+    const preload =
+      GOOGLE_CLOUD_PROJECT === LOCAL_PROJECT_ID ? undefined : 'provide-firestore-store';
+    if (host) return { ...(await useRunningEmulator(host)), preload };
     const jar = findFirestoreEmulator();
-    if (jar) return startEmulator(jar, join(data, 'firestore'), print);
+    if (jar) return { ...(await startEmulator(jar, join(data, 'firestore'), print)), preload };
     if (store === 'firestore') {
       throw new Error(
         'No Firestore emulator was found. Install Java and run "gcloud components install cloud-firestore-emulator", set FIRESTORE_EMULATOR_HOST, or use --store embedded.',
@@ -41,6 +46,7 @@ export async function chooseStore(options: {
   return {
     ...savesItself,
     kind: 'embedded',
+    preload: 'provide-embedded-store',
     description: `embedded, in ${file}${store ? '' : ' (no Firestore emulator was found)'}`,
     environment: { SUREHAND_EMBEDDED_STORE: file, FIRESTORE_EMULATOR_HOST: undefined },
   };
@@ -105,5 +111,5 @@ async function startEmulator(
 }
 
 function emulatorEnvironment(host: string): NodeJS.ProcessEnv {
-  return { FIRESTORE_EMULATOR_HOST: host, SUREHAND_EMBEDDED_STORE: undefined };
+  return { FIRESTORE_EMULATOR_HOST: host, SUREHAND_LOCAL_PROJECT: LOCAL_PROJECT_ID };
 }

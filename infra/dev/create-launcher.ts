@@ -4,8 +4,8 @@ import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { bundle, specifier, writeBundle } from '../build/bundle.js';
 import { libraryFile } from '../build/library.js';
-import { linkPackages } from '../build/link-packages.js';
-import type { StoreKind } from './choose-store.js';
+import { LINKED_PACKAGES, linkPackages } from '../build/link-packages.js';
+import type { LocalStore } from './choose-store.js';
 import type { FunctionLog } from './function-log.js';
 
 /** Starts a Node process that belongs to the stack: it is logged, has the store, and ends with it. */
@@ -14,16 +14,16 @@ export type Launch = (name: string, args: string[], environment: NodeJS.ProcessE
 export async function createLauncher(options: {
   root: string;
   buildDirectory: string;
-  store: StoreKind;
+  store: LocalStore;
   log: FunctionLog;
 }): Promise<Launch> {
   const { root, buildDirectory, store, log } = options;
   const directory = join(buildDirectory, 'preload');
-  const entry = ['join-stack', ...(store === 'embedded' ? ['provide-embedded-store'] : [])]
+  const entry = ['join-stack', ...(store.preload ? [store.preload] : [])]
     .map((name) => `import ${specifier(libraryFile(`infra/dev/preload/${name}`))};`)
     .join('\n');
-  await writeBundle(await bundle({ root, entry, directory, external: ['libsql'] }));
-  await linkPackages(buildDirectory, ['libsql']);
+  await writeBundle(await bundle({ root, entry, directory, external: LINKED_PACKAGES }));
+  await linkPackages(buildDirectory);
   const preload = pathToFileURL(join(directory, 'index.js')).href;
 
   return (name, args, env) => {

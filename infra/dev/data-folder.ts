@@ -3,6 +3,8 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { join } from 'node:path';
 import Database from 'libsql';
 
+const SHORTEST_SECRET = 32;
+
 /** Claims the folder for this process, and gives the function that lets it go. */
 export function lockDataFolder(data: string): () => void {
   try {
@@ -25,10 +27,18 @@ export function lockDataFolder(data: string): () => void {
   }
 }
 
-/** The folder's development secrets, made on first use. Stored data depends on them. */
-export function loadLocalSecrets(data: string): Record<string, string> {
+/** The secrets that are set, else the folder's own, made on first use. Stored data depends on them. */
+export function loadLocalSecrets(
+  data: string,
+  settings: NodeJS.ProcessEnv,
+): Record<string, string> {
   return Object.fromEntries(
     ['SUREHAND_KEY_SECRET', 'SUREHAND_VAULT_SECRET'].map((name) => {
+      const given = settings[name];
+      if (given && given.length < SHORTEST_SECRET) {
+        throw new Error(`${name} must be at least ${SHORTEST_SECRET} characters long, or unset.`);
+      }
+      if (given) return [name, given];
       const file = join(data, 'secrets', name);
       if (!existsSync(file)) {
         mkdirSync(join(data, 'secrets'), { recursive: true });

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { join, relative } from 'node:path';
 import { bundle, specifier, writeBundle } from '../build/bundle.js';
+import { LINKED_PACKAGES } from '../build/link-packages.js';
 import { findProjectModule } from '../build/project.js';
 import type { Launch } from './create-launcher.js';
 
@@ -23,7 +24,7 @@ export async function runSeed(options: {
     } catch (error) {
       process.send(String(error?.message ?? error), () => process.exit(1));
     }`;
-  await writeBundle(await bundle({ root, entry, directory }));
+  await writeBundle(await bundle({ root, entry, directory, external: LINKED_PACKAGES }));
 
   const child = launch('seed', [join(directory, 'index.js')], environment);
   let reason: string | undefined;

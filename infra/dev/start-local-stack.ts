@@ -67,6 +67,7 @@ async function startParts(
   defer(() => server.close());
   defer(lockDataFolder(options.data));
   const data = await realpath(options.data);
+  const secrets = loadLocalSecrets(data, settings);
   const model = await chooseModel(settings);
   defer(() => model.close());
   const logFile = join(data, 'functions.log');
@@ -79,8 +80,8 @@ async function startParts(
   const common = {
     GOOGLE_CLOUD_PROJECT: LOCAL_PROJECT_ID,
     METADATA_SERVER_DETECTION: 'none',
-    ...loadLocalSecrets(data),
     ...settings,
+    ...secrets,
     ...store.environment,
     // Set in Cloud Shell and the like, where it would make a function believe it is deployed.
     K_SERVICE: undefined,
@@ -91,7 +92,7 @@ async function startParts(
   const build = new LiveBuild({ root, buildDirectory, environment: common, print });
   await build.start();
   signal?.throwIfAborted();
-  const launch = await createLauncher({ root, buildDirectory, store: store.kind, log });
+  const launch = await createLauncher({ root, buildDirectory, store, log });
   await runSeed({ root, buildDirectory, environment: common, launch, signal });
 
   const environment = { url: server.url, common, model: model.environment };

@@ -50,7 +50,7 @@ test.each<[string, Record<string, string>, RegExp]>([
     { 'functions/a.ts': toolFile('a', '1', `after: ['ghost']`) },
     /ghost/,
   ],
-  ['a tool named agent', { 'functions/a.ts': toolFile('agent') }, /agent.*(Rename|reserved)/],
+  ['a tool named Agent', { 'functions/a.ts': toolFile('Agent') }, /Agent.* agent/],
   [
     'no default export',
     { 'functions/agent.ts': 'export const x = 1;' },
