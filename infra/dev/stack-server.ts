@@ -30,6 +30,8 @@ export async function openStackServer(port: number): Promise<StackServer> {
       sendProblem(response, problem);
     });
   });
+  // Node's 5 s would race the agent, which reuses its connections to tools.
+  server.keepAliveTimeout = 620_000;
   await once(server.listen(port, '127.0.0.1'), 'listening').catch(
     (error: NodeJS.ErrnoException) => {
       const reason =
