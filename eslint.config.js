@@ -13,7 +13,10 @@ const layers = {
 };
 
 function forbidImports(files, regex, message) {
-  return { files, rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] } };
+  return {
+    files,
+    rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] },
+  };
 }
 
 const layerRules = Object.entries(layers).map(([layer, allowed]) => {
@@ -45,7 +48,11 @@ export default defineConfig(
     },
   },
   ...layerRules,
-  forbidImports(['infra/**'], '^(\\.\\./)+functions/', 'The CLI knows nothing of the reference app.'),
+  forbidImports(
+    ['infra/**'],
+    '^(\\.\\./)+functions/',
+    'The CLI knows nothing of the reference app.',
+  ),
   forbidImports(
     ['functions/**'],
     '^(\\.\\./)+(shared|infra|lib)/',
