@@ -44,10 +44,18 @@ export function saveGroup(id: string, details: GroupDetails): Write {
   return groups.set(id, { ...details, sortName: words.join(' '), searches });
 }
 
-/** Matches the groups that this user may see, whose name has `text` from the start of a word on. */
-export function searchFilter(userId: string, text = ''): Filter<'searches'> {
-  const start = [...(toWords(text).join(' ') || text.trim())].slice(0, LONGEST_SEARCH).join('');
-  return ['searches', 'array-contains-any', [toSearch(null, start), toSearch(userId, start)]];
+/** Matches the groups that this user may see, whose name has `name` from the start of a word on. */
+export function searchFilters(search: {
+  userId: string;
+  name?: string;
+  groupTypeId?: string;
+}): Filter<keyof Group>[] {
+  const { userId, name = '', groupTypeId } = search;
+  const start = [...(toWords(name).join(' ') || name.trim())].slice(0, LONGEST_SEARCH).join('');
+  const filters: Filter<keyof Group>[] = [
+    ['searches', 'array-contains-any', [toSearch(null, start), toSearch(userId, start)]],
+  ];
+  return groupTypeId ? [...filters, ['groupTypeId', '==', groupTypeId]] : filters;
 }
 
 export function maySee({ visibleTo }: Group, userId: string): boolean {

@@ -1,28 +1,21 @@
-import { defineTool, failure, success } from 'surehand';
-import * as z from 'zod';
-import { groups, groupTypes, maySee } from './directory.js';
+import { defineGetTool } from 'surehand';
+import { groups, maySee } from './directory.js';
+import { groupType } from './group-type.js';
 
-export default defineTool({
+export default defineGetTool({
   name: 'getGroup',
   description: 'Tells about one group in detail.',
-  parameters: z.object({
-    groupIdKey: z
-      .string()
-      .regex(/^g\d+$/)
-      .describe('The IdKey of a Group, from listGroups.'),
-  }),
-  readOnly: true,
+  type: 'Group',
+  listTool: 'listGroups',
   cloud: { firestore: 'read' },
-  async run({ groupIdKey }, { userId }) {
-    const group = (await groups.get(groupIdKey))?.data;
-    if (!group || !maySee(group, userId)) return failure('not_found', 'That group was not found.');
-    const type = await groupTypes.get(group.groupTypeId);
-    return success({
-      IdKey: groupIdKey,
-      Name: group.name,
-      CreatedDateTime: group.createdAt,
-      Description: group.description,
-      GroupType: type && { IdKey: type.id, Name: type.data.name },
-    });
+  async load(id, { userId }) {
+    const group = await groups.get(id);
+    return group && maySee(group.data, userId) ? group : undefined;
   },
+  format: ({ data }) => ({
+    Name: data.name,
+    CreatedDateTime: data.createdAt,
+    Description: data.description,
+    GroupType: groupType(data.groupTypeId),
+  }),
 });

@@ -1,19 +1,23 @@
-import { defineTool, noData, success } from 'surehand';
+import { defineListTool, fields } from 'surehand';
 import * as z from 'zod';
-import { groups, searchFilter } from './directory.js';
+import { groups, searchFilters } from './directory.js';
+import { groupType } from './group-type.js';
 
-export default defineTool({
+export default defineListTool({
   name: 'listGroups',
   description: 'Lists groups, or finds them by name.',
+  type: 'Group',
   parameters: z.object({
-    name: z.string().optional().describe("The start of any word of the group's name."),
+    name: z.string().max(200).optional().describe("The start of any word of the group's name."),
+    groupTypeIdKey: fields.idKey('GroupType', { from: 'lookupGroupTypes' }).optional(),
   }),
-  readOnly: true,
   cloud: { firestore: 'read' },
-  async run({ name }, { userId }) {
-    const where = [searchFilter(userId, name)];
-    const found = await groups.query({ where, orderBy: 'sortName', limit: 25 });
-    const items = found.map(({ id, data }) => ({ IdKey: id, Name: data.name }));
-    return items.length > 0 ? success({ items }) : noData();
-  },
+  load: ({ name, groupTypeIdKey: groupTypeId }, page, { userId }) =>
+    groups.query({
+      where: searchFilters({ userId, name, groupTypeId }),
+      orderBy: 'sortName',
+      ...page,
+    }),
+  sortValue: ({ data }) => data.sortName,
+  format: ({ data }) => ({ Name: data.name, GroupType: groupType(data.groupTypeId) }),
 });

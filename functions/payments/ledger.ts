@@ -15,4 +15,8 @@ export interface Payment {
   createdAt: Date;
 }
 
-export const payments = defineCollection<Payment>({ name: 'payments', formatVersion: 1 });
+export const payments = defineCollection<Payment>({
+  name: 'payments',
+  formatVersion: 1,
+  indexes: [{ equals: ['userId'], orderBy: 'createdAt', descending: true }],
+});

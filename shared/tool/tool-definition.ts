@@ -4,7 +4,7 @@ import type { Failure, Outcome } from '../result/envelope.js';
 import type { CloudSettings } from './cloud-settings.js';
 import type { SensitiveKind, StateScope } from './manifest.js';
 
-type Awaitable<Value> = Value | Promise<Value>;
+export type Awaitable<Value> = Value | Promise<Value>;
 
 export type ToolParameters = z.ZodType<Record<string, unknown>>;
 

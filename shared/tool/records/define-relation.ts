@@ -1,0 +1,64 @@
+import { toIdKey, type RecordId } from '../keys/to-id-key.js';
+import type { Awaitable, ToolContext } from '../tool-definition.js';
+
+export interface RelationDefinition {
+  type: string;
+  /** Called once for a whole page. A record that it leaves out is shown as `null`. */
+  load(ids: string[], context: ToolContext): Awaitable<{ id: RecordId; name: string }[]>;
+}
+
+/** Stands in a formatted record until the page's related records are loaded. */
+export class RelatedRecord {
+  readonly relation: RelationDefinition;
+  readonly id: string;
+
+  constructor(relation: RelationDefinition, id: RecordId) {
+    this.relation = relation;
+    this.id = String(id);
+  }
+
+  toJSON(): never {
+    throw new Error('A relation works only in the format of a Get, List or Lookup tool.');
+  }
+}
+
+/**
+ * Lets a record tool's `format` point at another record, which is shown as `{ IdKey, Name }`.
+ *
+ * @example
+ * const customer = defineRelation({ type: 'Customer', load: (ids) => findCustomers(ids) });
+ * const format = (order: Order) => ({ Total: order.total, Customer: customer(order.customerId) });
+ */
+export function defineRelation(
+  relation: RelationDefinition,
+): (id: RecordId | null | undefined) => RelatedRecord | null {
+  return (id) => (id === null || id === undefined ? null : new RelatedRecord(relation, id));
+}
+
+/** Replaces every `RelatedRecord` in `items`, with one load for each relation. */
+export async function loadRelated<Item>(items: Item[], context: ToolContext): Promise<Item[]> {
+  const wanted = new Map<RelationDefinition, Set<string>>();
+  mapRelated(items, ({ relation, id }) =>
+    wanted.set(relation, (wanted.get(relation) ?? new Set<string>()).add(id)),
+  );
+
+  const loads = [...wanted].map(async ([relation, ids]) => {
+    const records = await relation.load([...ids], context);
+    return [relation, new Map(records.map(({ id, name }) => [String(id), name]))] as const;
+  });
+  const names = new Map(await Promise.all(loads));
+
+  return mapRelated(items, ({ relation, id }) => {
+    const name = names.get(relation)?.get(id);
+    return name === undefined ? null : { IdKey: toIdKey(relation.type, id), Name: name };
+  }) as Item[];
+}
+
+function mapRelated(value: unknown, replace: (related: RelatedRecord) => unknown): unknown {
+  if (value instanceof RelatedRecord) return replace(value);
+  if (Array.isArray(value)) return value.map((item) => mapRelated(item, replace));
+  if (typeof value !== 'object' || value === null || 'toJSON' in value) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, child]) => [key, mapRelated(child, replace)]),
+  );
+}
