@@ -21,7 +21,7 @@ export function collectIssues(root: Plan, outcome: Outcome, found: z.core.$ZodIs
     const path = issue.path.map(String);
     const name = path.join('.');
     if (listParents(path).some((parent) => unfitted.has(parent))) continue;
-    if (parents.has(name) && issue.code === 'invalid_union') continue;
+    if (parents.has(name) && ['invalid_union', 'unrecognized_keys'].includes(issue.code)) continue;
     if (problems.has(name)) continue;
     problems.set(name, { ...locate(root, outcome.value, path), reason: readReason(issue) });
   }

@@ -6,7 +6,7 @@ import { type Plan, planOf } from './plan.js';
 import { readKeys, readKeysAsWritten } from './rules/keys.js';
 import { valueRules } from './rules/value-rules.js';
 import { accepts, runSchema } from './run-schema.js';
-import { isList, isRecord } from './values.js';
+import { isEqual, isList, isRecord } from './values.js';
 
 /** Fits each value to each plan at most once, which keeps nested unions from multiplying work. */
 export function createFitter(): Fitter {
@@ -77,13 +77,22 @@ function rewrite(plan: Plan, value: unknown, fitter: Fitter): Outcome {
     if (!reading) continue;
     if ('refusal' in reading) return fail(plan, value, reading.refusal);
     const outcome = fitter.fit(plan, reading.value);
-    const isMisread = rule.isTentative && outcome.problems.some(({ path }) => path.length <= 1);
-    return isMisread ? fail(plan, value) : withRepair(rule.name, outcome);
+    if (reading.doubt && outcome.problems.length === 0) return fail(plan, value, reading.doubt);
+    return rule.isTentative && isMisread(outcome)
+      ? fail(plan, value)
+      : withRepair(rule.name, outcome);
   }
   if (plan.kind === 'list' && isList(value)) return fitList(plan, value, fitter);
   if (plan.kind !== 'object' || !isRecord(value)) return fail(plan, value);
   const keys = readKeys(plan, value, fitter);
   return 'refusal' in keys ? fail(plan, value, keys.refusal) : fitObject(plan, keys, fitter);
+}
+
+/** True when a reading does not fit, or fits only as an item that has lost every key. */
+function isMisread({ value, problems }: Outcome): boolean {
+  return (
+    problems.some(({ path }) => path.length <= 1) || (problems.length === 0 && isEqual(value, [{}]))
+  );
 }
 
 function isValidScalar(plan: Plan, value: unknown): boolean {

@@ -1,7 +1,7 @@
 import { absorb, fail, type Fitter, keep, type Outcome } from './outcome.js';
 import { type Plan, type PlanOf, planOf } from './plan.js';
 import { type Keys, unknownKey } from './rules/keys.js';
-import { isEqual } from './values.js';
+import { isEqual, isRecord } from './values.js';
 
 const conflict = 'it was given more than once, with different values';
 
@@ -29,11 +29,26 @@ function fitEntry(plan: Plan, values: unknown[], { fit }: Fitter): Outcome {
     ({ value, problems }) => value !== undefined && (value !== null || problems.length === 0),
   );
   if (first) {
-    const isAgreed = others.every((other) => isEqual(other.value, first.value));
-    return isAgreed ? first : fail(plan, first.value, conflict);
+    const rival = others.find((other) => !isEqual(other.value, first.value));
+    return rival ? failOnConflict(plan, first.value, rival.value) : first;
   }
   const absent = fit(plan, undefined);
-  if (!outcomes.some(({ value }) => value === null)) return absent;
+  const empty = outcomes.find(({ value }) => value === null);
+  if (!empty) return absent;
   if (absent.problems.length > 0) return { ...fail(plan, null), value: undefined };
-  return { ...keep(undefined), repairs: [{ path: [], rule: 'null-as-absent' }] };
+  return { ...keep(undefined), repairs: [...empty.repairs, { path: [], rule: 'null-as-absent' }] };
+}
+
+/** Blames the innermost keys on which two values disagree. */
+function failOnConflict(plan: Plan, first: unknown, second: unknown): Outcome {
+  if (plan.kind !== 'object' || !isRecord(first) || !isRecord(second)) {
+    return fail(plan, first, conflict);
+  }
+  const outcome = keep(first);
+  for (const [key, schema] of plan.shape) {
+    if (!Object.hasOwn(first, key) || !Object.hasOwn(second, key)) continue;
+    if (isEqual(first[key], second[key])) continue;
+    absorb(outcome, key, failOnConflict(planOf(schema), first[key], second[key]));
+  }
+  return outcome.problems.length > 0 ? outcome : fail(plan, first, conflict);
 }

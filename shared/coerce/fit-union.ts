@@ -9,8 +9,9 @@ import { isEqual } from './values.js';
 export function fitUnion(plan: PlanOf<'union'>, value: unknown, fitter: Fitter): Outcome {
   const chosen = chooseOption(plan, value, fitter);
   if (chosen.problems.length > 0) return chosen;
-  // zod takes the first option that passes, even by stripping keys, and that has to be reported.
+  // Where `steerUnions` cannot reach, zod may strip keys to take an earlier option. Report that.
   for (const option of plan.options) {
+    if (!plan.preprocess && option._zod.def.type !== 'intersection') continue;
     const outcome = fitter.fit(planOf(option), value);
     if (outcome === chosen) break;
     const strips = outcome.repairs.some(({ rule }) => rule === unknownKey);

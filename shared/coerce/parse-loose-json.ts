@@ -8,12 +8,13 @@ const escapeCode = /u[\da-fA-F]{4}|x[\da-fA-F]{2}|["'\\/bfnrt]/y;
 const controls: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
 
 /**
- * Reads JSON, also with Python's quotes and words, bare keys, trailing commas or raw line breaks.
- * Unlike a JSON repair library it completes nothing, skips nothing, and refuses a key that comes
- * twice with different values.
+ * Reads JSON, also with Python's quotes, words and tuples, bare keys, trailing commas or raw line
+ * breaks. Unlike a JSON repair library it completes nothing, skips nothing, and refuses a key
+ * that comes twice with different values.
  */
-export function parseLooseJson(text: string): { value: unknown } | undefined {
+export function parseLooseJson(text: string): { value: unknown; doubt?: string } | undefined {
   let position = 0;
+  let doubt: string | undefined;
 
   function match(pattern: RegExp): string | undefined {
     pattern.lastIndex = position;
@@ -67,21 +68,25 @@ export function parseLooseJson(text: string): { value: unknown } | undefined {
   function readValue(depth: number): unknown {
     if (depth > maxDepth) giveUp();
     if (take('{')) return readObject(depth);
-    if (take('[')) {
+    const opener = ['[', '('].find(take);
+    if (opener) {
       const items: unknown[] = [];
-      readUntil(']', () => items.push(readValue(depth + 1)));
+      readUntil(opener === '[' ? ']' : ')', () => items.push(readValue(depth + 1)));
       return items;
     }
     const string = readString();
     if (string !== undefined) return string;
     const literal = match(number) ?? match(word) ?? giveUp();
+    if (/^-?\d+$/.test(literal) && !Number.isSafeInteger(Number(literal))) {
+      doubt = 'it holds a whole number too large to be read exactly';
+    }
     return literal === 'None' ? null : JSON.parse(literal.toLowerCase());
   }
 
   try {
     const value = readValue(0);
     match(space);
-    return position === text.length ? { value } : undefined;
+    return position === text.length ? { value, doubt } : undefined;
   } catch {
     return undefined;
   }

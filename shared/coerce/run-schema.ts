@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { listSchemas } from './list-schemas.js';
 import type { Schema } from './plan.js';
+import { steerUnions } from './steer-unions.js';
 
 /** Stands for zod's own wording, so that a message from the schema's author can be told from it. */
 export const stockMessage = '\0';
@@ -19,7 +20,7 @@ export function runSchema(schema: Schema, input: unknown): Run {
   // that promise's rejection would end the process. Left unset, the promise comes back to us.
   const context = { error, async: mayPromise(schema) ? undefined : false };
   try {
-    const result = schema._zod.run({ value: input, issues: [] }, context);
+    const result = steerUnions(schema)._zod.run({ value: input, issues: [] }, context);
     if (result instanceof Promise) {
       result.catch(() => undefined);
       return failRun('the schema has an asynchronous check, which is not supported');
@@ -49,9 +50,7 @@ function mayPromise(schema: Schema): boolean {
   return answer;
 }
 
+/** Any function of the author's may return a promise, whether or not it is marked `async`. */
 function mayBeAsync(def: object): boolean {
-  const { fn, transform, check } = def as { fn?: object; transform?: object; check?: string };
-  const code = fn ?? transform;
-  // `superRefine` hides its function, so it has to be presumed asynchronous.
-  return code ? code.constructor.name === 'AsyncFunction' : check === 'custom';
+  return 'fn' in def || 'transform' in def || ('check' in def && def.check === 'custom');
 }

@@ -60,8 +60,8 @@ describe('repairs', () => {
     });
   });
 
-  it('reports a key that an earlier option of a union strips', () => {
-    const schema = z.union([z.object({ x: z.number() }), point]);
+  it('reports a key that an earlier option of a preprocessed union strips', () => {
+    const schema = z.preprocess((it) => it, z.union([z.object({ x: z.number() }), point]));
     expect(coerceArgs(schema, { x: 1, y: 2 }).repairs).toEqual([
       { path: 'y', rule: 'unknown-key' },
     ]);

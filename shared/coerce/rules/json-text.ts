@@ -11,7 +11,8 @@ export const jsonText: Rule = {
 };
 
 export function looksLikeJson(value: unknown): value is string {
-  return typeof value === 'string' && /^\s*([[{"]|```)/.test(value);
+  // A tuple needs a quote or a comma and a space: "(5)" and "(1,234)" are accountants' negatives.
+  return typeof value === 'string' && /^\s*([[{"]|```|\((['"]|[^,]*, ))/.test(value);
 }
 
 export function readJsonText(value: string): Reading {

@@ -48,6 +48,7 @@ export function readKeys(
       const inner = isWrapper(key, written.length) ? openWrapper(value) : undefined;
       if (inner && 'refusal' in inner) return inner;
       if (inner && isRecord(inner.value)) {
+        if (inner.doubt) return { refusal: inner.doubt };
         keys.repairs.push({ path: [], rule: 'arguments-wrapper' });
         objects.push(fitter.reuse(object, key, inner.value));
       } else if (split) append(dotted, split.head, [split.tail, value]);
@@ -99,7 +100,7 @@ function openWrapper(value: unknown): Reading {
   if (isList(value) && value.length === 1) return openWrapper(value[0]);
   if (!looksLikeJson(value)) return { value };
   const reading = readJsonText(value);
-  return 'refusal' in reading ? reading : openWrapper(reading.value);
+  return 'refusal' in reading || reading.doubt ? reading : openWrapper(reading.value);
 }
 
 function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {

@@ -4,7 +4,7 @@ const plain = /^(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const commaGroups = /^[1-9]\d{0,2}(,\d{3})+(\.\d+)?$|^[1-9]\d?(,\d\d)+,\d{3}(\.\d+)?$/;
 const pointGroups = /^[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/;
 const spaceGroups = /^[1-9]\d{0,2}([ '\u00a0\u202f]\d{3})+([.,]\d+)?$/;
-const groupOrFraction = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
+export const groupOrFraction = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 
 export const numberFromString: Rule = {
   name: 'number-from-string',

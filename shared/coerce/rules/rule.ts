@@ -1,7 +1,10 @@
 import type { Plan } from '../plan.js';
 
-/** A value to try in place of the one that came, or why there can be none. */
-export type Reading = { value: unknown } | { refusal: string };
+/**
+ * A value to try in place of the one that came, or why there can be none. A `doubt` refuses the
+ * value too, but only if fitting it finds no more exact fault.
+ */
+export type Reading = { value: unknown; doubt?: string } | { refusal: string };
 
 /** One step of repair. Its result is fitted again, so rules combine without knowing each other. */
 export interface Rule {

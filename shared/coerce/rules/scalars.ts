@@ -1,5 +1,5 @@
 import { foldSpelling } from '../values.js';
-import { readNumber } from './number-from-string.js';
+import { groupOrFraction, readNumber } from './number-from-string.js';
 import type { Rule } from './rule.js';
 
 const booleans = new Map([
@@ -57,7 +57,10 @@ export const enumSpelling: Rule = {
     if (plan.kind !== 'choice' || !isScalar(value)) return undefined;
     if (plan.values.includes(value)) return undefined;
     const text = String(value).trim();
-    const number = readNumber(text);
+    // "1.000" could be 1 or 1000.
+    const isUnclear = typeof value === 'string' && groupOrFraction.test(text);
+    const mayBeGrouped = isUnclear && plan.values.includes(Number(text.replace('.', '')));
+    const number = mayBeGrouped ? undefined : readNumber(text);
     const byCase = plan.values.filter(
       (choice) => isScalar(choice) && String(choice).toLowerCase() === text.toLowerCase(),
     );

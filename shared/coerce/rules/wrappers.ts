@@ -7,7 +7,10 @@ const valueKeys = ['value', 'values'];
 const textKeys = ['text'];
 const itemKeys = ['item', 'items'];
 const wrapperKeys = [...valueKeys, ...textKeys, ...itemKeys];
-const schemaKeys = 'type description title format enum nullable required pattern'.split(' ');
+const schemaKeys = [
+  ...'type description title format enum nullable required pattern default examples'.split(' '),
+  ...'minimum maximum minLength maxLength minItems maxItems'.split(' '),
+];
 const typeName = /^(string|number|integer|boolean|array|object|null|text)$/i;
 
 export const valueWrapper = defineWrapper('value-wrapper', valueKeys);
@@ -20,12 +23,17 @@ export const schemaEcho: Rule = {
   read(value, plan) {
     if (!isRecord(value)) return undefined;
     const keys = Object.keys(value);
-    const payload = keys.filter((key) => !schemaKeys.includes(key));
-    const namesType = typeof value.type === 'string' && typeName.test(value.type);
-    if (!namesType && !isEqual(keys.toSorted(), ['description', 'value'])) return undefined;
+    if (!namesType(value) && !isEqual(keys.toSorted(), ['description', 'value'])) return undefined;
+    const payload = keys.filter(
+      (key) => !schemaKeys.includes(key) && !(key === 'items' && namesType(value.items)),
+    );
     return unwrap(value, payload, plan);
   },
 };
+
+function namesType(value: unknown): boolean {
+  return isRecord(value) && typeof value.type === 'string' && typeName.test(value.type);
+}
 
 /** True when a key is the plan's own data (or its items'), and so no wrapper. */
 export function declaresKey(plan: Plan, key: string, seen = new Set<Plan>()): boolean {
