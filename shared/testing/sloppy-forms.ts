@@ -28,7 +28,7 @@ export function listSloppyForms(jsonSchema: object, validInput: unknown): Sloppy
       args,
     }));
     if (typeof value !== 'object') return own;
-    const inner = Object.entries(value as object).flatMap(([key, child]) =>
+    const inner = Object.entries(value).flatMap(([key, child]) =>
       visit(findChild(schema, key), child, [...path, key]).map((form) => ({
         ...form,
         args: isList(value) ? value.with(Number(key), form.args) : { ...value, [key]: form.args },
