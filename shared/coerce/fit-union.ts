@@ -23,7 +23,7 @@ export function fitUnion(plan: PlanOf<'union'>, value: unknown, fitter: Fitter):
 /** Takes the option that needs no repair, or else the one reading that no other one rivals. */
 function chooseOption(plan: PlanOf<'union'>, value: unknown, { fit }: Fitter): Outcome {
   const outcomes = plan.options.map((option) => fit(planOf(option), value));
-  const clean = outcomes.filter(({ problems }) => problems.length === 0);
+  const clean = dropStrippers(outcomes.filter(({ problems }) => problems.length === 0));
   // Refinements are left to the final parse, unless they are needed to tell options apart.
   const confirmed =
     clean.length > 1 && clean.some(({ repairs }) => repairs.length > 0)
@@ -53,6 +53,13 @@ function chooseOption(plan: PlanOf<'union'>, value: unknown, { fit }: Fitter): O
   if (!closest && entered.length > 0) return failOnTag(plan, entered, value);
   // Null, once out of its wrappers, is for the parent to read as absent.
   return fail(plan, outcomes.some((outcome) => outcome.value === null) ? null : value);
+}
+
+/** Rules out an option that drops a key which another keeps, even if a refinement then fails it. */
+function dropStrippers(outcomes: Outcome[]): Outcome[] {
+  const rivals = preferSameShape(outcomes);
+  const fullest = keepLeast(rivals, unknownKey);
+  return outcomes.filter((outcome) => fullest.includes(outcome) || !rivals.includes(outcome));
 }
 
 function listPaths({ problems }: Outcome): string[][] {

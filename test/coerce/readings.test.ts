@@ -73,6 +73,7 @@ test.each<[z.ZodType, unknown, string]>([
   [short, { args: { id: 'a' }, params: { id: 'b' } }, 'it.id'],
   [z.object({ box }), { box: { wide: 1, tall: 2 }, 'box.wide': 3 }, 'it.box.wide'],
   [z.union([number, z.boolean()]), '1', 'it'],
+  [z.union([short, long.refine(({ note }) => note !== 'b')]), { id: 'a', note: 'b' }, 'it'],
 ])('refusal %#', (schema, input, path) => {
   expect(coerceArgs(z.object({ it: schema }), { it: input })).toMatchObject({ issues: [{ path }] });
 });
