@@ -32,6 +32,8 @@ export interface AgentOptions {
   gemini?: GoogleGenAIOptions;
   /** `backendAuth()` by default. */
   authenticate?: Authenticate;
+  /** The websites whose pages may call the agent, such as `https://example.com`. */
+  allowedOrigins?: string[];
   /** Where conversations are kept. Firestore by default. */
   store?: Store;
   limits?: Partial<Limits>;

@@ -2,6 +2,7 @@ import { createHandler, type Handler } from '../http/create-handler.js';
 import type { CloudSettings } from '../tool/cloud-settings.js';
 import type { Tool } from '../tool/tool.js';
 import type { AgentOptions } from './agent-options.js';
+import { checkOrigins } from './routes/allow-origin.js';
 import { routeRequest } from './routes/route-request.js';
 import { createRuntime } from './runtime.js';
 import { checkTools } from './tools/check-tools.js';
@@ -25,6 +26,7 @@ export interface Agent {
  */
 export function defineAgent(options: AgentOptions): Agent {
   checkTools(options.tools);
+  checkOrigins(options.allowedOrigins);
   const runtime = createRuntime(options);
   return Object.freeze<Agent>({
     kind: 'surehand.agent',

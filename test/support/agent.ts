@@ -63,6 +63,8 @@ export function connect(url, identity = { 'x-user-id': 'demo' }) {
       post,
       answer,
       send: async (text, headers?) => expectOk(await post(text, headers)),
+      stream: async (text, headers?) =>
+        readEvents(expectOk(await post(text, { accept: 'text/event-stream', ...headers }))),
       approve: async (turn) => expectOk(await answer(turn.confirmation, true)),
       read: async (query = '') => expectOk(await request('GET', path + query)),
     };
@@ -70,6 +72,10 @@ export function connect(url, identity = { 'x-user-id': 'demo' }) {
   const open = async (key?) =>
     session(expectOk(await request('POST', '/sessions', { key })).sessionId);
   return { url, request, session, open };
+}
+
+export function readEvents(text) {
+  return [...text.matchAll(/^data: (.*)$/gm)].map(([, data]) => JSON.parse(data));
 }
 
 function expectOk({ status, body }) {

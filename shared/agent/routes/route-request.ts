@@ -4,6 +4,7 @@ import { identify } from '../auth/identity.js';
 import type { Runtime } from '../runtime.js';
 import { isId, ownerOf } from '../sessions/ids.js';
 import { sessionNotFound } from '../sessions/open-session.js';
+import { allowOrigin } from './allow-origin.js';
 import type { RouteCall } from './route-call.js';
 import * as sessions from './session-routes.js';
 import * as turns from './turn-routes.js';
@@ -19,6 +20,7 @@ const ROUTES: [RegExp, Methods][] = [
 ];
 
 export async function routeRequest(runtime: Runtime, exchange: Exchange): Promise<void> {
+  if (allowOrigin(exchange, runtime.options.allowedOrigins)) return;
   const { request, path } = exchange;
   const [pattern, methods] = ROUTES.find(([candidate]) => candidate.test(path)) ?? [];
   if (!pattern || !methods) throw routeNotFound();

@@ -7,10 +7,11 @@ import type { TurnRequest } from '../turn/begin-turn.js';
 import { takeTurn } from '../turn/take-turn.js';
 import { answerSchema, LONGEST_MESSAGE, messageSchema } from './request-bodies.js';
 import type { RouteCall } from './route-call.js';
+import { streamTurn } from './stream-turn.js';
 
 export async function postMessage(call: RouteCall): Promise<void> {
   const { text } = await readBody(call.request, messageSchema);
-  if (text.length > LONGEST_MESSAGE) {
+  if ([...text].length > LONGEST_MESSAGE) {
     throw new HttpProblem(413, 'message_too_long', 'A message may have 100,000 characters.');
   }
   // The round trip replaces half of a surrogate pair, which is not valid in a request to Gemini.
@@ -33,5 +34,6 @@ async function answerWithTurn(call: RouteCall, input: TurnRequest['input']): Pro
     );
     return identity.trusted ? turn : { ...turn, calls: [] };
   }
-  sendJson(response, 200, await take());
+  if (request.headers.accept?.includes('text/event-stream')) await streamTurn(call, take);
+  else sendJson(response, 200, await take());
 }
