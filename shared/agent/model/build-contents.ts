@@ -21,7 +21,8 @@ export function buildContents(entries: Logged[], marks: WindowMarks, note: strin
     const notes = exchange === exchanges.at(-1) ? [{ text: note }] : [];
     return exchange.flatMap((entry): Content[] => {
       if (entry.kind === 'user') {
-        return [{ role: 'user', parts: [{ text: refused ? WITHHELD : entry.text }, ...notes] }];
+        const text = refused ? WITHHELD : mendText(entry.text);
+        return [{ role: 'user', parts: [{ text }, ...notes] }];
       }
       if (entry.kind === 'step') {
         const shrink = refused
@@ -94,5 +95,12 @@ function shrink(result: Envelope, length: number): object {
 function defuseRefs(response: object): Record<string, unknown> {
   // Inside a JSON string every quote is escaped, so this can match only a key.
   const text = JSON.stringify(response).replace(/(?<=[{,])"\$ref":/g, '"_$$ref":');
-  return JSON.parse(text) as Record<string, unknown>;
+  return JSON.parse(text, (_, value: unknown) =>
+    typeof value === 'string' ? mendText(value) : value,
+  ) as Record<string, unknown>;
+}
+
+/** Half of a surrogate pair is not valid in a request. */
+function mendText(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, '\uFFFD');
 }

@@ -17,7 +17,12 @@ export function moveWindow(entries: Logged[], marks: WindowMarks): WindowMarks {
   }
   let shrunkBefore = Math.max(marks.shrunkBefore, startOf(-EXCHANGES_KEPT_WHOLE));
   if (!resultsFit(exchanges, shrunkBefore) || measure(exchanges, shrunkBefore) > MOST.characters) {
-    shrunkBefore = startOf(-1);
+    shrunkBefore = Math.max(shrunkBefore, startOf(-1));
+  }
+  if (measure(exchanges, shrunkBefore) > MOST.characters) {
+    // The model has not yet read the results of the last step, so only those stay whole.
+    const lastStep = exchanges.at(-1)?.findLast((entry) => entry.kind === 'step');
+    shrunkBefore = lastStep?.sequence ?? shrunkBefore;
   }
   if (!fits(exchanges, shrunkBefore, 1)) {
     while (exchanges.length > 1 && !fits(exchanges, shrunkBefore, AFTER_MOVING)) exchanges.shift();

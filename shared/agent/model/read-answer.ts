@@ -4,6 +4,8 @@ import { readUsage } from './usage.js';
 
 // With the text and the arguments that are stored beside them, this keeps a document under 1 MiB.
 const LARGEST_ANSWER_BYTES = 300_000;
+// Every call gets a document and a response, even one that is not made.
+const MOST_CALLS = 100;
 const SAFETY_REASONS = ['SAFETY', 'RECITATION', 'PROHIBITED_CONTENT', 'BLOCKLIST', 'SPII'];
 
 export type Answer = { parts: Part[] } | { stopped: StopReason };
@@ -39,7 +41,9 @@ export async function readAnswer(
   if (SAFETY_REASONS.includes(finishReason)) return { stopped: 'safety' };
   if (finishReason === 'MAX_TOKENS') return { stopped: 'too_long' };
   if (finishReason !== 'STOP' || !isUsable(parts)) return { stopped: 'no_answer' };
-  const fits = Buffer.byteLength(JSON.stringify(parts)) <= LARGEST_ANSWER_BYTES;
+  const fits =
+    Buffer.byteLength(JSON.stringify(parts)) <= LARGEST_ANSWER_BYTES &&
+    parts.filter((part) => part.functionCall).length <= MOST_CALLS;
   return fits ? { parts } : { stopped: 'too_long' };
 }
 

@@ -15,8 +15,14 @@ export async function deleteSession(
   let current: StoredDocument<Session> | undefined = session;
   while (current?.data.nonce === session.data.nonce) {
     try {
-      const [revision = ''] = await store.commit([sessions.update(current, { deleting: true })]);
-      await deleteParts(database, ['sessionId', '==', session.id]);
+      // Marking it again would have two deletions undo each other's revision without end.
+      const [revision = ''] = current.data.deleting
+        ? [current.revision]
+        : await store.commit([sessions.update(current, { deleting: true })]);
+      await deleteParts(database, ['sessionId', '==', session.id], async () => {
+        // Another deletion may have finished, and the session's key have begun a new one.
+        if ((await sessions.get(session.id))?.revision !== revision) throw new ConflictError();
+      });
       await store.commit([sessions.delete({ id: session.id, revision })]);
       return;
     } catch (error) {
@@ -41,12 +47,15 @@ export async function deleteUser(database: Database, owner: string): Promise<voi
 async function deleteParts(
   { store, entries, requests }: Database,
   filter: Filter<'owner' | 'sessionId'>,
+  confirm?: () => Promise<void>,
 ): Promise<void> {
   for (const collection of [entries, requests]) {
     let found;
     do {
       found = await collection.query({ where: [filter], limit: BATCH });
-      await store.commit(found.map(({ id }) => collection.delete(id)));
+      if (found.length === 0) break;
+      await confirm?.();
+      await store.commit(found.map((part) => collection.delete(confirm ? part : part.id)));
     } while (found.length === BATCH);
   }
 }

@@ -1,7 +1,7 @@
 import type { StoredDocument } from '../../store/store.js';
 import type { Message } from '../api.js';
 import type { Session } from './database.js';
-import { toCall, type Logged } from './entry.js';
+import { toCall, type Logged, type ResultEntry } from './entry.js';
 import type { EntryLog } from './entry-log.js';
 
 const PAGE_MESSAGES = 100;
@@ -21,15 +21,20 @@ export async function readTranscript(
   { before, withCalls }: { before: number; withCalls: boolean },
 ): Promise<TranscriptPage> {
   const messages: Message[] = [];
+  let results: ResultEntry[] = [];
   let characters = 0;
   for await (const entry of readBackwards(entryLog, session, before)) {
     const later = messages[0];
     if (entry.kind === 'result' && withCalls && later?.role === 'model') {
-      later.calls = [toCall(entry), ...(later.calls ?? [])];
+      results.push(entry);
+      // Results are logged as they finish, and a turn lists them as they were called.
+      results.sort((first, second) => first.step - second.step || first.index - second.index);
+      later.calls = results.map(toCall);
     } else if (entry.kind !== 'result' && entry.kind !== 'step') {
       if (messages.length === PAGE_MESSAGES || characters > PAGE_CHARACTERS) {
         return { messages, olderBefore: entry.sequence + 1 };
       }
+      results = [];
       const role = entry.kind === 'reply' ? 'model' : 'user';
       messages.unshift({ role, text: entry.text, createdAt: entry.createdAt.toISOString() });
     }

@@ -1,4 +1,4 @@
-import { withInstructions, type Envelope } from '../../result/envelope.js';
+import { failure, withInstructions, type Envelope } from '../../result/envelope.js';
 
 const LONGEST_RESULT = 20_000;
 const KEPT_WHEN_CUT = 8000;
@@ -19,7 +19,7 @@ function cutBody(envelope: Envelope): Envelope {
   }
   if (envelope.status === 'Error') {
     const { code, message, retryable } = envelope.error;
-    return { status: 'Error', error: { code, message: clip(message, KEPT_WHEN_CUT), retryable } };
+    return failure(clip(code, 100), clip(message, KEPT_WHEN_CUT), { retryable });
   }
   return envelope.status === 'NeedsConfirmation' ? envelope : { status: envelope.status };
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { buildContents } from '../model/build-contents.js';
+import { buildContents, splitExchanges } from '../model/build-contents.js';
 import { classifyFault, type Fault } from '../model/classify-fault.js';
 import { declareTool } from '../model/declare-tool.js';
 import type { Prompt } from '../model/gemini.js';
@@ -12,14 +12,30 @@ import { listEffects } from './make-call.js';
 
 const MOST_ATTEMPTS = { badAnswer: 3, fault: 4 };
 const FIRST_BACKOFF_MS = 250;
+// A commit holds 10 MiB, which many steps of large lookups would pass.
+const MOST_UNSAVED_CHARACTERS = 1_000_000;
 
 /** An answer that is fit to store, or why there is none. Nothing that is retried is ever stored. */
 export async function askModel(turn: ActiveTurn, note: string): Promise<Answer> {
   const { session } = turn.writer;
   turn.runtime.toolbox.refreshIfStale(turn.log);
   session.window = moveWindow(turn.entries, session.window);
+  const written = turn.entries.filter((entry) => entry.sequence > turn.start);
+  if (written.reduce((sum, entry) => sum + entry.size, 0) > MOST_UNSAVED_CHARACTERS) {
+    await turn.writer.flush();
+  }
 
-  for (let attempt = 1; ; attempt++) {
+  let outcome = await askWithRetries(turn, note);
+  if (isRefusal(outcome)) outcome = (await askWithoutHistory(turn, note)) ?? outcome;
+  if (!('problem' in outcome)) return outcome;
+  // After a side effect the caller must hear what was done, and not only of the failure.
+  if (listEffects(turn, turn.start).length > 0) return { stopped: 'model_unavailable' };
+  throw outcome.problem;
+}
+
+async function askWithRetries(turn: ActiveTurn, note: string): Promise<Answer | Fault> {
+  const failed = { badAnswer: 0, fault: 0 };
+  for (;;) {
     if (Date.now() >= turn.deadline) return { stopped: 'time_limit' };
     const prompt = buildPrompt(turn, note);
     if (prompt.contents.length === 0) return { stopped: 'interrupted' };
@@ -29,17 +45,41 @@ export async function askModel(turn: ActiveTurn, note: string): Promise<Answer> 
     if ('stopped' in outcome) {
       const passing = outcome.stopped === 'no_answer' || outcome.stopped === 'cut_off';
       // A second answer would run on from text that the user has already seen.
-      if (!passing || shown || attempt >= MOST_ATTEMPTS.badAnswer) return outcome;
+      if (!passing || shown || ++failed.badAnswer >= MOST_ATTEMPTS.badAnswer) return outcome;
     } else if (shown) {
       return { stopped: 'cut_off' };
     } else if (outcome.remedy === 'drop-message') {
       return { stopped: 'blocked' };
-    } else if (!(await mend(turn, outcome, attempt))) {
-      // After a side effect the caller must hear what was done, and not only of the failure.
-      if (listEffects(turn, turn.start).length > 0) return { stopped: 'model_unavailable' };
-      throw outcome.problem;
+    } else if (!(await mend(turn, outcome, ++failed.fault))) {
+      return outcome;
     }
   }
+}
+
+function isRefusal(outcome: Answer | Fault): boolean {
+  if ('problem' in outcome) return outcome.problem.code === 'model_refused_request';
+  return 'stopped' in outcome && outcome.stopped === 'blocked';
+}
+
+/**
+ * When a second message in a row is refused, the cause may lie in the history, and would end the
+ * session for good. The window leaves the history behind only if that gets an answer.
+ */
+async function askWithoutHistory(turn: ActiveTurn, note: string): Promise<Answer | undefined> {
+  const { session } = turn.writer;
+  const { window } = session;
+  const [previous, current] = splitExchanges(turn.entries, window.start).slice(-2);
+  const stopped = previous?.findLast((entry) => entry.kind === 'reply')?.stopped;
+  if (!current?.[0] || (stopped !== 'blocked' && stopped !== 'interrupted')) return undefined;
+
+  session.window = { ...window, start: current[0].sequence };
+  const outcome = await askWithRetries(turn, note);
+  if ('parts' in outcome) {
+    turn.log.warn('Gemini refused the history, so the conversation goes on without it');
+    return outcome;
+  }
+  session.window = window;
+  return undefined;
 }
 
 function buildPrompt(turn: ActiveTurn, note: string): Prompt {
@@ -69,7 +109,7 @@ async function attemptAnswer(
   try {
     const answer = await readAnswer(gemini.generate(prompt, { stream, signal: deadline.signal }), {
       onText(text) {
-        shown = stream;
+        shown ||= stream && text.trim() !== '';
         turn.emit?.({ type: 'text', text });
       },
       onUsage(usage) {
