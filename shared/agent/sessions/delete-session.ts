@@ -55,7 +55,9 @@ async function deleteParts(
       found = await collection.query({ where: [filter], limit: BATCH });
       if (found.length === 0) break;
       await confirm?.();
-      await store.commit(found.map((part) => collection.delete(confirm ? part : part.id)));
+      await store.commit(
+        found.map(({ id, revision }) => collection.delete(confirm ? { id, revision } : id)),
+      );
     } while (found.length === BATCH);
   }
 }
