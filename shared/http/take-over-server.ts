@@ -3,6 +3,8 @@ import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { Handler } from './create-handler.js';
 
 const REQUEST_START = 'http.server.request.start';
+// Its command, under either name, or the script behind that.
+const FRAMEWORK_SCRIPT = /[\\/]functions-framework(-nodejs)?($|[\\/]build[\\/])/;
 
 /**
  * functions-framework buffers a gigabyte before the handler runs, answers bad JSON in HTML, and
@@ -10,7 +12,7 @@ const REQUEST_START = 'http.server.request.start';
  * first request starts and given to `handler` directly. Under any other host this does nothing.
  */
 export function takeOverServer(handler: Handler): Handler {
-  if (!process.argv[1]?.includes('functions-framework')) return handler;
+  if (!FRAMEWORK_SCRIPT.test(process.argv[1] ?? '')) return handler;
   subscribe(REQUEST_START, function onRequestStart(message) {
     const { server } = message as { server: Server };
     if (!server.listeners('request').some(isFrameworkApp)) return;

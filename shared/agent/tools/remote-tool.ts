@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { requireSetting } from '../../http/settings.js';
 import { formatTraceparent } from '../../http/trace.js';
 import type { ToolManifest } from '../../tool/manifest.js';
@@ -8,6 +9,19 @@ import { toolUrlVariable } from './tool-url.js';
 
 // The connection was never made.
 const UNREACHED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
+
+const notes = z.object({
+  instructions: z.array(z.string()).optional(),
+  repairs: z.array(z.object({ path: z.string(), rule: z.string() })),
+  state: z.record(z.string(), z.unknown()),
+});
+
+// An answer that broke the loop would break every attempt to close its turn too.
+const responseSchema = z.discriminatedUnion('status', [
+  notes.extend({ status: z.enum(['Success', 'NoData', 'Unknown']) }),
+  notes.extend({ status: z.literal('Error'), error: z.object({ message: z.string() }) }),
+  notes.extend({ status: z.literal('NeedsConfirmation'), summary: z.string() }),
+]);
 
 /** The request certainly did not reach the tool's handler. */
 export class NotDeliveredError extends Error {
@@ -54,6 +68,5 @@ async function send(name: string, init: RequestInit): Promise<unknown> {
 }
 
 function isToolResponse(answer: unknown): answer is ToolResponse {
-  const { status, repairs, state } = (answer ?? {}) as Partial<ToolResponse>;
-  return typeof status === 'string' && Array.isArray(repairs) && typeof state === 'object';
+  return responseSchema.safeParse(answer).success;
 }

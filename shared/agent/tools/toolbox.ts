@@ -5,6 +5,7 @@ import type { Tool } from '../../tool/tool.js';
 
 const REFRESH_EVERY_MS = 60_000;
 const REFRESH_TIMEOUT_MS = 20_000;
+const LONGEST_TIMEOUT_SECONDS = 3600;
 
 /** An agent's tools, with the newest manifests that it has seen. */
 export class Toolbox {
@@ -41,12 +42,14 @@ export class Toolbox {
 
 /** A tool may change what it says of itself, but gets no more data than the agent was built to give. */
 function confine(fetched: ToolManifest, built: ToolManifest): ToolManifest {
-  const { name, description, parameters, roles, timeoutSeconds } = fetched;
+  const { name, description, parameters, roles, readOnly, timeoutSeconds } = fetched;
   const wellFormed =
     typeof description === 'string' &&
     parameters.type === 'object' &&
     Array.isArray(roles) &&
-    timeoutSeconds > 0;
+    typeof readOnly === 'boolean' &&
+    timeoutSeconds > 0 &&
+    timeoutSeconds <= LONGEST_TIMEOUT_SECONDS;
   if (name !== built.name || !wellFormed)
     throw new Error(`It is not the manifest of ${built.name}.`);
   return {

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { failure, unknownOutcome, withInstructions, type Envelope } from '../../result/envelope.js';
 import { bareResponse, type ToolRequest } from '../../tool/protocol.js';
 import type { Tool } from '../../tool/tool.js';
@@ -7,6 +6,7 @@ import { deriveId } from '../sessions/ids.js';
 import { deliverCall } from '../tools/deliver-call.js';
 import type { ActiveTurn } from './active-turn.js';
 import type { DueCall } from './call-states.js';
+import { findTwin } from './find-twin.js';
 import { callId, recordResult } from './record-result.js';
 
 const MOST_CALLS_PER_STEP = 20;
@@ -80,23 +80,11 @@ function answerWithoutCalling(turn: ActiveTurn, tool: Tool, call: DueCall): Enve
   if (tool.manifest.readOnly) return undefined;
   const tooLate = Date.now() - call.since.createdAt.getTime() > LATEST_REPEAT_MS;
   if (mayHaveRun(turn, call) && tooLate) return unknownOutcome();
-  const twin = call.approval ? undefined : findTwin(turn, call);
+  if (call.approval) return undefined;
+  const message = turn.entries.findLast((entry) => entry.kind === 'user');
+  const twin = findTwin(turn, call, listEffects(turn, message?.sequence ?? 0));
   const reminder = 'You made this very call a moment ago, so it was not made again.';
   return twin && withInstructions({ ...twin.result, instructions: [] }, [reminder]);
-}
-
-/** The same call, if it is the last thing that took effect since the user's message. */
-function findTwin(turn: ActiveTurn, call: DueCall): ResultEntry | undefined {
-  const effects = listEffects(
-    turn,
-    turn.entries.findLast((entry) => entry.kind === 'user')?.sequence ?? 0,
-  );
-  const lastStep = effects.at(-1)?.step;
-  if (lastStep === call.step) return undefined;
-  return effects.find(
-    ({ step, name, args }) =>
-      step === lastStep && name === call.name && isDeepStrictEqual(args, call.args),
-  );
 }
 
 /** The calls after `sequence` that had, or may have had, a side effect. */

@@ -156,7 +156,10 @@ export class TurnWriter {
   /** A commit that failed may have been applied, have lost only the user's document, or be fenced. */
   async #wentThrough(lastWrite: string): Promise<boolean> {
     const { store, sessions, users } = this.#runtime.database;
-    const read = await store.getMany([sessions.ref(this.sessionId), users.ref(this.session.owner)]);
+    const refs = [sessions.ref(this.sessionId), users.ref(this.session.owner)];
+    const read = await store.getMany(refs).catch(() => undefined);
+    // Sending it again is safe: if it was applied, its condition now fails, and this is asked anew.
+    if (!read) return false;
     const session = sessions.open(read[0]);
     if (!session || session.data.deleting) throw sessionNotFound();
     const applied = session.data.lastWrite === lastWrite;
