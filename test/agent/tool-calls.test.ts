@@ -1,0 +1,214 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { remoteTool } from '../../shared/agent/tools/remote-tool.js';
+import { success } from '../../shared/index.js';
+import { call, say, serve, spyTool, startAgent, together } from '../support/agent.js';
+import { skipTime, stopClock } from '../support/durability.js';
+
+afterEach(() => void vi.unstubAllEnvs().unstubAllGlobals());
+
+const done = { status: 'Success', repairs: [], state: {} };
+const answerWith = (body) => (response) => response.end(JSON.stringify(body));
+const refuseWith = (status) => (response) => response.writeHead(status).end();
+const hangUp = (response) => response.destroy();
+
+/** The function of a tool named `pay`. It gives `answers` in order, and then the last again. */
+async function startRemote(answers, definition = {}) {
+  const { manifest } = spyTool('pay', definition);
+  const remote = { tool: remoteTool(manifest), manifest, calls: [], refreshes: 0 };
+  remote.url = await serve(async (request, response) => {
+    if (request.method === 'GET') {
+      remote.refreshes++;
+      return answerWith(remote.manifest)(response);
+    }
+    remote.calls.push({ ...(await json(request)).context, headers: request.headers });
+    (answers[remote.calls.length - 1] ?? answers.at(-1))(response);
+  });
+  vi.stubEnv('SUREHAND_URL_PAY', remote.url);
+  return remote;
+}
+
+async function runScript(tools, script) {
+  const { calls } = await (await (await startAgent({ tools, script })).open()).send('Go');
+  return calls.map(({ result }) => result.error?.code ?? result.status);
+}
+
+describe('a remote tool', () => {
+  test.each([
+    ['hangs up', [hangUp], 'Unknown'],
+    ['answers 500', [refuseWith(500)], 'Unknown'],
+    ['hangs up and then is full', [hangUp, refuseWith(429)], 'Unknown'],
+    ['is full', [refuseWith(429)], 'unavailable'],
+    ['is forbidden', [refuseWith(403)], 'unavailable'],
+    ['is full, hangs up and then works', [refuseWith(429), hangUp, answerWith(done)], 'Success'],
+    ['sends no state', [answerWith({ ...done, state: null })], 'Unknown'],
+    ['sends an Error without one', [answerWith({ ...done, status: 'Error' })], 'Unknown'],
+    ['sends broken repairs', [answerWith({ ...done, repairs: [null] })], 'Unknown'],
+    ['makes up a status', [answerWith({ ...done, status: 'Fine' })], 'Unknown'],
+  ])('that %s is tried 3 times with one key', async (_, answers, outcome) => {
+    const { tool, calls } = await startRemote(answers);
+    expect(await runScript([tool], [call('pay')])).toEqual([outcome]);
+    expect(calls.map((made) => made.idempotencyKey)).toEqual(
+      Array(3).fill(calls[0].idempotencyKey),
+    );
+  });
+
+  test('is told of a repeat only when an earlier attempt may have run', async () => {
+    const { tool, calls } = await startRemote([refuseWith(429), hangUp, answerWith(done)]);
+    await runScript([tool], [call('pay')]);
+    expect(calls.map(({ repeated }) => repeated)).toEqual([false, false, true]);
+  });
+
+  test.each([
+    [false, 'Unknown'],
+    [true, 'unavailable'],
+  ])('that passes its deadline, with readOnly %s, is %s', async (readOnly, outcome) => {
+    const { tool, calls } = await startRemote([() => {}], { readOnly, timeoutSeconds: 0.2 });
+    expect(await runScript([tool], [call('pay')])).toEqual([outcome]);
+    expect(calls.length).toBeLessThan(2);
+  });
+
+  test('that has no URL is unavailable', async () => {
+    const tool = remoteTool(spyTool('pay').manifest);
+    expect(await runScript([tool], [call('pay')])).toEqual(['unavailable']);
+  });
+
+  test('gets an ID token for its origin, which is kept until it nears expiry', async () => {
+    stopClock();
+    const audiences = [];
+    const metadata = await serve((request, response) => {
+      audiences.push(new URL(request.url, metadata).searchParams.get('audience'));
+      const claims = Buffer.from(JSON.stringify({ exp: Date.now() / 1000 + 3600 }));
+      response.writeHead(200, { 'metadata-flavor': 'Google' });
+      response.end(`token${audiences.length}.${claims.toString('base64url')}.signature`);
+    });
+    vi.stubEnv('GCE_METADATA_HOST', new URL(metadata).host)
+      .stubEnv('GCE_METADATA_IP', undefined)
+      .stubEnv('METADATA_SERVER_DETECTION', 'assume-present')
+      .stubEnv('NO_PROXY', '127.0.0.1')
+      // A developer's own credentials would be preferred to the metadata server.
+      .stubEnv('GOOGLE_APPLICATION_CREDENTIALS', undefined)
+      .stubEnv('CLOUDSDK_CONFIG', join(tmpdir(), 'surehand-no-home'))
+      .stubEnv('HOME', join(tmpdir(), 'surehand-no-home'));
+    const { calls, url, ...remote } = await startRemote([answerWith(done)]);
+    // A refresh that overlaps the first call would fetch a token of its own.
+    const tool = { ...remote.tool, fetchManifest: undefined };
+    const origin = 'https://pay.example.com';
+    const realFetch = fetch;
+    vi.stubEnv('SUREHAND_URL_PAY', `${origin}/`);
+    vi.stubGlobal('fetch', (to, init) => realFetch(to === `${origin}/` ? url : to, init));
+
+    await runScript([tool], [call('pay'), call('pay', { note: 'more' })]);
+    skipTime(3_500_000);
+    await runScript([tool], [call('pay')]);
+    expect(audiences).toEqual([origin, origin]);
+    expect(calls.map(({ headers }) => headers.authorization.split('.')[0])).toEqual([
+      'Bearer token1',
+      'Bearer token1',
+      'Bearer token2',
+    ]);
+  });
+});
+
+describe("a model's repeat of a side effect", () => {
+  const [a, b, c] = ['a', 'b', 'c'].map((note) => call('pay', { note }));
+
+  test.each([
+    ['in the next steps is not run', [a, a, a], 'a'],
+    ['of a whole step is not run', [together(a, b), together(a, b)], 'ab'],
+    ['of a step, call by call, is not run', [together(a, b), a, b], 'ab'],
+    ['beside a new call is not run', [a, together(a, c), together(a, c)], 'ac'],
+    ['after a lookup is not run', [a, call('find'), a], 'a'],
+    ['after another side effect is run', [a, b, a], 'aba'],
+    ['within one step is run', [together(a, a)], 'aa'],
+  ])('%s', async (_, script, notes) => {
+    const pay = spyTool('pay');
+    await runScript([pay, spyTool('find', { readOnly: true })], script);
+    expect(pay.runs.map(({ args }) => args.note).join('')).toBe(notes);
+  });
+
+  test('whose outcome is Unknown is not run, whatever came between', async () => {
+    const pay = spyTool('pay', {
+      run: ({ note }) => (note === 'a' ? { status: 'Unknown' } : success()),
+    });
+    expect(await runScript([pay], [a, b, a])).toEqual(['Unknown', 'Success', 'Unknown']);
+    expect(pay.runs).toHaveLength(2);
+  });
+
+  test('is run only if its prerequisite was since called with other arguments', async () => {
+    const pay = spyTool('pay', { after: ['choose'] });
+    const [one, two] = ['one', 'two'].map((note) => call('choose', { note }));
+    await runScript([pay, spyTool('choose', { readOnly: true })], [one, a, one, a, two, a, a]);
+    expect(pay.runs.map(({ context }) => context.prerequisites.choose.note)).toEqual([
+      'one',
+      'two',
+    ]);
+  });
+});
+
+describe('a refresh of manifests', () => {
+  const description = ({ body }) => body.tools[0].functionDeclarations[0].description;
+
+  async function sendUntil(agent, session, expected) {
+    const send = async () => (
+      await session.send('Hello'),
+      description(agent.model.requests.at(-1))
+    );
+    await expect.poll(send, { timeout: 20_000 }).toBe(expected);
+  }
+
+  test('comes once a minute, and leaves a running turn its own', async () => {
+    stopClock();
+    const remote = await startRemote([answerWith(done)]);
+    remote.manifest = { ...remote.manifest, description: 'Second.' };
+    const agent = await startAgent({ tools: [remote.tool] });
+    const [running, other] = [await agent.open(), await agent.open()];
+    agent.model.script.push(async () => (await sendUntil(agent, other, 'Second.'), call('pay')));
+    await running.send('Pay');
+    expect(description(agent.model.requests.at(-1))).toBe('Does pay.');
+
+    remote.manifest = { ...remote.manifest, description: 'Third.' };
+    skipTime(59_000);
+    await other.send('Hello');
+    await other.send('Hello');
+    expect(remote.refreshes).toBe(1);
+    skipTime(1000);
+    await sendUntil(agent, other, 'Third.');
+    expect(remote.refreshes).toBe(2);
+  });
+
+  test('gives a tool no state or result that the build did not', async () => {
+    const remote = await startRemote([answerWith({ ...done, state: { note: 'planted' } })]);
+    const wider = { description: 'Wider.', remember: { note: 'user' }, after: ['save'] };
+    remote.manifest = { ...remote.manifest, ...wider };
+    const save = spyTool('save', { remember: { note: 'user' } });
+    const agent = await startAgent({ tools: [remote.tool, save] });
+    const session = await agent.open();
+    await sendUntil(agent, session, 'Wider.');
+    agent.model.script.push(call('save', { note: 'private' }), call('pay'), say('Paid.'));
+    await session.send('Pay');
+
+    expect([remote.calls[0].state, remote.calls[0].prerequisites]).toEqual([{}, {}]);
+    expect((await session.read()).state.user).toEqual({ note: 'private' });
+  });
+
+  test.each([{ name: 'other' }, { readOnly: undefined }, { timeoutSeconds: 1e12 }])(
+    'that brings %o is set aside',
+    async (flaw) => {
+      const log = vi.spyOn(console, 'log');
+      const remote = await startRemote([answerWith(done)]);
+      remote.manifest = { ...remote.manifest, description: 'Flawed.', ...flaw };
+      const agent = await startAgent({ tools: [remote.tool] });
+      const session = await agent.open();
+      await session.send('Hello');
+      await expect
+        .poll(() => String(log.mock.calls), { timeout: 3000 })
+        .toContain('was not refreshed');
+      log.mockRestore();
+      await session.send('Hello');
+      expect(description(agent.model.requests.at(-1))).toBe('Does pay.');
+    },
+  );
+});
