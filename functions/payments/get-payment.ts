@@ -1,4 +1,6 @@
-import { defineGetTool, formatMoney } from 'surehand';
+import { defineGetTool } from 'surehand';
+import { charge } from './charge.js';
+import { describePayment } from './describe-payment.js';
 import { payments } from './ledger.js';
 
 export default defineGetTool({
@@ -6,14 +8,10 @@ export default defineGetTool({
   description: 'Tells about one payment in detail.',
   type: 'Payment',
   listTool: 'listPayments',
-  cloud: { firestore: 'read' },
-  async load(id, { userId }) {
+  cloud: { firestore: 'write', optionalSecrets: ['STRIPE_READ_KEY'] },
+  async load(id, context) {
     const payment = await payments.get(id);
-    return payment?.data.userId === userId ? payment : undefined;
+    return payment?.data.userId === context.userId ? charge.reconcile(payment, context) : undefined;
   },
-  format: ({ data }) => ({
-    Amount: formatMoney(data),
-    BillingId: data.billingId,
-    CreatedDateTime: data.createdAt,
-  }),
+  format: describePayment,
 });

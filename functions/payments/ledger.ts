@@ -1,22 +1,60 @@
-import { defineCollection } from 'surehand/store';
+import type { Money } from 'surehand';
+import { defineCollection, type SideEffectState } from 'surehand/store';
+import type { CardLabel, GatewayName } from './gateways/gateway.js';
 
-/** By billing ID. */
-export const accounts = defineCollection<{ userId: string; active: boolean }>({
-  name: 'accounts',
-  formatVersion: 1,
-});
-
-export interface Payment {
+export interface Account {
   userId: string;
-  billingId: string;
-  minor: number;
-  currency: string;
-  lastFour: string;
-  createdAt: Date;
+  active: boolean;
+  /** An account has one payment under way at most. */
+  pendingPaymentId: string | null;
+  lastPayment: { minor: number; paidAt: Date } | null;
+  recentDeclines: Date[];
+  lockedUntil: Date | null;
 }
 
+export interface Authorization {
+  userId: string;
+  billingId: string;
+  state: 'open' | 'reserved' | 'used';
+  expiresAt: Date;
+}
+
+export interface PaymentIntent {
+  userId: string;
+  billingId: string;
+  authorizationId: string;
+  amount: Money;
+  card: CardLabel;
+  gateway: GatewayName;
+}
+
+export type Payment = PaymentIntent & SideEffectState;
+
+/** By billing ID. */
+export const accounts = defineCollection<Account>({ name: 'accounts', formatVersion: 1 });
+
+export const authorizations = defineCollection<Authorization>({
+  name: 'authorizations',
+  formatVersion: 1,
+  unindexed: ['expiresAt'],
+  expiresBy: 'expiresAt',
+});
+
+/** They never expire. */
 export const payments = defineCollection<Payment>({
   name: 'payments',
   formatVersion: 1,
   indexes: [{ equals: ['userId'], orderBy: 'createdAt', descending: true }],
+  unindexed: ['reconcileAfter'],
 });
+
+export function newAccount(userId: string): Account {
+  return {
+    userId,
+    active: true,
+    pendingPaymentId: null,
+    lastPayment: null,
+    recentDeclines: [],
+    lockedUntil: null,
+  };
+}

@@ -1,18 +1,22 @@
-import { defineListTool, formatMoney } from 'surehand';
+import { defineListTool } from 'surehand';
+import { charge } from './charge.js';
+import { describePayment } from './describe-payment.js';
 import { payments } from './ledger.js';
 
 export default defineListTool({
   name: 'listPayments',
   description: "Lists the user's payments, newest first.",
   type: 'Payment',
-  cloud: { firestore: 'read' },
-  load: (_filters, page, { userId }) =>
-    payments.query({
-      where: [['userId', '==', userId]],
+  cloud: { firestore: 'write', optionalSecrets: ['STRIPE_READ_KEY'] },
+  async load(_filters, page, context) {
+    const found = await payments.query({
+      where: [['userId', '==', context.userId]],
       orderBy: 'createdAt',
       descending: true,
       ...page,
-    }),
+    });
+    return Promise.all(found.map((payment) => charge.reconcile(payment, context)));
+  },
   sortValue: ({ data }) => data.createdAt,
-  format: ({ data }) => ({ Amount: formatMoney(data), CreatedDateTime: data.createdAt }),
+  format: describePayment,
 });

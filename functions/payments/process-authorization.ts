@@ -1,6 +1,9 @@
-import { defineTool, failure, success } from 'surehand';
+import { defineTool, failure, success, toIdKey } from 'surehand';
+import { commit, ConflictError } from 'surehand/store';
 import * as z from 'zod';
-import { accounts } from './ledger.js';
+import { documentId } from './document-id.js';
+import { accounts, authorizations } from './ledger.js';
+import { AUTHORIZATION_MINUTES, minutesFromNow } from './settings.js';
 
 export default defineTool({
   name: 'processAuthorization',
@@ -12,12 +15,24 @@ export default defineTool({
       .meta({ description: 'It is printed on the bill.', examples: ['B-1001'] }),
   }),
   remember: { billingId: 'user' },
-  cloud: { firestore: 'read' },
-  async run({ billingId }, { userId }) {
-    const account = await accounts.get(billingId);
-    if (account?.data.userId !== userId) {
+  cloud: { firestore: 'write' },
+  async run({ billingId }, context) {
+    const { userId } = context;
+    const account = (await accounts.get(billingId))?.data;
+    // One answer for "not yours" and "not there", so that billing IDs cannot be probed.
+    if (account?.userId !== userId) {
       return failure('not_found', 'This user has no billing account with that ID.');
     }
-    return success({ billingId });
+    if (!account.active) return failure('account_inactive', 'That billing account is closed.');
+
+    const id = documentId(context);
+    const expiresAt = minutesFromNow(AUTHORIZATION_MINUTES);
+    await commit([
+      authorizations.create(id, { userId, billingId, state: 'open', expiresAt }),
+    ]).catch((error: unknown) => {
+      // A repeat of this call must not reopen an authorization that was used.
+      if (!(error instanceof ConflictError)) throw error;
+    });
+    return success({ IdKey: toIdKey('Authorization', id), BillingId: billingId });
   },
 });

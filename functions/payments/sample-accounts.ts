@@ -1,9 +1,10 @@
 import type { Write } from 'surehand/store';
-import { accounts } from './ledger.js';
+import { accounts, newAccount } from './ledger.js';
 
 export function sampleAccounts(): Write[] {
   return [
-    accounts.create('B-1001', { userId: 'demo', active: true }),
-    accounts.create('B-2002', { userId: 'other', active: true }),
+    accounts.create('B-1001', newAccount('demo')),
+    accounts.create('B-2002', newAccount('other')),
+    accounts.create('B-3003', { ...newAccount('demo'), active: false }),
   ];
 }

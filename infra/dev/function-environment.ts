@@ -15,8 +15,8 @@ export function functionEnvironment(
   stack: StackEnvironment,
 ): NodeJS.ProcessEnv {
   const environment: NodeJS.ProcessEnv = { ...stack.common, PORT: '0' };
-  for (const secret of plans.flatMap(({ cloud }) => cloud.secrets ?? [])) {
-    if (!plan.cloud.secrets?.includes(secret)) delete environment[secret];
+  for (const secret of plans.flatMap(secretsOf)) {
+    if (!secretsOf(plan).includes(secret)) delete environment[secret];
   }
   if (plan.name !== AGENT) return environment;
 
@@ -24,4 +24,8 @@ export function functionEnvironment(
     if (name !== AGENT) environment[toolUrlVariable(name)] = `${stack.url}/tools/${name}`;
   }
   return { ...environment, ...stack.model };
+}
+
+function secretsOf({ cloud }: FunctionPlan): string[] {
+  return [...(cloud.secrets ?? []), ...(cloud.optionalSecrets ?? [])];
 }

@@ -34,6 +34,8 @@ export interface AgentOptions {
   authenticate?: Authenticate;
   /** The websites whose pages may call the agent, such as `https://example.com`. */
   allowedOrigins?: string[];
+  /** For SMS and the like: a message that is exactly yes or no answers a waiting confirmation. */
+  confirmByText?: boolean;
   /** Where conversations are kept. Firestore by default. */
   store?: Store;
   limits?: Partial<Limits>;

@@ -30,7 +30,10 @@ function quote(value: unknown, isGuarded: boolean): string {
     return describeType(value);
   }
   if (text === undefined || (isGuarded && typeof value === 'object')) return describeType(value);
-  return shorten(isGuarded ? text.replace(/\d([ -]?\d){11,}/g, '[hidden]') : text, longestQuote);
+  return shorten(
+    isGuarded ? text.replace(/\p{Nd}([\s.\p{Pd}]?\p{Nd}){11,}/gu, '[hidden]') : text,
+    longestQuote,
+  );
 }
 
 function describeType(value: unknown): string {

@@ -13,3 +13,9 @@ export type {
   StoredDocument,
   Write,
 } from './store.js';
+export {
+  defineSideEffect,
+  type SideEffect,
+  type SideEffectState,
+  type Verdict,
+} from './side-effect.js';

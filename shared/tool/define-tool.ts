@@ -26,5 +26,6 @@ export function defineTool<Parameters extends ToolParameters>(
     manifest,
     cloud: definition.cloud ?? {},
     call: (request, scope) => runTool(untyped, request, scope),
+    sweep: definition.sweep?.bind(definition),
   });
 }

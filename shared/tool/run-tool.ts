@@ -3,6 +3,8 @@ import { repairArgs } from '../coerce/repair-args.js';
 import { logFault, withFields } from '../http/log.js';
 import { unknownOutcome, withInstructions, type Envelope } from '../result/envelope.js';
 import { checkOutcome } from './check-outcome.js';
+import { withSecrets, type Secrets } from './fields/sensitive-field.js';
+import { hideSecrets, hideSecretsInLog } from './hide-secrets.js';
 import { mayCall } from './manifest.js';
 import { pick } from './pick.js';
 import type { ToolNotes, ToolRequest, ToolResponse } from './protocol.js';
@@ -17,6 +19,7 @@ interface Call {
   request: ToolRequest;
   context: ToolContext;
   notes: ToolNotes;
+  secrets: Secrets;
 }
 
 type Admission =
@@ -29,11 +32,14 @@ export async function runTool(
   scope: CallScope,
 ): Promise<ToolResponse> {
   const notes: ToolNotes = { repairs: [], state: {} };
-  const context = createContext(tool, request, scope, notes);
-  const envelope = await answer({ tool, request, context, notes }).catch((error: unknown) =>
-    refusals.internalFault(logFault(context.log, 'A tool threw', error)),
+  const secrets: Secrets = { byPlaceholder: request.context?.secrets ?? {}, revealed: new Map() };
+  const log = hideSecretsInLog(withFields(scope.log, { tool: tool.name }), secrets);
+  const context = createContext(tool, request, { ...scope, log }, notes);
+  const envelope = await answer({ tool, request, context, notes, secrets }).catch(
+    (error: unknown) => refusals.internalFault(logFault(log, 'A tool threw', error)),
   );
-  return { ...withInstructions(envelope, refusals.describeIgnored(notes.repairs)), ...notes };
+  const ignored = refusals.describeIgnored(notes.repairs);
+  return { ...withInstructions(hideSecrets(envelope, secrets), ignored), ...notes };
 }
 
 async function answer(call: Call): Promise<Envelope> {
@@ -65,13 +71,15 @@ async function answerAgain(call: Call): Promise<Envelope> {
 }
 
 /** The checks, in order: roles, prerequisites, arguments, approval. */
-async function admit({ tool, request, context, notes }: Call): Promise<Admission> {
+async function admit({ tool, request, context, notes, secrets }: Call): Promise<Admission> {
   if (!mayCall(tool, context.roles)) return { refusal: refusals.forbidden() };
 
   const missing = (tool.after ?? []).filter((name) => !Object.hasOwn(context.prerequisites, name));
   if (missing.length > 0) return { refusal: refusals.prerequisiteMissing(tool.name, missing) };
 
-  const repaired = repairArgs(tool.parameters, request.args, { fallbacks: context.state });
+  const repaired = withSecrets(secrets, () =>
+    repairArgs(tool.parameters, request.args, { fallbacks: context.state }),
+  );
   if (!repaired.ok) return { refusal: refusals.invalidArguments(repaired.issues) };
   notes.repairs = repaired.repairs;
   const admitted = { args: repaired.value, input: repaired.input as Record<string, unknown> };
@@ -84,7 +92,7 @@ async function admit({ tool, request, context, notes }: Call): Promise<Admission
       `confirm must return a summary of up to ${LONGEST_SUMMARY} characters, false or failure().`,
     );
   }
-  if (summary === request.context?.approvedSummary) return admitted;
+  if (hideSecrets(summary, secrets) === request.context?.approvedSummary) return admitted;
   notes.frozenArgs = admitted.input;
   return { refusal: { status: 'NeedsConfirmation', summary } };
 }
@@ -114,7 +122,7 @@ function createContext(
     prerequisites: pick(given.prerequisites ?? {}, tool.after ?? []),
     idempotencyKey: given.idempotencyKey ?? randomUUID(),
     signal,
-    log: withFields(log, { tool: tool.name }),
+    log,
     erase: (...kinds) => void (notes.erase = [...(notes.erase ?? []), ...kinds]),
   };
 }

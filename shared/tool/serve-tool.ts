@@ -20,6 +20,10 @@ async function answer(
   tool: Tool,
   { request, response, path, log, trace }: Exchange,
 ): Promise<void> {
+  if (path === '/sweep' && tool.sweep) {
+    if (request.method !== 'POST') throw methodNotAllowed(['POST']);
+    return sendJson(response, 200, await tool.sweep({ log }));
+  }
   if (path !== '') throw routeNotFound();
   if (request.method === 'GET') return sendJson(response, 200, tool.manifest);
   if (request.method !== 'POST') throw methodNotAllowed(['GET', 'POST']);

@@ -52,5 +52,7 @@ export interface ToolDefinition<Parameters extends ToolParameters = ToolParamete
    * means nothing. It is asked when a repeat no longer passes the checks that come before `run`.
    */
   recover?(context: ToolContext): Awaitable<Outcome | undefined>;
+  /** Settles what earlier calls left pending. `POST /sweep` runs it, and answers with its result. */
+  sweep?(context: Pick<ToolContext, 'log'>): Awaitable<object>;
   run(args: z.output<Parameters>, context: ToolContext): Awaitable<Outcome>;
 }

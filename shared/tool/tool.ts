@@ -17,6 +17,8 @@ export interface Tool {
   readonly cloud: CloudSettings;
   /** @internal Rejects only when the tool's answer did not arrive. */
   call(request: ToolRequest, scope: CallScope): Promise<ToolResponse>;
+  /** @internal */
+  sweep?(context: { log: Log }): object | Promise<object>;
   /** @internal What a tool behind a URL says of itself now. */
   fetchManifest?(signal: AbortSignal): Promise<ToolManifest>;
 }

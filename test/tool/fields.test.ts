@@ -6,6 +6,7 @@ import { cardNumber } from '../../shared/tool/fields/card-number.js';
 import { cvv } from '../../shared/tool/fields/cvv.js';
 import { formatMoney } from '../../shared/tool/fields/format-money.js';
 import { money } from '../../shared/tool/fields/money.js';
+import { withSecrets } from '../../shared/tool/fields/sensitive-field.js';
 
 /** The parsed value, or the text of the error. */
 function read(field: z.ZodType, given: unknown) {
@@ -185,7 +186,12 @@ describe.each([
 ])('%s', (_, field: z.ZodType) => {
   it('takes its own example unrepaired', () => {
     const { examples } = z.toJSONSchema(field, { io: 'input' });
-    expect(coerceArgs(field, examples?.[0])).toMatchObject({ ok: true, repairs: [] });
+    const byPlaceholder = { '<CARD_1>': '4242424242424242', '<CVV_1>': '123' };
+    const secrets = { byPlaceholder, revealed: new Map() };
+    expect(withSecrets(secrets, () => coerceArgs(field, examples?.[0]))).toMatchObject({
+      ok: true,
+      repairs: [],
+    });
   });
 
   it('rejects very long text', () => {

@@ -14,7 +14,7 @@ export function writeSystemPrompt(instructions: string | undefined, tools: ToolM
   const rules = [...GENERAL_RULES, ...tools.flatMap(describeRules)];
   if (tools.some((tool) => tool.sensitive.length > 0)) {
     rules.push(
-      'Card numbers and security codes reach you as placeholders, such as <CARD_1> and <CVV_1>. Pass the placeholder as the argument, and never show one to the user.',
+      'Card numbers and security codes reach you as placeholders, such as <CARD_1> and <CVV_1>. Pass the placeholder as the argument, and never show one to the user. <INVALID_CARD> is a mistyped number: ask for it again.',
     );
   }
   const ruleList = ['Rules:', ...rules.map((rule) => `- ${rule}`)].join('\n');

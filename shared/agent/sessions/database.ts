@@ -1,5 +1,6 @@
 import { defineCollection, type Collection } from '../../store/collection.js';
 import type { Store } from '../../store/store.js';
+import type { SensitiveKind } from '../../tool/manifest.js';
 import type { Confirmation } from '../api.js';
 
 /** How much of a conversation the model is sent, as positions in its log. */
@@ -31,6 +32,10 @@ export interface Session {
   /** JSON: the last result of each tool that another comes after. */
   prerequisites: string;
   confirmation: PendingConfirmation | null;
+  /** How many placeholders of each kind have been given out. */
+  placeholders: Record<SensitiveKind, number>;
+  /** The sensitive values that the model last asked for. */
+  askedFor: SensitiveKind[];
   /** Where in the log the unfinished turn starts. */
   openTurn: number | null;
   leaseUntil: Date | null;
@@ -65,12 +70,24 @@ export interface RequestRecord extends SessionPart {
   turn: number;
 }
 
+export interface HeldValue {
+  placeholder: string;
+  sealed: string;
+  expiresAt: Date;
+}
+
+/** Apart from its session, so that it expires with its newest value. */
+export interface VaultDocument extends SessionPart {
+  values: HeldValue[];
+}
+
 export interface Database {
   store: Store;
   sessions: Collection<Session>;
   users: Collection<User>;
   entries: Collection<EntryDocument>;
   requests: Collection<RequestRecord>;
+  vaults: Collection<VaultDocument>;
 }
 
 // Times that only grow are left unindexed: such an index caps a collection at 500 writes a second.
@@ -111,6 +128,13 @@ const requests = defineCollection<RequestRecord>({
   expiresBy: 'expiresAt',
 });
 
+const vaults = defineCollection<VaultDocument>({
+  name: 'surehandVaults',
+  formatVersion: 1,
+  unindexed: ['values', 'expiresAt'],
+  expiresBy: 'expiresAt',
+});
+
 export function openDatabase(store: Store): Database {
   return {
     store,
@@ -118,6 +142,7 @@ export function openDatabase(store: Store): Database {
     users: users.in(store),
     entries: entries.in(store),
     requests: requests.in(store),
+    vaults: vaults.in(store),
   };
 }
 

@@ -45,11 +45,11 @@ export async function deleteUser(database: Database, owner: string): Promise<voi
 }
 
 async function deleteParts(
-  { store, entries, requests }: Database,
+  { store, entries, requests, vaults }: Database,
   filter: Filter<'owner' | 'sessionId'>,
   confirm?: () => Promise<void>,
 ): Promise<void> {
-  for (const collection of [entries, requests]) {
+  for (const collection of [vaults, entries, requests]) {
     let found;
     do {
       found = await collection.query({ where: [filter], limit: BATCH });

@@ -18,7 +18,9 @@ export interface Frozen {
 
 export interface UserEntry {
   kind: 'user';
+  /** With placeholders for sensitive values. */
   text: string;
+  mistypedCard?: boolean;
 }
 
 /** The person's answer to a confirmation. Like a user entry, it begins a turn. */

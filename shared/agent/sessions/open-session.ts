@@ -51,6 +51,8 @@ function newSession(owner: string, expiresAt: Date): Session {
     state: '{}',
     prerequisites: '{}',
     confirmation: null,
+    placeholders: { CARD: 0, CVV: 0 },
+    askedFor: [],
     openTurn: null,
     leaseUntil: null,
     lastWrite: '',

@@ -4,6 +4,7 @@ import type { Tool } from '../../tool/tool.js';
 import type { TurnEvent, Usage } from '../api.js';
 import type { Identity } from '../auth/identity.js';
 import type { Runtime } from '../runtime.js';
+import type { Vault } from '../sensitive/vault.js';
 import type { Logged } from '../sessions/entry.js';
 import type { Memory } from './memory.js';
 import type { TurnWriter } from './turn-writer.js';
@@ -17,10 +18,15 @@ export interface Requester {
   emit?: (event: TurnEvent) => void;
 }
 
-/** A turn whose lease this instance holds. */
-export interface ActiveTurn extends Requester {
+/** One request's hold on a session. */
+export interface SessionHold {
   runtime: Runtime;
   writer: TurnWriter;
+  vault: Vault;
+}
+
+/** A turn whose lease this instance holds. */
+export interface ActiveTurn extends Requester, SessionHold {
   memory: Memory;
   /** Where in the log the turn starts. */
   start: number;

@@ -1,9 +1,9 @@
 import { HttpProblem, retryAfter } from '../../http/problem.js';
-import type { Runtime } from '../runtime.js';
+import { redact } from '../sensitive/redact.js';
 import { hasExpired, type PendingConfirmation, type User } from '../sessions/database.js';
 import type { AnswerEntry, Logged, UserEntry } from '../sessions/entry.js';
 import { deriveId } from '../sessions/ids.js';
-import type { TurnWriter } from './turn-writer.js';
+import type { SessionHold } from './active-turn.js';
 
 const MINUTE_MS = 60_000;
 
@@ -23,14 +23,14 @@ export function answerRecordId(sessionId: string, confirmationId: string): strin
 
 /** Prepares a new turn's claim: its first entry, its request records and the user's rate count. */
 export function beginTurn(
-  runtime: Runtime,
-  writer: TurnWriter,
+  hold: SessionHold,
   { sessionId, input, idempotencyKey }: TurnRequest,
   fingerprint: string,
 ): Logged {
+  const { runtime, writer } = hold;
   const { session } = writer;
   const pending = session.confirmation;
-  const entry = toEntry(input, pending);
+  const entry = 'text' in input ? readMessage(hold, input.text) : readAnswer(input, pending);
   const opening = writer.append(entry);
   session.openTurn = opening.sequence;
   session.confirmation = null;
@@ -46,11 +46,26 @@ export function beginTurn(
   return opening;
 }
 
-function toEntry(
-  input: TurnRequest['input'],
-  pending: PendingConfirmation | null,
+function readMessage(
+  { runtime, writer, vault }: SessionHold,
+  typed: string,
 ): UserEntry | AnswerEntry {
-  if ('text' in input) return { kind: 'user', text: input.text };
+  const { confirmation, askedFor } = writer.session;
+  const word = /^(yes|no)[.!]?$/.exec(typed.trim().toLowerCase())?.[1];
+  if (word && confirmation && runtime.options.confirmByText)
+    return toAnswer(confirmation, word === 'yes', typed);
+
+  const taken = runtime.options.tools.flatMap((tool) => tool.manifest.sensitive);
+  const nextPlaceholder = vault.nextPlaceholder.bind(vault);
+  const { text, values, mistypedCard } = redact(typed, { taken, askedFor, nextPlaceholder });
+  vault.hold(values.filter(({ kind }) => taken.includes(kind)));
+  return { kind: 'user', text, ...(mistypedCard && { mistypedCard }) };
+}
+
+function readAnswer(
+  input: { confirmationId: string; approve: boolean },
+  pending: PendingConfirmation | null,
+): AnswerEntry {
   if (pending?.id !== input.confirmationId) {
     const detail = 'No such confirmation is waiting. A newer message may have cancelled it.';
     throw new HttpProblem(404, 'confirmation_not_found', detail);

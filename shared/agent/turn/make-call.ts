@@ -1,4 +1,5 @@
 import { failure, unknownOutcome, withInstructions, type Envelope } from '../../result/envelope.js';
+import type { ToolManifest } from '../../tool/manifest.js';
 import { bareResponse, type ToolRequest } from '../../tool/protocol.js';
 import type { Tool } from '../../tool/tool.js';
 import type { Frozen, Logged, ResultEntry } from '../sessions/entry.js';
@@ -32,8 +33,9 @@ export async function makeCall(turn: ActiveTurn, call: DueCall): Promise<void> {
     prerequisites: turn.memory.prerequisitesOf(manifest),
   };
   const started = Date.now();
-  const response = await deliverCall(tool, toRequest(turn, call, given), turn);
-  turn.memory.remember(manifest, response.state, turn.log);
+  const response = await deliverCall(tool, toRequest(turn, manifest, call, given), turn);
+  turn.vault.erase(response.erase ?? [], given.args);
+  turn.memory.remember(manifest, response.state, given.state, turn.log);
   const frozen =
     response.status === 'NeedsConfirmation' ? { ...given, args: response.frozenArgs } : undefined;
   recordResult(turn, call, response, { frozen, latencyMs: Date.now() - started });
@@ -41,6 +43,7 @@ export async function makeCall(turn: ActiveTurn, call: DueCall): Promise<void> {
 
 function toRequest(
   turn: ActiveTurn,
+  { sensitive }: ToolManifest,
   call: DueCall,
   { args, state, prerequisites }: Frozen,
 ): ToolRequest {
@@ -55,6 +58,7 @@ function toRequest(
       state: structuredClone(state),
       prerequisites,
       idempotencyKey: deriveId('call', turn.writer.session.nonce, call.step, call.index),
+      secrets: sensitive.length > 0 ? turn.vault.reveal(sensitive, args) : undefined,
       approvedSummary: call.approval?.summary,
       repeated: mayHaveRun(turn, call),
     },

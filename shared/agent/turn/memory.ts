@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Log } from '../../http/log.js';
 import type { Envelope } from '../../result/envelope.js';
 import type { StateScope, ToolManifest } from '../../tool/manifest.js';
@@ -38,8 +39,10 @@ export class Memory {
     return pick(parseValues(this.#writer.session.prerequisites), tool.after);
   }
 
-  remember(tool: ToolManifest, values: Values, log: Log): void {
+  remember(tool: ToolManifest, values: Values, recalled: Values, log: Log): void {
     for (const [name, value] of Object.entries(pick(values, Object.keys(tool.remember)))) {
+      // Writing back what was only recalled would undo another session's newer value.
+      if (isDeepStrictEqual(value, recalled[name])) continue;
       const tooLong = JSON.stringify(value).length > LONGEST_VALUE;
       if (tooLong)
         log.warn('A value is too long to remember', { tool: tool.name, parameter: name });
@@ -57,8 +60,6 @@ export class Memory {
   }
 
   #store(scope: StateScope, name: string, value: unknown): void {
-    // Writing back what was only recalled would undo another session's newer value.
-    if (JSON.stringify(this.#state[scope][name]) === JSON.stringify(value)) return;
     this.#state[scope] = { ...this.#state[scope], [name]: value };
     if (scope === 'session') {
       this.#writer.session.state = JSON.stringify(this.#state.session);

@@ -20,3 +20,10 @@ export function writeNotice(turn: ActiveTurn, reason: StopReason): string {
   );
   return [NOTICES[reason], ...new Set(effects)].join(' ');
 }
+
+/** What the user is told ahead of the reply, whatever the model makes of their message. */
+export function writePreface({ entries, start }: ActiveTurn): string {
+  const opening = entries.find(({ sequence }) => sequence === start);
+  const mistyped = opening?.kind === 'user' && opening.mistypedCard;
+  return mistyped ? 'That card number is not valid. Please check it for a mistyped digit.\n\n' : '';
+}

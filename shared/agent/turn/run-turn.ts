@@ -4,17 +4,16 @@ import type { Turn } from '../api.js';
 import { hasCalls, visibleText } from '../model/read-answer.js';
 import { NO_USAGE } from '../model/usage.js';
 import { writeContextNote } from '../model/write-prompt.js';
-import type { Runtime } from '../runtime.js';
+import { readAskedFor } from '../sensitive/redact.js';
 import type { Logged, ReplyEntry } from '../sessions/entry.js';
 import { randomId } from '../sessions/ids.js';
-import type { ActiveTurn, Requester } from './active-turn.js';
+import type { ActiveTurn, Requester, SessionHold } from './active-turn.js';
 import { askModel } from './ask-model.js';
 import type { WaitingCall } from './call-states.js';
 import { collectTurn } from './collect-turn.js';
 import { Memory } from './memory.js';
-import { writeNotice } from './notices.js';
+import { writeNotice, writePreface } from './notices.js';
 import { settleStep } from './settle-step.js';
-import type { TurnWriter } from './turn-writer.js';
 
 type Ending = Omit<ReplyEntry, 'kind' | 'usage'>;
 
@@ -27,12 +26,12 @@ interface RunOptions {
 
 /** Claims the session, runs its open turn to the end, and commits. */
 export async function runTurn(
-  runtime: Runtime,
-  writer: TurnWriter,
+  hold: SessionHold,
   requester: Requester,
   { opening, closing = false }: RunOptions,
 ): Promise<Turn> {
   const started = Date.now();
+  const { runtime, writer } = hold;
   const { session, sessionId } = writer;
   const stored = opening?.sequence ?? session.nextSequence;
   // A claim that succeeds proves that the log has not grown, so the two can travel together.
@@ -47,9 +46,10 @@ export async function runTurn(
   let turn: ActiveTurn;
   try {
     const entries = [...(await history), ...(opening ? [opening] : [])];
-    turn = activate(runtime, writer, requester, entries, opening ? 0 : stored);
+    turn = activate(hold, requester, entries, opening ? 0 : stored);
     const ending = await loop(turn, closing);
     turn.entries.push(writer.append({ kind: 'reply', ...ending, usage: turn.usage }));
+    if (ending.parts) session.askedFor = readAskedFor(ending.text);
     session.openTurn = null;
   } catch (error) {
     // The turn stays open: the same request takes it up, and any other closes it.
@@ -67,12 +67,15 @@ export async function runTurn(
 /** What to do next is always read from the log, so any instance can go on from any point. */
 async function loop(turn: ActiveTurn, closing: boolean): Promise<Ending> {
   const note = writeContextNote(turn.memory.recall(turn.tools.map((tool) => tool.manifest)));
+  const preface = writePreface(turn);
+  if (preface) turn.emit?.({ type: 'text', text: preface });
   for (;;) {
     const waiting = await settleStep(turn);
     if (waiting) return askPerson(turn, waiting);
     const answer = closing ? { stopped: 'interrupted' as const } : await askModel(turn, note);
-    if ('stopped' in answer) return { text: writeNotice(turn, answer.stopped), ...answer };
-    if (!hasCalls(answer.parts)) return { text: visibleText(answer.parts), ...answer };
+    if ('stopped' in answer)
+      return { text: preface + writeNotice(turn, answer.stopped), ...answer };
+    if (!hasCalls(answer.parts)) return { text: preface + visibleText(answer.parts), ...answer };
     turn.entries.push(turn.writer.append({ kind: 'step', parts: answer.parts }));
   }
 }
@@ -85,19 +88,18 @@ function askPerson({ writer, runtime }: ActiveTurn, { step, index, summary }: Wa
 }
 
 function activate(
-  runtime: Runtime,
-  writer: TurnWriter,
+  hold: SessionHold,
   requester: Requester,
   entries: Logged[],
   resumedAt: number,
 ): ActiveTurn {
+  const { runtime, writer } = hold;
   const tools = runtime.toolbox.snapshot();
   const start = writer.session.openTurn ?? 0;
   return {
     ...requester,
     log: withFields(requester.log, { session: writer.sessionId, turn: start }),
-    runtime,
-    writer,
+    ...hold,
     memory: new Memory(
       writer,
       tools.flatMap((tool) => tool.manifest.after),

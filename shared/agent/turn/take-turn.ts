@@ -4,7 +4,14 @@ import { readSecret } from '../../http/settings.js';
 import type { StoredDocument } from '../../store/store.js';
 import type { Turn } from '../api.js';
 import type { Runtime } from '../runtime.js';
-import { hasExpired, type RequestRecord, type Session, type User } from '../sessions/database.js';
+import { Vault } from '../sensitive/vault.js';
+import {
+  hasExpired,
+  type RequestRecord,
+  type Session,
+  type User,
+  type VaultDocument,
+} from '../sessions/database.js';
 import { ownerOf } from '../sessions/ids.js';
 import { requireSession } from '../sessions/open-session.js';
 import type { Requester } from './active-turn.js';
@@ -16,6 +23,7 @@ import { sessionBusy, TurnWriter } from './turn-writer.js';
 interface Found {
   session: StoredDocument<Session>;
   user: StoredDocument<User> | undefined;
+  vault: VaultDocument | undefined;
   byKey: RequestRecord | undefined;
   byAnswer: RequestRecord | undefined;
 }
@@ -40,14 +48,12 @@ export async function takeTurn(
   if (leaseUntil && leaseUntil.getTime() > Date.now()) throw sessionBusy();
 
   const writer = new TurnWriter(runtime, found, requester.log);
-  if (openTurn === null) {
-    return runTurn(runtime, writer, requester, {
-      opening: beginTurn(runtime, writer, request, fingerprint),
-    });
-  }
-  if (earlier === openTurn) return runTurn(runtime, writer, requester, {});
+  const hold = { runtime, writer, vault: new Vault(runtime.database, writer, found.vault?.values) };
+  if (openTurn === null)
+    return runTurn(hold, requester, { opening: beginTurn(hold, request, fingerprint) });
+  if (earlier === openTurn) return runTurn(hold, requester, {});
   // Nobody waits for the unfinished turn, but its calls must be settled before another begins.
-  await runTurn(runtime, writer, { ...requester, emit: undefined }, { closing: true });
+  await runTurn(hold, { ...requester, emit: undefined }, { closing: true });
   return takeTurn(runtime, request, requester);
 }
 
@@ -56,14 +62,15 @@ async function readBeforeTurn(
   request: TurnRequest,
   owner: string,
 ): Promise<Found> {
-  const { store, sessions, users, requests } = runtime.database;
+  const { store, sessions, users, requests, vaults } = runtime.database;
   const { sessionId, input, idempotencyKey } = request;
   const keyId = idempotencyKey && keyRecordId(sessionId, idempotencyKey);
   const answerId = 'approve' in input ? answerRecordId(sessionId, input.confirmationId) : undefined;
   const recordIds = [keyId, answerId].flatMap((id) => id || []);
-  const [session, user, ...records] = await store.getMany([
+  const [session, user, vault, ...records] = await store.getMany([
     sessions.ref(sessionId),
     users.ref(owner),
+    vaults.ref(sessionId),
     ...recordIds.map((id) => requests.ref(id)),
   ]);
   const findRecord = (id: string | undefined): RequestRecord | undefined => {
@@ -73,6 +80,7 @@ async function readBeforeTurn(
   return {
     session: requireSession(sessions.open(session), owner),
     user: users.open(user),
+    vault: vaults.open(vault)?.data,
     byKey: findRecord(keyId),
     byAnswer: findRecord(answerId),
   };

@@ -82,8 +82,12 @@ export class TurnWriter {
     return logged;
   }
 
+  /** Replaces an uncommitted write to the same document. */
   write(write: Write): void {
-    this.#pending.writes.push(write);
+    const others = this.#pending.writes.filter(
+      ({ collection, id }) => collection !== write.collection || id !== write.id,
+    );
+    this.#pending.writes = [...others, write];
   }
 
   changeUser(change: UserChange): void {

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
-import { defineField } from '../../coerce/define-field.js';
 import { findBrand, passesLuhn } from './card-digits.js';
 import { readDigits } from './read-digits.js';
+import { sensitiveField } from './sensitive-field.js';
 
 export interface CardNumber {
   /** Digits only. */
@@ -14,15 +14,13 @@ export interface CardNumber {
 const pattern = /^\d([ .-]?\d){12,18}$/;
 const separators = /[ .-]/g;
 
-/** A payment card's number. No error shows it. */
+/** A payment card's number. The model passes its placeholder, and no error shows it. */
 export function cardNumber(): z.ZodType<CardNumber, string> {
-  return defineField({
+  return sensitiveField('CARD', {
     description: 'The card number.',
-    wants: 'a card number, as text',
-    example: '4242 4242 4242 4242',
+    wants: "a card number's placeholder",
     pattern,
-    sensitive: 'CARD',
-    normalize: (value) => readDigits(value, separators),
+    readDigits: (value) => readDigits(value, separators),
     parse(text, reject) {
       if (!pattern.test(text)) return reject('it must have 13 to 19 digits');
       const number = text.replace(separators, '');

@@ -1,18 +1,16 @@
 import type * as z from 'zod';
-import { defineField } from '../../coerce/define-field.js';
 import { readDigits } from './read-digits.js';
+import { sensitiveField } from './sensitive-field.js';
 
 const pattern = /^\d{3,4}$/;
 
-/** A payment card's security code. No error shows it. */
+/** A payment card's security code. The model passes its placeholder, and no error shows it. */
 export function cvv(): z.ZodType<string, string> {
-  return defineField({
+  return sensitiveField('CVV', {
     description: "The card's security code. It has 3 or 4 digits.",
-    wants: "a card's security code",
-    example: '123',
+    wants: "a security code's placeholder",
     pattern,
-    sensitive: 'CVV',
-    normalize: (value) => readDigits(value, / /g),
+    readDigits: (value) => readDigits(value, / /g),
     parse: (text, reject) =>
       pattern.test(text)
         ? text

@@ -1,0 +1,38 @@
+import { failure, type Failure } from 'surehand';
+
+const ANOTHER_CARD = 'Ask for another card. Keep the account and the amount.';
+
+/** Why a card was not charged, and what the model should do next. */
+const DECLINES = {
+  generic_decline: ['The card was declined.', ANOTHER_CARD],
+  insufficient_funds: ['The card was declined for insufficient funds.', ANOTHER_CARD],
+  expired_card: ['The card has expired.', ANOTHER_CARD],
+  incorrect_cvc: ['The security code is wrong.', 'Ask for the code again. Keep everything else.'],
+  authentication_required: [
+    "The card's bank wants the cardholder to authenticate, which cannot be done in a chat.",
+    ANOTHER_CARD,
+  ],
+} as const;
+
+/** These are no fault of the card's, and do not count towards a lock. */
+const OTHER_FAILURES = {
+  abandoned: ['The payment was interrupted, and has been cancelled.', 'Offer to try again.'],
+  card_number_refused: [
+    'Card numbers cannot be taken in the chat.',
+    'Ask the user to enter the card in the payment form, and pass its paymentMethodId.',
+  ],
+  gateway_refused: ['The payment service refused the request.', 'Tell the user to try later.'],
+} as const;
+
+export type Decline = keyof typeof DECLINES;
+export type FailureReason = Decline | keyof typeof OTHER_FAILURES;
+
+export function isDecline(reason: string | null | undefined): reason is Decline {
+  return Object.hasOwn(DECLINES, reason ?? '');
+}
+
+export function explainFailure(reason: string | null): Failure {
+  const [why, next] = { ...DECLINES, ...OTHER_FAILURES }[reason as FailureReason];
+  const code = isDecline(reason) ? 'card_declined' : 'payment_failed';
+  return failure(code, `${why} Nothing was charged.`, { instructions: [next] });
+}

@@ -1,0 +1,23 @@
+import { formatMoney } from 'surehand';
+import type { StoredDocument } from 'surehand/store';
+import type { CardLabel } from './gateways/gateway.js';
+import type { Payment } from './ledger.js';
+
+export const SANDBOX_NOTICE = 'Sandbox payment: no money moved.';
+
+export function describeCard({ brand, lastFour }: CardLabel): string {
+  return `${brand} ending ${lastFour}`;
+}
+
+/** What the model sees of a payment, whichever tool shows it. */
+export function describePayment({ data }: StoredDocument<Payment>): object {
+  return {
+    Amount: formatMoney(data.amount),
+    Status: data.status,
+    Reason: data.reason ?? undefined,
+    BillingId: data.billingId,
+    Card: describeCard(data.card),
+    CreatedDateTime: data.createdAt,
+    Notice: data.gateway === 'sandbox' ? SANDBOX_NOTICE : undefined,
+  };
+}

@@ -1,0 +1,16 @@
+export const CURRENCY = 'USD';
+
+/** In minor units. */
+export const AMOUNT_LIMITS = { min: 50, max: 1_000_000 };
+
+export const AUTHORIZATION_MINUTES = 15;
+
+/** This many declines within this time lock an account's payments for as long again. */
+export const LOCK = { declines: 3, minutes: 30 };
+
+/** The summary warns of a payment of the same amount this recently. */
+export const REPEAT_WARNING_MINUTES = 24 * 60;
+
+export function minutesFromNow(minutes: number): Date {
+  return new Date(Date.now() + minutes * 60_000);
+}

@@ -1,0 +1,43 @@
+/** A stretch of a message. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Digits that stand together, with nothing between. */
+export interface DigitGroup extends Span {
+  digits: string;
+}
+
+// The zeros of the full-width, Arabic-Indic, Persian, Devanagari and Bengali digits.
+const ZEROS = [0xff10, 0x0660, 0x06f0, 0x0966, 0x09e6];
+
+/** Plain lower-case text in which every character keeps its position. */
+export function foldText(text: string): string {
+  return text.replace(/[^ -@[-~\n]/g, (character) => {
+    const code = character.charCodeAt(0);
+    const zero = ZEROS.find((candidate) => code >= candidate && code < candidate + 10);
+    if (zero) return String(code - zero);
+    if (/[\s\u200b-\u200f\u2060\u00ad]/.test(character)) return ' ';
+    if (/[\u2010-\u2015\u2212\u30fc\u00b7\u2022]/.test(character)) return '-';
+    const narrow =
+      code >= 0xff01 && code <= 0xff5e ? String.fromCharCode(code - 0xfee0) : character;
+    return narrow.toLowerCase().charAt(0);
+  });
+}
+
+export function splitNumbers(folded: string): DigitGroup[] {
+  return [...folded.matchAll(/\d+/g)].map(({ 0: digits, index: start }) => ({
+    digits,
+    start,
+    end: start + digits.length,
+  }));
+}
+
+export function textBefore(folded: string, { start }: Span): string {
+  return folded.slice(Math.max(0, start - 48), start);
+}
+
+export function textAfter(folded: string, { end }: Span): string {
+  return folded.slice(end, end + 48);
+}

@@ -1,0 +1,109 @@
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { readSecret } from '../../http/settings.js';
+import type { SensitiveKind } from '../../tool/manifest.js';
+import { findPlaceholders, writePlaceholder } from '../../tool/placeholders.js';
+import { hasExpired, type Database, type HeldValue } from '../sessions/database.js';
+import type { TurnWriter } from '../turn/turn-writer.js';
+
+const HELD_MS = 15 * 60_000;
+const MOST_HELD = 20;
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+
+/** A session's sensitive values, encrypted. Changes go out with the turn's next commit. */
+export class Vault {
+  readonly #vaults: Database['vaults'];
+  readonly #writer: TurnWriter;
+  #held: HeldValue[];
+
+  constructor({ vaults }: Database, writer: TurnWriter, stored: HeldValue[] = []) {
+    this.#vaults = vaults;
+    this.#writer = writer;
+    this.#held = stored.filter((held) => !hasExpired(held));
+    if (this.#held.length < stored.length) this.#save();
+  }
+
+  /** A placeholder is never used again, so an old one cannot come to mean another card. */
+  nextPlaceholder(kind: SensitiveKind): string {
+    const { session } = this.#writer;
+    session.placeholders = { ...session.placeholders, [kind]: session.placeholders[kind] + 1 };
+    return writePlaceholder(kind, session.placeholders[kind]);
+  }
+
+  hold(values: { placeholder: string; value: string }[]): void {
+    if (values.length === 0) return;
+    const expiresAt = new Date(Date.now() + HELD_MS);
+    const added = values.slice(-MOST_HELD).map(({ placeholder, value }) => {
+      const nonce = randomBytes(NONCE_BYTES);
+      const cipher = createCipheriv('aes-256-gcm', this.#key(placeholder, expiresAt), nonce);
+      const sealed = Buffer.concat([
+        nonce,
+        cipher.update(value),
+        cipher.final(),
+        cipher.getAuthTag(),
+      ]);
+      return { placeholder, expiresAt, sealed: sealed.toString('base64url') };
+    });
+    this.#held = [...this.#held, ...added].slice(-MOST_HELD);
+    this.#save();
+  }
+
+  /** The values of these kinds that `args` mentions, by placeholder. */
+  reveal(kinds: SensitiveKind[], args: unknown): Record<string, string> {
+    const usable = this.#mentioned(kinds, args).filter((held) => !hasExpired(held));
+    return Object.fromEntries(usable.flatMap((held) => this.#open(held)));
+  }
+
+  /** With a card go the other placeholders under which the user typed the same one. */
+  erase(kinds: SensitiveKind[], args: unknown): void {
+    const values = Object.values(this.reveal(kinds, args));
+    const kept = this.#held.filter(
+      (held) => !this.#open(held).some(([, value]) => values.includes(value)),
+    );
+    if (kept.length === this.#held.length) return;
+    this.#held = kept;
+    this.#save();
+  }
+
+  #mentioned(kinds: SensitiveKind[], args: unknown): HeldValue[] {
+    const placeholders = kinds.flatMap((kind) => findPlaceholders(kind, JSON.stringify(args)));
+    return this.#held.filter(({ placeholder }) => placeholders.includes(placeholder));
+  }
+
+  /** Nothing, if the value was moved from another session or the secret has changed. */
+  #open({ placeholder, expiresAt, sealed }: HeldValue): [placeholder: string, value: string][] {
+    const bytes = Buffer.from(sealed, 'base64url');
+    const key = this.#key(placeholder, expiresAt);
+    try {
+      const decipher = createDecipheriv('aes-256-gcm', key, bytes.subarray(0, NONCE_BYTES));
+      decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
+      const value = Buffer.concat([
+        decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)),
+        decipher.final(),
+      ]);
+      return [[placeholder, value.toString()]];
+    } catch {
+      return [];
+    }
+  }
+
+  #key(placeholder: string, expiresAt: Date): Buffer {
+    const { sessionId, session } = this.#writer;
+    const binding = JSON.stringify(['vault', sessionId, session.nonce, placeholder, expiresAt]);
+    return Buffer.from(hkdfSync('sha256', readSecret('SUREHAND_VAULT_SECRET'), '', binding, 32));
+  }
+
+  #save(): void {
+    const writer = this.#writer;
+    const newest = this.#held.at(-1);
+    writer.write(
+      newest
+        ? this.#vaults.set(writer.sessionId, {
+            ...writer.belongings(),
+            expiresAt: newest.expiresAt,
+            values: this.#held,
+          })
+        : this.#vaults.delete(writer.sessionId),
+    );
+  }
+}
