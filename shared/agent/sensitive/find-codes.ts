@@ -1,109 +1,160 @@
-import { textAfter, textBefore, type DigitGroup, type Span } from './split-numbers.js';
+import type { FoundCard } from './find-cards.js';
+import {
+  splitNumbers,
+  textAfter,
+  textBefore,
+  type DigitGroup,
+  type Span,
+} from './split-numbers.js';
 
 export const CODE_NAME =
-  /\b(cvv2?|cvc2?|cv2|ccv|csc|cvn|cid)(?![a-z])|\b(sec|security|card|card verification) (code|value)|security number|(digits?|numbers?|code) (on|from|at) the (back|front|reverse)|back of (the|my|your) card|(three|four|3|4)[ -]digit (code|number)/;
-const NAMED_BEFORE = new RegExp(`(${CODE_NAME.source})[^\\d$€£]{0,32}$`);
+  /(?<![a-z])(cvv2?|cvc2?|cv2|ccv|csc|cvn|cid)(?![a-z])|\b(sec|security|card|card verification) ?(code|value)|security number|(digits?|numbers?|code) (on|from|at) (the )?(back|front|reverse)|back of (the|my|your) card|\b(three|four|3|4)[ -]digit (code|number)|\b(three|3) digits/;
+const NAMED_JUST_BEFORE = new RegExp(`(${CODE_NAME.source})(\\W| is){0,5}$`);
 const NAMED_AFTER = new RegExp(
-  `^[\\s(=-]*((is|for|as) )?((the|my) )?((3|three) )?(${CODE_NAME.source})`,
+  `^[ (=-]*((is|are|for|as) )?((the|my) )?((3|three) )?(${CODE_NAME.source}|on the back)(?!\\W{0,3}(is )?\\d{3})`,
 );
-const NOT_A_CODE_BEFORE =
-  /([$€£¥#+]\s?|[a-z]-|\d[.,/:]|\b(usd|eur|gbp|pay|paying|charge|amount|total|for|make it|order|invoice|account|id|zip|room|apt)\b[\s:=]*(is |of |number )?)$/;
-const NOT_A_CODE_AFTER =
-  /^([.,]\d\d?(?![\d/])|[/:]\d|%|\s?([$€£]|usd|eur|gbp|dollars?|bucks|euros?|pounds))/;
-const EXPIRY_BEFORE =
-  /(\d ?[/-] ?|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ ,.-]*|\b(exp[a-z]*|valid|thru|year)\b[\s.:]*(date|is|in|on| )*)$/;
-const MONTH = 'jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec';
-// What people put between a card's number, expiry and code.
-const FILLER = new RegExp(
-  `^([\\s,;:/|().=-]|\\b(exp[a-z]*|(${MONTH})[a-z]*|valid|thru|through|until|date|and|then|with|the|it|its|is|in|on|my|code|back)\\b)*$`,
-);
+const CALLED_JUST_CODE = /(^|[^a-z ] ?|\b(the|my|and) )code(\W| is){0,4}$/;
+const CORRECTION = /\b(no|not|sorry|oops|wait|meant?|actually|typo|rather|or|correction)\b|\*/;
+
+const OTHER_BEFORE =
+  /(([$€£¥#+]|\b(usd|eur|gbp)) ?(\d{1,3},)*|[a-z]-|\btracking( number)?[ :#]*[\d ]{0,28}|\b(pay|paying|send|charge|amount|total|balance|for|order|invoice|ref|account|id|zip|room|apt|ext|ending|ends)\b[ :=]*((is|of|in|it|me|with|number) )?)$/;
+const OTHER_AFTER =
+  /^(\.\d\d(?![\d/.])|%| ?([€£]|\$(?!\d)|(usd|eur|gbp|dollars?|bucks|euros?|pounds)\b)| [a-z]+ (st|street|ave|avenue|rd|road)\b)/;
+const PHONE_OR_DATE =
+  /(?<!\d)(\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}|\d{3}-(?!(0[1-9]|1[0-2])[2-4])\d{4}|\d\d?\/\d\d?\/20[2-4]\d|20\d\d-\d\d-\d\d)(?!\d)|\+\d[\d ()-]{7,14}\d/g;
+
+const YEAR = /^20[2-4]\d$/;
+const MONTH_AND_YEAR = /^(0[1-9]|1[0-2])[2-4]\d$/;
+const EXPIRY_JUST_BEFORE = /(?<![\d/])(0?[1-9]|1[0-2]) ?[/-] ?(20)?[2-4]\d[\s,;/|-]{1,4}$/;
+const EXPIRY_FOLLOWS = /^\D{1,16}\d\d? ?[/-] ?\d\d/;
+const HOLDS_EXPIRY = /\d{4}|\d\D{1,3}\d\d/;
+const CALLED_EXPIRY = /\b(exp[a-z]*|valid|thru)\b\D{0,10}$/;
+const CODE_FOLLOWS = /^[\s,;/|]+\d{3,4}(?!\d)/;
+const EXPIRY_THEN_CODE = /^(?:0[1-9]|1[0-2])(?:20)??[2-4]\d(\d{3,4})$/;
+const YEAR_THEN_CODE = /^(?:20)?[2-4]\d(\d{3,4})$/;
+const ONLY_EXPIRY = /^(0[1-9]|1[0-2])20[2-4]\d$/;
+const UP_TO_CARD = /^[\s,;/|]*(\d\d?[/-]\d{2,4}[\s,;/|]*)?$/;
+const SPACED_DIGITS = /(?<!\d|\d\/)\d([ -]\d){2,3}(?![\d/])/g;
+/** How many characters after a card a bare number is still taken for its code. */
+const REACH = 80;
 
 export interface FoundCode extends Span {
   digits: string;
 }
 
-/** `expected` says that the agent has just asked for a security code. */
+interface Surroundings {
+  before: string;
+  after: string;
+  /** The text since the last card or code. */
+  since: string;
+  /** What that text starts from, if it is within reach. */
+  follows: 'card' | 'code' | undefined;
+  /** The last card has a code of four digits. */
+  longCode: boolean;
+  touchesCard: boolean;
+  leadsToCard: boolean;
+}
+
+/** `folded` has its cards blanked. `expected` says that the agent has just asked for a code. */
 export function findCodes(
   folded: string,
-  groups: DigitGroup[],
-  { cards, expected }: { cards: Span[]; expected: boolean },
+  { cards, expected }: { cards: FoundCard[]; expected: boolean },
 ): FoundCode[] {
-  const cardEnds = new Set(cards.map(({ end }) => end));
+  const text = folded.replace(PHONE_OR_DATE, (match) => ' '.repeat(match.length));
   const codes: FoundCode[] = [];
-  // Where a card's details so far end, and whether its expiry was among them.
-  let details: { end: number; hasExpiry: boolean } | undefined;
   let nextCard = 0;
-
-  for (const group of joinSpacedDigits(folded, groups)) {
-    for (let card = cards[nextCard]; card && card.end <= group.start; card = cards[++nextCard]) {
-      details = { end: card.end, hasExpiry: false };
-    }
-    const gap = details ? folded.slice(details.end, Math.min(group.start, details.end + 41)) : '';
-    if (gap.length > 40 || !FILLER.test(gap)) details = undefined;
-    const before = textBefore(folded, group);
-    const after = textAfter(folded, group);
-    const { digits } = group;
-
-    if (details && cardEnds.has(details.end) && /^(0[1-9]|1[0-2])(20)?\d\d\d{3,4}$/.test(digits)) {
-      const length = digits.length % 2 === 1 ? 3 : 4;
-      codes.push({ start: group.end - length, end: group.end, digits: digits.slice(-length) });
-    } else if (isExpiryPart(digits, before, after, details)) {
-      details = {
-        end: group.end,
-        hasExpiry: Boolean(details?.hasExpiry) || !/^ ?[/-] ?\d/.test(after),
-      };
-    } else if (digits.length === 3 || digits.length === 4) {
-      const named = NAMED_BEFORE.test(before) || NAMED_AFTER.test(after);
-      const other =
-        NOT_A_CODE_AFTER.test(after) ||
-        (!details && NOT_A_CODE_BEFORE.test(before)) ||
-        isPhonePart(before, after, details);
-      if (!other && (named || expected || details)) codes.push(group);
-      details = undefined;
-    }
+  for (const group of splitCodes(text)) {
+    while ((cards[nextCard]?.end ?? Infinity) <= group.start) nextCard += 1;
+    const around = lookAround(text, group, [cards[nextCard - 1], cards[nextCard]], codes.at(-1));
+    const code =
+      group.digits.length > 4
+        ? readRunOnCode(group, around)
+        : isCode(group, around, expected) && group;
+    if (code) codes.push(code);
   }
   return codes;
 }
 
-function isExpiryPart(
-  digits: string,
-  before: string,
-  after: string,
-  details: { hasExpiry: boolean } | undefined,
-): boolean {
-  if (digits.length <= 2) return details !== undefined || /^ ?\/ ?(20)?\d\d(?![\d/])/.test(after);
-  if (digits.length !== 4 || NAMED_BEFORE.test(before.slice(-16))) return false;
-  const couldBe = /^(20[2-5]\d|(0[1-9]|1[0-2])[2-5]\d)$/.test(digits);
-  if (!couldBe) return false;
-  if (digits.startsWith('20') && (details || /^-\d\d/.test(after))) return true;
-  if (details) return !details.hasExpiry;
-  return EXPIRY_BEFORE.test(before) || /^[\s,]+\d{3}(?![\d-])/.test(after);
+/** Groups long enough to hold a code. "1 2 3" is one. */
+function splitCodes(text: string): DigitGroup[] {
+  const spaced = [...text.matchAll(SPACED_DIGITS)].map(({ 0: match, index: start }) => ({
+    start,
+    end: start + match.length,
+    digits: match.replace(/\D/g, ''),
+  }));
+  return [...splitNumbers(text), ...spaced]
+    .filter(({ digits }) => digits.length >= 3)
+    .sort((first, second) => first.start - second.start);
 }
 
-function isPhonePart(before: string, after: string, details: object | undefined): boolean {
-  return !details && (/\d{3}\)?[ -]$/.test(before) || /^\)?[ -]\d{3}[ -]?\d{4}/.test(after));
+function lookAround(
+  text: string,
+  group: Span,
+  [lastCard, nextCard]: (FoundCard | undefined)[],
+  lastCode?: Span,
+): Surroundings {
+  const lastEnd = Math.max(lastCard?.end ?? -Infinity, lastCode?.end ?? -Infinity);
+  const last = lastEnd === lastCard?.end ? 'card' : 'code';
+  return {
+    before: textBefore(text, group),
+    after: textAfter(text, group),
+    since: text.slice(Math.max(0, lastEnd, group.start - REACH), group.start),
+    follows: group.start - lastEnd <= REACH ? last : undefined,
+    longCode: lastCard?.digits.length === 15,
+    touchesCard: lastCard?.end === group.start,
+    leadsToCard:
+      !!nextCard &&
+      nextCard.start - group.end < 16 &&
+      UP_TO_CARD.test(text.slice(group.end, nextCard.start)),
+  };
 }
 
-/** "1 2 3" is one code. */
-function joinSpacedDigits(folded: string, groups: DigitGroup[]): DigitGroup[] {
-  const joined: DigitGroup[] = [];
-  for (const [index, group] of groups.entries()) {
-    const previous = joined.at(-1);
-    const singles = group.digits.length === 1 && groups[index - 1]?.digits.length === 1;
-    if (
-      previous &&
-      singles &&
-      group.start === previous.end + 1 &&
-      /[ -]/.test(folded.charAt(previous.end))
-    ) {
-      joined[joined.length - 1] = {
-        ...previous,
-        end: group.end,
-        digits: previous.digits + group.digits,
-      };
-    } else {
-      joined.push(group);
-    }
+function isCode({ digits }: DigitGroup, around: Surroundings, expected: boolean): boolean {
+  const { before, after, since, follows, leadsToCard } = around;
+  if (isExpiry(digits, around)) return false;
+  if (NAMED_JUST_BEFORE.test(before)) return true;
+  if (OTHER_BEFORE.test(before) || OTHER_AFTER.test(after)) return false;
+  if (expected || follows === 'card' || leadsToCard) return true;
+  if (follows === 'code' && CORRECTION.test(since + after.charAt(0))) return true;
+  return (
+    CODE_NAME.test(since) ||
+    NAMED_AFTER.test(after) ||
+    CALLED_JUST_CODE.test(before) ||
+    EXPIRY_JUST_BEFORE.test(before)
+  );
+}
+
+/** A four-digit code can look like an expiry, so its place decides. */
+function isExpiry(digits: string, around: Surroundings): boolean {
+  const { before, after, since, follows, longCode } = around;
+  if (!YEAR.test(digits) && !MONTH_AND_YEAR.test(digits)) return false;
+  if (NAMED_JUST_BEFORE.test(before)) return CODE_FOLLOWS.test(after) && before.includes('exp');
+  if (EXPIRY_JUST_BEFORE.test(before) || NAMED_AFTER.test(after)) return false;
+  if (follows === 'card') {
+    if (HOLDS_EXPIRY.test(since) || EXPIRY_FOLLOWS.test(after)) return false;
+    return !longCode || YEAR.test(digits) || CALLED_EXPIRY.test(before) || /\d{4}/.test(after);
   }
-  return joined;
+  if (CALLED_EXPIRY.test(before) || CODE_FOLLOWS.test(after)) return true;
+  return (
+    YEAR.test(digits) &&
+    /(\d ?[/-]|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ \d,]{0,4}) ?$/.test(
+      before,
+    )
+  );
+}
+
+/** The code in digits that also hold the expiry, or that are too many for a code. */
+function readRunOnCode(group: DigitGroup, around: Surroundings): FoundCode | undefined {
+  const { before, since, follows, touchesCard } = around;
+  if (NAMED_JUST_BEFORE.test(before)) return group;
+  if (
+    follows !== 'card' ||
+    ONLY_EXPIRY.test(group.digits) ||
+    /[a-z]/.test(since.replace(/exp[a-z]*/, ''))
+  )
+    return undefined;
+  const pattern = /\d[/-]$/.test(before) ? YEAR_THEN_CODE : EXPIRY_THEN_CODE;
+  const digits = pattern.exec(group.digits)?.[1];
+  if (digits) return { start: group.end - digits.length, end: group.end, digits };
+  return touchesCard ? group : undefined;
 }

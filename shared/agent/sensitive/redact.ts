@@ -2,9 +2,11 @@ import { findBrand } from '../../tool/fields/card-digits.js';
 import type { SensitiveKind } from '../../tool/manifest.js';
 import { findCards } from './find-cards.js';
 import { CODE_NAME, findCodes } from './find-codes.js';
-import { foldText, splitNumbers, type Span } from './split-numbers.js';
+import { foldText, replaceSpans } from './split-numbers.js';
 
 const MISTYPED_CARD = '<INVALID_CARD>';
+const ASKS_FOR_CARD =
+  /card('s)? (number|details|info)|(another|different|new|which|what) card|(number (on|of)|rest of) (the|your) card/;
 
 export interface RedactOptions {
   /** The kinds that some tool takes. Without them, only what is surely a card is hidden. */
@@ -24,13 +26,13 @@ export interface Redacted {
 export function redact(text: string, options: RedactOptions): Redacted {
   const { taken, askedFor } = options;
   const folded = foldText(text);
-  const cards = findCards(folded, splitNumbers(folded), askedFor.includes('CARD')).filter(
+  const cards = findCards(folded, askedFor.includes('CARD')).filter(
     ({ valid }) => valid || taken.includes('CARD'),
   );
   const withoutCards = replaceSpans(folded, cards, ({ start, end }) => ' '.repeat(end - start));
   const codes =
     cards.length > 0 || taken.includes('CVV')
-      ? findCodes(withoutCards, splitNumbers(withoutCards), {
+      ? findCodes(withoutCards, {
           cards,
           expected: askedFor.includes('CVV'),
         })
@@ -59,20 +61,8 @@ export function redact(text: string, options: RedactOptions): Redacted {
 /** What a reply speaks of, which decides how a bare number in the next message is read. */
 export function readAskedFor(reply: string): SensitiveKind[] {
   const folded = foldText(reply);
-  const asksForCard = /card (number|details)|(another|different|new) card/.test(folded);
   return [
-    ...(asksForCard ? (['CARD'] as const) : []),
+    ...(ASKS_FOR_CARD.test(folded) ? (['CARD'] as const) : []),
     ...(CODE_NAME.test(folded) ? (['CVV'] as const) : []),
   ];
-}
-
-function replaceSpans<Found extends Span>(
-  text: string,
-  spans: Found[],
-  write: (span: Found) => string,
-): string {
-  const pieces = spans.map(
-    (span, index) => text.slice(spans[index - 1]?.end ?? 0, span.start) + write(span),
-  );
-  return pieces.join('') + text.slice(spans.at(-1)?.end ?? 0);
 }

@@ -35,9 +35,21 @@ export function splitNumbers(folded: string): DigitGroup[] {
 }
 
 export function textBefore(folded: string, { start }: Span): string {
-  return folded.slice(Math.max(0, start - 48), start);
+  return folded.slice(Math.max(0, start - 64), start);
 }
 
 export function textAfter(folded: string, { end }: Span): string {
   return folded.slice(end, end + 48);
+}
+
+/** `spans` are in order and do not overlap. */
+export function replaceSpans<Found extends Span>(
+  text: string,
+  spans: Found[],
+  write: (span: Found) => string,
+): string {
+  const pieces = spans.map(
+    (span, index) => text.slice(spans[index - 1]?.end ?? 0, span.start) + write(span),
+  );
+  return pieces.join('') + text.slice(spans.at(-1)?.end ?? 0);
 }

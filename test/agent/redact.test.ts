@@ -1,0 +1,140 @@
+import { expect, test } from 'vitest';
+import { readAskedFor, redact } from '../../shared/agent/sensitive/redact.js';
+import { passesLuhn } from '../../shared/tool/fields/card-digits.js';
+
+const VISA = '4242424242424242';
+const SPACED = '4242 4242 4242 4242';
+const AMEX = '378282246310005';
+
+function read(message: string, reply = '') {
+  const counts = { CARD: 0, CVV: 0 };
+  const { text, values, mistypedCard } = redact(message, {
+    taken: ['CARD', 'CVV'],
+    askedFor: readAskedFor(reply),
+    nextPlaceholder: (kind) => `<${kind}_${++counts[kind]}>`,
+  });
+  const shape = text
+    .replace(/<CARD_\d+> \([^)]*\)/g, 'N')
+    .replace(/<CVV_\d+>/g, 'C')
+    .replaceAll('<INVALID_CARD>', 'X');
+  return { shape, held: values.map(({ value }) => value), mistypedCard };
+}
+
+test.each([
+  ...[' ', '-', '.', '\u00a0', '\n', '\r\n', ' - ', '/', '\u2013', '\u200b', ''].map((gap) => [
+    SPACED.replaceAll(' ', gap),
+    VISA,
+  ]),
+  ['４２４２'.repeat(4), VISA],
+  [[...VISA].join(' '), VISA],
+  ...[
+    '3782 822463 10005',
+    '3782 8224 6310 005',
+    '4222222222222',
+    '3056 930902 5904',
+    '2223003122003222',
+    '6011111111111117',
+    '3566002020360505',
+    '6205500000000000004',
+  ].map((typed) => [typed, typed.replaceAll(' ', '')]),
+])('holds the card %j', (typed, digits) => {
+  expect(read(`use ${typed}.`)).toMatchObject({ shape: 'use N.', held: [digits] });
+});
+
+test.each([
+  [`${SPACED} 12/30 123`, 'N 12/30 C'],
+  [`${VISA}1230123`, 'N1230C'],
+  [`${VISA}12/30123`, 'N12/30C'],
+  [`${VISA}123`, 'NC'],
+  [`${VISA},12,2030,123`, 'N,12,2030,C'],
+  [`${VISA}|12|30|123`, 'N|12|30|C'],
+  [`${SPACED} 1230 123`, 'N 1230 C'],
+  [`${SPACED} 123 12/30`, 'N C 12/30'],
+  [`123 12/30 ${SPACED}`, 'C 12/30 N'],
+  [`${SPACED}\nDec 2030\nDemo User\n123`, 'N\nDec 2030\nDemo User\nC'],
+  [`${AMEX} 12/30 1230`, 'N 12/30 C'],
+  [`${SPACED} 123 or ${AMEX} 1234`, 'N C or N C'],
+  [`B-4001 ${SPACED} $1,250`, 'B-4001 N $1,250'],
+  [`pay 250 ${SPACED} for B-1001, call 415-555-0123`, 'pay 250 N for B-1001, call 415-555-0123'],
+  [`account ${VISA}`, 'account N'],
+  ['4242 4242 4242 4241 12/30 123', 'X 12/30 C'],
+  ['4242 4242 4242 425', 'X'],
+  ['42424242424242411230123', 'X'],
+  [VISA + AMEX, 'X'],
+  [`${AMEX} 1234 12/30`, 'N C 12/30'],
+  [`${SPACED} 123-1230`, 'N C-1230'],
+  ['CVV:123', 'CVV:C'],
+  ['cvc-123', 'cvc-C'],
+  ['cvv 1 2 3', 'cvv C'],
+  ['the code is 123', 'the code is C'],
+  ['123 is the security code', 'C is the security code'],
+  ['the 3 digits on the back are 123', 'the 3 digits on the back are C'],
+  ['cvv 123, sorry, 124', 'cvv C, sorry, C'],
+  ['cvv for the one ending 4242 is 123', 'cvv for the one ending 4242 is C'],
+  ['12/30 123', '12/30 C'],
+])('reads %j as %j', (message, shape) => {
+  expect(read(message)).toMatchObject({ shape, mistypedCard: shape.includes('X') });
+});
+
+test.each([
+  ['What is the CVC?', '123', 'C'],
+  ['What is the CVC?', 'it is 0123, and pay $250', 'it is C, and pay $250'],
+  ['Expiry and security code?', '1230 123', '1230 C'],
+  ['Your card number?', '4242 4242', 'X'],
+  ['Your card number?', 'the rest is 4242 4242', 'the rest is X'],
+  ['Your card number?', '10005', 'X'],
+  ['How much?', '123', '123'],
+])('after %j reads %j as %j', (reply, message, shape) => {
+  expect(read(message, reply).shape).toBe(shape);
+});
+
+test.each([
+  'pay 250',
+  '$1,250.00',
+  '125.50',
+  '300 dollars',
+  '2026-12-25 2027-01-25',
+  '12/25/2026',
+  'Dec 25, 2026',
+  '(415) 555-0123',
+  '+44 20 7946 0958',
+  'order 112-1234567-1234567',
+  'order 1234567890123456',
+  'tracking 9400 1118 9922 3197 4284 90',
+  'B-1001',
+  'zip 94107',
+])('leaves %j alone', (message) => {
+  expect(read(message).shape).toBe(message);
+  expect(read(message, 'Your card number and CVC?').shape).toBe(message);
+});
+
+test('holds every planted card and code, and changes nothing else', () => {
+  let seed = 1;
+  const below = (limit: number) => (seed = (seed * 48271) % 2147483647) % limit;
+  const pick = (...choices: string[]) => choices[below(choices.length)] ?? '';
+  const digits = (count: number) => Array.from({ length: count }, () => below(10)).join('');
+  for (let round = 0; round < 3000; round++) {
+    const prefix = pick('4', '51', '2221', '37', '6011', '3530', '62');
+    const amex = prefix === '37';
+    const body = prefix + digits((amex ? 14 : 15) - prefix.length);
+    const card = [...'0123456789'].map((last) => body + last).find(passesLuhn) ?? '';
+    const code = digits(amex ? 4 : 3);
+    const groups = amex ? /(.{4})(.{6})(.{5})/ : /(.{4})(.{4})(.{4})(.{4})/;
+    const typed =
+      groups
+        .exec(card)
+        ?.slice(1)
+        .join(pick('', ' ', '-', '.', '\n', '\u00a0')) ?? '';
+    const gap = pick(' ', ', ', '\n', ' | ');
+    const shape =
+      pick('', 'card: ', 'pay $120 with ', 'B-1001 ') +
+      [
+        'N',
+        pick('12/30', 'exp 01/2031', '0429', 'Dec 2030'),
+        pick('C', 'cvv C', 'security code is C', 'C on the back'),
+      ].join(gap) +
+      pick('', ' thanks', ' for B-1002', ', $45.50');
+    const message = shape.replace('N', typed).replace('C', code);
+    expect(read(message), message).toEqual({ shape, held: [card, code], mistypedCard: false });
+  }
+});
