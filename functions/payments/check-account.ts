@@ -25,7 +25,7 @@ export async function checkAccount(context: ToolContext): Promise<Chargeable | F
   const { active, pendingPaymentId, lockedUntil } = found.account.data;
   const { state, expiresAt } = found.authorization.data;
   if (!active) return failure('account_inactive', 'That billing account is closed.');
-  if (pendingPaymentId) return paymentPending();
+  if (pendingPaymentId || state === 'reserved') return paymentPending();
   if (lockedUntil && lockedUntil > new Date()) {
     const minutes = Math.ceil((lockedUntil.getTime() - Date.now()) / 60_000);
     return failure(
@@ -33,7 +33,7 @@ export async function checkAccount(context: ToolContext): Promise<Chargeable | F
       `After repeated declines, this account cannot be charged for ${minutes} minutes.`,
     );
   }
-  if (state !== 'open')
+  if (state === 'used')
     return authorizeAgain('An earlier payment succeeded, and used the authorization.');
   if (expiresAt <= new Date()) return authorizeAgain('The authorization has expired.');
   return found;

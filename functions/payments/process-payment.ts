@@ -31,9 +31,10 @@ export default defineTool({
   cloud: { firestore: 'write', optionalSecrets: ['STRIPE_SECRET_KEY'] },
 
   async confirm(args, context) {
-    // Only an approved payment gets on record, so this is a repeat, which `run` finishes.
-    if (await payments.get(documentId(context))) return false;
     const plan = await planPayment(args, context);
+    // Only an approved payment gets on record, so this is a repeat, which `run` finishes.
+    // It is read after the plan, whose refusal may be due to another attempt at this very payment.
+    if (await payments.get(documentId(context))) return false;
     return 'error' in plan ? plan : summarize(plan);
   },
 
@@ -41,7 +42,6 @@ export default defineTool({
     const id = documentId(context);
     const input = toPaymentMethod(args);
     const plan = await planPayment(args, context);
-    // Read after the plan, whose refusal may be due to another attempt at this very payment.
     const begun = await payments.get(id);
     if (begun) return report(await charge.run({ id, intent: begun.data, input }, context), context);
     if ('error' in plan) return plan;

@@ -2,7 +2,7 @@ import type { Gateway, GatewayName } from './gateway.js';
 import { sandboxGateway } from './sandbox-gateway.js';
 import { createStripeGateway } from './stripe-gateway.js';
 
-let stripe: Gateway | undefined;
+let stripe: { apiKey: string; baseUrl: string | undefined; gateway: Gateway } | undefined;
 
 /** The gateway for a new payment. */
 export function currentGatewayName(): GatewayName {
@@ -15,5 +15,9 @@ export function findGateway(name: GatewayName): Gateway {
   // The tools that only read get a restricted key, with which they can look a payment up.
   const apiKey = process.env.STRIPE_SECRET_KEY || process.env.STRIPE_READ_KEY;
   if (!apiKey) throw new Error('Neither STRIPE_SECRET_KEY nor STRIPE_READ_KEY is set.');
-  return (stripe ??= createStripeGateway(apiKey, process.env.STRIPE_BASE_URL));
+  const baseUrl = process.env.STRIPE_BASE_URL;
+  if (stripe?.apiKey !== apiKey || stripe.baseUrl !== baseUrl) {
+    stripe = { apiKey, baseUrl, gateway: createStripeGateway(apiKey, baseUrl) };
+  }
+  return stripe.gateway;
 }

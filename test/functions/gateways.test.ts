@@ -1,0 +1,108 @@
+import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { sandboxGateway } from '../../functions/payments/gateways/sandbox-gateway.js';
+import { createStripeGateway } from '../../functions/payments/gateways/stripe-gateway.js';
+import { createEmbeddedStore } from '../../shared/store/embedded-store.js';
+import { provideLocalStore } from '../../shared/store/local-store.js';
+import { SECRET_KEY, startStripeServer, TEST_METHODS } from './stripe-server.js';
+
+const amount = { minor: 4999, currency: 'USD' };
+const visa = { paymentMethodId: 'pm_card_visa' };
+const succeeded = { status: 'succeeded' };
+const failed = (reason) => ({ status: 'failed', reason });
+const card = (number) => ({
+  card: { number, brand: 'Visa', lastFour: number.slice(-4) },
+  expiry: { month: 12, year: 2040 },
+  cvv: '737',
+});
+
+let stripe;
+let gateway;
+beforeEach(async () => {
+  const store = createEmbeddedStore(':memory:');
+  provideLocalStore(() => store);
+  stripe = await startStripeServer();
+  gateway = createStripeGateway(SECRET_KEY, stripe.url);
+});
+afterEach(() => stripe.close());
+
+describe.each(['sandbox', 'stripe'])('the %s gateway', (name) => {
+  beforeEach(() => {
+    stripe.rawCards = true;
+    if (name === 'sandbox') gateway = sandboxGateway;
+  });
+
+  test.each([
+    ['pm_card_visa', succeeded],
+    ['pm_card_visa_chargeDeclined', failed('generic_decline')],
+    ['pm_card_visa_chargeDeclinedInsufficientFunds', failed('insufficient_funds')],
+    ['pm_card_visa_chargeDeclinedLostCard', failed('generic_decline')],
+    ['pm_card_chargeDeclinedExpiredCard', failed('expired_card')],
+    ['pm_card_chargeDeclinedIncorrectCvc', failed('incorrect_cvc')],
+    ['pm_card_authenticationRequired', failed('authentication_required')],
+  ])('%s has one outcome, by id or by number', async (paymentMethodId, outcome) => {
+    const [number] = TEST_METHODS[paymentMethodId];
+    expect(await gateway.describe(paymentMethodId)).toEqual({
+      brand: 'Visa',
+      lastFour: number.slice(-4),
+    });
+    for (const [key, method] of Object.entries({ id: { paymentMethodId }, raw: card(number) })) {
+      const { reference } = await gateway.create(key, amount, method);
+      expect(await gateway.create(key, amount, method)).toEqual({ reference });
+      expect(await gateway.lookUp(reference)).toEqual({ status: 'pending' });
+      expect(await gateway.confirm(key, reference)).toEqual(outcome);
+      expect(await gateway.confirm(key, reference)).toEqual(outcome);
+      expect(await gateway.lookUp(reference)).toEqual(outcome);
+    }
+  });
+
+  test('charges any other card, and cannot cancel it then', async () => {
+    const { reference } = await gateway.create('key', amount, card('5555555555554444'));
+    expect(await gateway.confirm('key', reference)).toEqual(succeeded);
+    expect(await gateway.cancel(reference)).toEqual(succeeded);
+  });
+
+  test('never charges a cancelled payment', async () => {
+    const { reference } = await gateway.create('key', amount, visa);
+    expect(await gateway.cancel(reference)).toEqual(failed('abandoned'));
+    expect(await gateway.cancel(reference)).toEqual(failed('abandoned'));
+    expect(await gateway.confirm('key', reference)).toEqual(failed('abandoned'));
+  });
+
+  test('does not guess at what it does not know', async () => {
+    expect(await gateway.describe('pm_missing')).toBeUndefined();
+    await expect(gateway.lookUp('pi_missing')).rejects.toThrow('pi_missing');
+  });
+});
+
+describe('Stripe', () => {
+  test('refuses card numbers by default, and an amount that is too small', async () => {
+    expect(await gateway.create('a', amount, card('4242424242424242'))).toEqual(
+      failed('card_number_refused'),
+    );
+    expect(await gateway.create('b', { ...amount, minor: 1 }, visa)).toEqual(
+      failed('gateway_refused'),
+    );
+  });
+
+  test('throws when a key comes back with another amount', async () => {
+    await gateway.create('key', amount, visa);
+    await expect(gateway.create('key', { ...amount, minor: 100 }, visa)).rejects.toMatchObject({
+      type: 'StripeIdempotencyError',
+    });
+  });
+
+  test.each([
+    ['500', 'before', 'pending'],
+    ['500', 'after', 'succeeded'],
+    ['drop', 'before', 'pending'],
+    ['drop', 'after', 'succeeded'],
+  ])('charges once through a %s %s charging', async (how, when, status) => {
+    const { reference } = await gateway.create('key', amount, visa);
+    stripe.fault = { step: 'confirm', when, how };
+    await expect(gateway.confirm('key', reference)).rejects.toThrow();
+    stripe.fault = undefined;
+    expect(await gateway.lookUp(reference)).toEqual({ status });
+    expect(await gateway.confirm('key', reference)).toEqual(succeeded);
+    expect(stripe.charges).toEqual([4999]);
+  });
+});
