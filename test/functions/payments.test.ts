@@ -61,9 +61,8 @@ describe.each(testStores)('payments on the $name store', ({ create }) => {
   beforeEach(async () => {
     vi.useFakeTimers({ toFake: ['Date'] });
     stripe = await startStripeServer();
-    vi.stubEnv('STRIPE_BASE_URL', stripe.url)
-      .stubEnv('STRIPE_SECRET_KEY', '')
-      .stubEnv('STRIPE_READ_KEY', '');
+    vi.stubEnv('STRIPE_BASE_URL', stripe.url);
+    vi.stubEnv('STRIPE_SECRET_KEY', '').stubEnv('STRIPE_READ_KEY', '');
     kit.useStore((store = create()));
     await commit(sampleAccounts());
     await reauthorize();
@@ -83,7 +82,7 @@ describe.each(testStores)('payments on the $name store', ({ create }) => {
 
   test('charges what was shown, and only once it is approved', async () => {
     const { summary, approve } = await ask();
-    expect(summary).toMatch(/\$49\.99.* to Visa ending 4242 for account B-1001\? \(Sandbox/);
+    expect(summary).toMatch(/49\.99 USD to Visa ending 4242 for account B-1001\? \(Sandbox/);
     expect((await approve({}, { amount: 500 })).status).toBe('NeedsConfirmation');
     expect(await all(payments)).toEqual([]);
     const { result, erase } = await approve();
@@ -175,10 +174,9 @@ describe.each(testStores)('payments on the $name store', ({ create }) => {
 
   test('an attempt that its own repeat overtakes reports the payment', async () => {
     const { approve } = await ask();
-    const { get } = authorizations;
     vi.spyOn(authorizations, 'get').mockImplementationOnce(async (id) => {
       await approve({ repeated: true });
-      return get(id);
+      return authorizations.get(id);
     });
     expect((await approve()).status).toBe('Success');
     expect(await charged()).toEqual([4999]);
