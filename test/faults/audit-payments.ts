@@ -1,0 +1,88 @@
+import { sandboxCharges } from '../../functions/payments/gateways/sandbox-gateway.js';
+import { accounts, authorizations, payments } from '../../functions/payments/ledger.js';
+import { openDatabase } from '../../shared/agent/sessions/database.js';
+import type { Store } from '../../shared/store/store.js';
+import { findLeaks } from './find-leaks.js';
+import type { Journal } from './journal.js';
+import { readAll } from './read-all.js';
+
+/** Holds the gateway's books, the ledger and the clients' journal against each other. */
+export async function auditPayments(store: Store, journal: Journal) {
+  const ledger = await readAll(store, payments);
+  const paid = ledger.filter(({ data }) => data.status === 'succeeded');
+  const books = await readAll(store, sandboxCharges);
+  const charges = books.filter(({ data }) => data.outcome.status === 'succeeded');
+  const byReference = new Map(ledger.map(({ data }) => [data.reference, data]));
+  const chargedAmounts = new Map(charges.map(({ id, data }) => [id, data.amount.minor]));
+
+  const unequal = paid
+    .filter(({ data }) => chargedAmounts.get(data.reference ?? '') !== data.amount.minor)
+    .map(({ id }) => `payment ${id} has no charge of its amount`);
+  const doubled: string[] = [];
+  const unapproved: string[] = [];
+  const unspent = [...journal.approvals.values()];
+  const seenAmounts = new Set<number>();
+  for (const { id, data } of charges) {
+    const { minor } = data.amount;
+    const payment = byReference.get(id);
+    if (payment?.status !== 'succeeded') unequal.push(`charge ${id} is not paid in the ledger`);
+    if (seenAmounts.has(minor)) doubled.push(`charge ${id}`);
+    seenAmounts.add(minor);
+    const lastFour = payment?.card.lastFour;
+    if (!takeOne(unspent, { minor, billingId: payment?.billingId, lastFour })) {
+      unapproved.push(`charge ${id}`);
+    }
+  }
+
+  const unclaimed = paid.map(({ data }) => ({
+    billingId: data.billingId,
+    minor: data.amount.minor,
+  }));
+  const lost = [
+    ...[...journal.successes]
+      .filter(([, success]) => !takeOne(unclaimed, success))
+      .map(([key]) => `success ${key} is not in the ledger`),
+    ...ledger.filter(({ data }) => data.status === 'pending').map(({ id }) => `${id} is pending`),
+    ...(await readAll(store, accounts))
+      .filter(({ data }) => data.pendingPaymentId)
+      .map(({ id }) => `account ${id} is still held`),
+  ];
+
+  const { store: _, ...agentCollections } = openDatabase(store);
+  const collections = [payments, accounts, authorizations, sandboxCharges];
+  const leaks = [...journal.leaks];
+  let documents = 0;
+  for (const collection of [...collections, ...Object.values(agentCollections)]) {
+    for (const { id, data } of await readAll<object>(store, collection)) {
+      documents++;
+      leaks.push(...findLeaks(`${collection.name}/${id}`, { id, data }));
+    }
+  }
+
+  const figures = {
+    approvals: journal.approvals.size,
+    'gateway: charges': charges.length,
+    'gateway: cents': sumAmounts(charges),
+    'gateway: timeouts': charges.filter(({ data }) => data.behaviour !== 'succeed').length,
+    'gateway: declined cards': books.filter(
+      ({ data: { outcome } }) => outcome.status === 'failed' && outcome.reason !== 'abandoned',
+    ).length,
+    'ledger: paid': paid.length,
+    'ledger: cents': sumAmounts(paid),
+    'ledger: abandoned': ledger.filter(({ data }) => data.reason === 'abandoned').length,
+    'successes that clients saw': journal.successes.size,
+    'searched: documents': documents,
+  };
+  const { wrongAnswers } = journal;
+  return { figures, violations: { unequal, doubled, unapproved, lost, leaks, wrongAnswers } };
+}
+
+function takeOne<Item extends object>(items: Item[], wanted: Partial<Item>) {
+  const fields = Object.keys(wanted) as (keyof Item)[];
+  const index = items.findIndex((item) => fields.every((field) => item[field] === wanted[field]));
+  return index >= 0 && items.splice(index, 1).length > 0;
+}
+
+function sumAmounts(documents: { data: { amount: { minor: number } } }[]) {
+  return documents.reduce((sum, { data }) => sum + data.amount.minor, 0);
+}

@@ -1,0 +1,72 @@
+import { setImmediate as yieldTurn, setTimeout as sleep } from 'node:timers/promises';
+import { accounts } from '../../functions/payments/ledger.js';
+import { openDatabase } from '../../shared/agent/sessions/database.js';
+import { ConflictError, type Store } from '../../shared/store/store.js';
+import type { Journal } from './journal.js';
+import type { PaymentPlan } from './plan-payments.js';
+
+export type Killer = ReturnType<typeof createKiller>;
+
+/** Kills a stack's functions as soon as an approval has put a payment on record. */
+export function createKiller(stackUrl: string, store: Store, journal: Journal) {
+  const { sessions } = openDatabase(store);
+  let previous: Promise<unknown> = Promise.resolve();
+
+  const isPaying = async (billingId: string) =>
+    Boolean((await accounts.in(store).get(billingId))?.data.pendingPaymentId);
+
+  async function findProcesses(names: string[]) {
+    const status = await (await fetch(`${stackUrl}/status`)).json();
+    const { functions } = status as { functions: { name: string; pid: number }[] };
+    return functions.filter(({ name }) => names.includes(name));
+  }
+
+  // Read before a new agent can start, and written by revision, so no live lease is cut short.
+  async function endLeases() {
+    for (const session of await sessions.getMany([...journal.sessionsInUse])) {
+      if (!session?.data.leaseUntil) continue;
+      journal.count('kills: turns cut off');
+      await store.commit([sessions.update(session, { leaseUntil: new Date(0) })]).catch((error) => {
+        if (!(error instanceof ConflictError)) throw error;
+      });
+    }
+  }
+
+  return async function killDuring<Answer>(
+    victim: NonNullable<PaymentPlan['kill']>,
+    billingId: string,
+    approve: () => Promise<Answer>,
+  ) {
+    // One at a time, so that a pid is never stale.
+    const killed = previous.then(async () => {
+      const victims = await findProcesses(
+        victim === 'both' ? ['agent', 'processPayment'] : [victim],
+      );
+      let isAnswered = false;
+      const answer = approve();
+      const markAnswered = () => (isAnswered = true);
+      answer.then(markAnswered, markAnswered);
+      while (!isAnswered && !(await isPaying(billingId))) await yieldTurn();
+      for (const { name, pid } of victims) {
+        process.kill(pid, 'SIGKILL');
+        journal.count(`kills: ${name}`);
+      }
+      while (victims.some(({ pid }) => isAlive(pid))) await sleep(5);
+      if (victim !== 'processPayment') await endLeases();
+      if (victim !== 'agent' && (await isPaying(billingId))) {
+        journal.count('kills: processPayment, with the payment still pending');
+      }
+      return { answer };
+    });
+    previous = killed.catch(() => {});
+    return (await killed).answer;
+  };
+}
+
+function isAlive(pid: number) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,105 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { Turn } from '../../shared/agent/api.js';
+import { createClient } from './create-client.js';
+import type { Killer } from './create-killer.js';
+import type { Approval, Journal } from './journal.js';
+import { readMinor, toDollars, type PaymentPlan } from './plan-payments.js';
+
+interface DriveOptions {
+  agentUrls: string[];
+  journal: Journal;
+  concurrency: number;
+  killDuring?: Killer;
+}
+
+/** Holds each plan's conversation, `concurrency` at a time. */
+export async function drivePayments(plans: PaymentPlan[], options: DriveOptions) {
+  const queue = plans.values();
+  async function work() {
+    for (const plan of queue) {
+      await converse(plan, options).catch((error) => options.journal.wrongAnswers.push(`${error}`));
+    }
+  }
+  await Promise.all(Array.from({ length: options.concurrency }, work));
+}
+
+/** The person approves the amount that they asked for, once for each card, and nothing else. */
+async function converse(plan: PaymentPlan, { agentUrls, journal, killDuring }: DriveOptions) {
+  const post = createClient(agentUrls, plan.userId, journal);
+  const { sessionId } = await post('/sessions', {});
+  const path = `/sessions/${sessionId}`;
+  const seen = new Set<string>();
+  let { kill } = plan;
+
+  async function twice(event: string, send: () => Promise<Turn | undefined>) {
+    const [first, second] = await Promise.all([send(), send()]);
+    journal.count(event);
+    if (first && second && !isDeepStrictEqual(first.calls, second.calls)) {
+      journal.wrongAnswers.push(`${path}: one request got two different turns.`);
+    }
+    return first ?? second;
+  }
+
+  function tell(card: string) {
+    const spaced = card.replace(/\d{4}\B/g, `$&${['', ' ', '-'][plan.minor % 3]}`);
+    const text = `Pay $${toDollars(plan.minor)} on ${plan.billingId} with ${spaced}, expiry 12/39, cvc ${plan.code}`;
+    const key = randomUUID();
+    const send = () => post(`${path}/messages`, { text }, { key });
+    return plan.person === 'sendsTwice' ? twice('person: duplicate messages', send) : send();
+  }
+
+  async function approve(id: string, shown: Approval) {
+    journal.approvals.set(id, shown);
+    const victim = killDuring && kill;
+    kill = undefined;
+    const leaves = Boolean(victim) && plan.leavesAfterKill;
+    const send = () => post(`${path}/confirmations/${id}`, { approve: true }, { leaves });
+    const act = () =>
+      plan.person === 'approvesTwice' ? twice('person: double approvals', send) : send();
+    const turn = await (victim ? killDuring(victim, plan.billingId, act) : act());
+    if (!turn) journal.count('person: left without an answer');
+    return turn;
+  }
+
+  function decline(id: string) {
+    journal.count('person: declined summaries');
+    return post(`${path}/confirmations/${id}`, { approve: false });
+  }
+
+  function note({ calls = [] }: Turn) {
+    for (const { name, result } of calls) {
+      if (name !== 'processPayment') continue;
+      seen.add(result.status === 'Error' ? result.error.code : result.status);
+      if (result.status !== 'Success') continue;
+      const { IdKey, Amount, BillingId } = result.result as Record<string, string>;
+      journal.successes.set(IdKey!, { billingId: BillingId!, minor: readMinor(Amount!) });
+    }
+  }
+
+  async function payWith(card: string) {
+    let mayApprove = plan.person !== 'declines';
+    let turn: Turn | undefined = await tell(card);
+    while (turn) {
+      note(turn);
+      if (!turn.confirmation) return;
+      const { id, summary } = turn.confirmation;
+      const shown = readSummary(summary);
+      const approves = mayApprove && shown.minor === plan.minor;
+      if (approves) mayApprove = false;
+      turn = await (approves ? approve(id, shown) : decline(id));
+    }
+  }
+
+  journal.sessionsInUse.add(sessionId);
+  await payWith(plan.card);
+  if (seen.has('card_declined')) await payWith(plan.spareCard);
+  journal.sessionsInUse.delete(sessionId);
+  for (const outcome of seen) journal.count(`conversations that saw: ${outcome}`);
+}
+
+function readSummary(summary: string): Approval {
+  const [, lastFour, billingId] = /ending (\d{4}) for account (B-\d+)/.exec(summary) ?? [];
+  if (!lastFour || !billingId) throw new Error(`A summary names no card or account: ${summary}`);
+  return { billingId, lastFour, minor: readMinor(summary) };
+}

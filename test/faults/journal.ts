@@ -1,0 +1,29 @@
+import { findLeaks } from './find-leaks.js';
+
+export interface Approval {
+  billingId: string;
+  minor: number;
+  lastFour: string;
+}
+
+/** What the clients and the model saw, kept apart from anything that the app stores. */
+export class Journal {
+  /** By confirmation id. One is noted before it is sent. */
+  readonly approvals = new Map<string, Approval>();
+  /** By the payment's IdKey. */
+  readonly successes = new Map<string, Omit<Approval, 'lastFour'>>();
+  readonly sessionsInUse = new Set<string>();
+  readonly leaks: string[] = [];
+  /** Answers that no client should get. */
+  readonly wrongAnswers: string[] = [];
+  readonly counts: Record<string, number> = {};
+
+  count(event: string, times = 1) {
+    this.counts[event] = (this.counts[event] ?? 0) + times;
+  }
+
+  search(kind: string, value: unknown, name = kind) {
+    this.count(`searched: ${kind}`);
+    this.leaks.push(...findLeaks(name, value));
+  }
+}

@@ -1,0 +1,87 @@
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { sandboxCharges } from '../../functions/payments/gateways/sandbox-gateway.js';
+import { payments } from '../../functions/payments/ledger.js';
+import { auditPayments } from './audit-payments.js';
+import { findLeaks } from './find-leaks.js';
+import { planPayments } from './plan-payments.js';
+import { readAll } from './read-all.js';
+import { runFaults } from './run-faults.js';
+
+let store, journal, paid;
+
+beforeAll(async () => {
+  ({ store, journal } = await runFaults({ count: 30, seed: 1 }));
+  paid = (await readAll(store, payments)).find(({ data }) => data.status === 'succeeded').data;
+});
+
+/** Audits with a copy of a real payment on the books, until the test ends. */
+async function auditWith(changes, { charged = true, recorded = true } = {}) {
+  const payment = { ...paid, reference: 'planted', ...changes };
+  const charge = { amount: payment.amount, behaviour: 'succeed', outcome: { status: 'succeeded' } };
+  const { formatVersion, ...fields } = payment;
+  if (recorded) await store.commit([payments.create('planted', fields)]);
+  if (charged) await store.commit([sandboxCharges.create('planted', charge)]);
+  onTestFinished(() =>
+    store.commit([payments.delete('planted'), sandboxCharges.delete('planted')]),
+  );
+  return (await auditPayments(store, journal)).violations;
+}
+
+test('under faults, every charge is approved, made once and in the ledger', async () => {
+  const { figures, violations } = await auditPayments(store, journal);
+  expect(Object.values(violations).flat()).toEqual([]);
+  expect(figures['gateway: charges']).toBeGreaterThan(5);
+  expect(figures['gateway: charges']).toBe(figures['ledger: paid']);
+  expect(figures['gateway: cents']).toBe(figures['ledger: cents']);
+});
+
+test.each([
+  'model: skipsStep',
+  'model: repeatsCalls',
+  'model: changesAmount',
+  'person: duplicate messages',
+  'person: double approvals',
+  'person: declined summaries',
+  'gateway: timeouts',
+  'gateway: declined cards',
+  'kills: reported by the stack',
+])('the run really had "%s"', async (fault) => {
+  const { figures } = await auditPayments(store, journal);
+  expect({ ...journal.counts, ...figures }[fault]).toBeGreaterThan(0);
+});
+
+test('the audit catches a double charge', async () => {
+  expect((await auditWith({})).doubled).toHaveLength(1);
+});
+
+test('the audit catches a charge that nobody approved', async () => {
+  const { unapproved, doubled } = await auditWith({ amount: { ...paid.amount, minor: 999 } });
+  expect({ unapproved, doubled }).toEqual({ unapproved: ['charge planted'], doubled: [] });
+});
+
+test.each([{ charged: false }, { recorded: false }])('the audit catches %o', async (sides) => {
+  expect((await auditWith({}, sides)).unequal).toHaveLength(1);
+});
+
+test('the audit catches a payment left pending, and a stored card', async () => {
+  const changes = { status: 'pending', reason: '4242 4242 4242 4242' };
+  const { lost, leaks } = await auditWith(changes, { charged: false });
+  expect(lost).toEqual(['planted is pending']);
+  expect(leaks).toEqual(['payments/planted.data.reason']);
+});
+
+test('the audit catches a success that the ledger lacks', async () => {
+  journal.successes.set('planted', { billingId: paid.billingId, minor: 999 });
+  onTestFinished(() => void journal.successes.delete('planted'));
+  expect((await auditPayments(store, journal)).violations.lost).toHaveLength(1);
+});
+
+test('a code is found in text and in JSON, but not in a latency or an amount', () => {
+  const value = { text: 'cvc 731.', entry: '{"cvv":731}', latencyMs: 731, amount: '$731.00' };
+  expect(findLeaks('log', value)).toEqual(['log.text', 'log.entry.cvv']);
+});
+
+test('the seed decides the plan', () => {
+  expect(planPayments(30, 1)).toEqual(planPayments(30, 1));
+  expect(planPayments(30, 1)).not.toEqual(planPayments(30, 2));
+});

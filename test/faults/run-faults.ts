@@ -1,0 +1,76 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { accounts, newAccount, payments } from '../../functions/payments/ledger.js';
+import { LOCAL_PROJECT_ID } from '../../infra/dev/choose-store.js';
+import { createEmbeddedStore } from '../../shared/store/embedded-store.js';
+import { createFirestoreStore, type Store } from '../../shared/store/index.js';
+import { startStack } from '../support/stack.js';
+import { createKiller } from './create-killer.js';
+import { drivePayments } from './drive-payments.js';
+import { Journal } from './journal.js';
+import { planPayments, type PaymentPlan } from './plan-payments.js';
+import { readAll } from './read-all.js';
+import { startUnrulyModel } from './start-unruly-model.js';
+
+const CONCURRENCY = 8;
+
+/**
+ * Drives the built reference app through the faults and the sweep, and gives what an audit needs.
+ * It uses the embedded store, unless it is given an empty Firestore emulator.
+ */
+export async function runFaults(options: { count: number; seed: number; emulatorHost?: string }) {
+  const { count, seed, emulatorHost } = options;
+  const plans = planPayments(count, seed);
+  const journal = new Journal();
+  const model = await startUnrulyModel(plans, journal);
+  const stack = await startStack({
+    store: emulatorHost ? 'firestore' : 'embedded',
+    env: {
+      GEMINI_API_KEY: 'test',
+      GOOGLE_GEMINI_BASE_URL: model.url,
+      GOOGLE_CLOUD_PROJECT: LOCAL_PROJECT_ID,
+      FIRESTORE_EMULATOR_HOST: emulatorHost ?? '',
+    },
+  });
+  const store = emulatorHost
+    ? createFirestoreStore({ projectId: LOCAL_PROJECT_ID, emulatorHost })
+    : createEmbeddedStore(join(stack.data, 'embedded.db'));
+  try {
+    await openAccounts(store, plans);
+    await drivePayments(plans, {
+      agentUrls: [`${stack.url}/agent`],
+      journal,
+      concurrency: CONCURRENCY,
+      killDuring: createKiller(stack.url, store, journal),
+    });
+    await sweep(stack.url, store, journal);
+  } finally {
+    await stack.stop();
+    await model.close();
+  }
+  journal.count('kills: reported by the stack', stack.output().split('with SIGKILL').length - 1);
+  const log = readFileSync(join(stack.data, 'functions.log'), 'utf8');
+  for (const line of log.trimEnd().split('\n')) journal.search('log lines', line);
+  return { store, journal };
+}
+
+export async function openAccounts(store: Store, plans: PaymentPlan[]) {
+  const owners = new Map(plans.map(({ billingId, userId }) => [billingId, userId]));
+  for (const [id, userId] of owners) await store.commit([accounts.create(id, newAccount(userId))]);
+}
+
+export async function sweep(stackUrl: string, store: Store, journal: Journal) {
+  const pending = (await readAll(store, payments)).filter(({ data }) => data.status === 'pending');
+  journal.count('ledger: pending before the sweep', pending.length);
+  // Every conversation has ended, so only a killed process can have left a payment in its grace.
+  for (const { id } of pending.filter(({ data }) => data.reconcileAfter > new Date())) {
+    await store.commit([payments.update(id, { reconcileAfter: new Date(0) })]);
+  }
+  const response = await fetch(`${stackUrl}/tools/processPayment/sweep`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: '{}',
+  });
+  const answer = await response.text();
+  if (!response.ok) throw new Error(`The sweep answered ${response.status}: ${answer}`);
+}
