@@ -104,8 +104,9 @@ function summarize({ intent, account }: Plan): string {
 function report(payment: StoredDocument<Payment>, context: ToolContext): Outcome {
   const { status, reason, gateway } = payment.data;
   context.erase('CVV');
+  // A pending payment may have been paid, and is settled without the card.
+  if (status !== 'failed') context.erase('CARD');
   if (status === 'succeeded') {
-    context.erase('CARD');
     return success({ IdKey: toIdKey('Payment', payment.id), ...describePayment(payment) });
   }
   const outcome =

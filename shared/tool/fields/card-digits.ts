@@ -12,6 +12,13 @@ const prefixesByBrand = {
   Maestro: '5018 5020 5038 56-58 6304 639 67',
 };
 
+const ranges = Object.entries(prefixesByBrand).flatMap(([brand, prefixes]) =>
+  prefixes.split(' ').map((range) => {
+    const [low = '', high = low] = range.split('-');
+    return { brand, low, high };
+  }),
+);
+
 /** True for a string of digits whose last is the right check digit. */
 export function passesLuhn(digits: string): boolean {
   if (!/^\d+$/.test(digits)) return false;
@@ -25,13 +32,8 @@ export function passesLuhn(digits: string): boolean {
 
 /** Goes by the leading digits alone, so it also knows a mistyped number. */
 export function findBrand(digits: string): string | undefined {
-  return Object.entries(prefixesByBrand).find(([, ranges]) =>
-    ranges.split(' ').some((range) => startsWithin(digits, range)),
-  )?.[0];
-}
-
-function startsWithin(digits: string, range: string): boolean {
-  const [low = '', high = low] = range.split('-');
-  const prefix = digits.slice(0, low.length);
-  return prefix.length === low.length && prefix >= low && prefix <= high;
+  return ranges.find(({ low, high }) => {
+    const prefix = digits.slice(0, low.length);
+    return prefix.length === low.length && prefix >= low && prefix <= high;
+  })?.brand;
 }
