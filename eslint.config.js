@@ -10,6 +10,8 @@ const layers = {
   store: [],
   tool: ['coerce', 'result', 'http'],
   agent: ['tool', 'coerce', 'result', 'http', 'store'],
+  client: ['agent'],
+  testing: ['agent', 'client', 'tool', 'coerce', 'http', 'store'],
 };
 
 function forbidImports(files, regex, message) {

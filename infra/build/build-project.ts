@@ -1,15 +1,22 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { writeBundle, type Bundle } from './bundle.js';
 import { inspectProject } from './inspect-project.js';
 import { bundleFunction, planFunctions } from './plan-functions.js';
+import type { Project } from './project.js';
+
+export interface BuiltProject {
+  project: Project;
+  /** By function. */
+  bundles: Map<string, Bundle>;
+}
 
 /** Replaces `dist/functions/`, unless a function fails to build. */
 export async function buildProject(
   root: string,
   environment: NodeJS.ProcessEnv,
-): Promise<Bundle[]> {
+): Promise<BuiltProject> {
   const scratch = await mkdtemp(join(tmpdir(), 'surehand-build-'));
   try {
     const project = await inspectProject({ root, scratch, environment });
@@ -19,7 +26,10 @@ export async function buildProject(
     );
     await rm(output, { recursive: true, force: true });
     await Promise.all(bundles.map(writeBundle));
-    return bundles;
+    return {
+      project,
+      bundles: new Map(bundles.map((built) => [basename(built.directory), built])),
+    };
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

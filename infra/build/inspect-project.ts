@@ -28,7 +28,7 @@ export async function inspectProject(options: {
   await linkPackages(options.scratch);
 
   const findings = await runProbe(join(directory, 'index.js'), root, options.environment);
-  const project: Project = { root, agent: { file, cloud: findings.cloud }, tools: [] };
+  const project: Project = { ...findings, root, agent: { ...findings.agent, file }, tools: [] };
   for (const tool of findings.tools) project.tools.push(checkTool(tool, project));
   return project;
 }

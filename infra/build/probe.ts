@@ -1,17 +1,13 @@
-import type { CloudSettings } from '../../shared/tool/cloud-settings.js';
-import type { ToolManifest } from '../../shared/tool/manifest.js';
-import type { ProjectTool } from './project.js';
+import { readLimits } from '../../shared/agent/agent-options.js';
+import { audienceOf } from '../../shared/agent/auth/identity.js';
+import type { Agent } from '../../shared/agent/define-agent.js';
+import { declaredCollections } from '../../shared/store/collection-definition.js';
+import type { Project, ProjectAgent, ProjectTool } from './project.js';
 
 type Exports = Record<string, unknown>;
 
-interface AgentShape {
-  kind?: string;
-  cloud?: CloudSettings;
-  tools: { manifest: ToolManifest; cloud?: CloudSettings }[];
-}
-
-export interface Findings {
-  cloud: CloudSettings;
+export interface Findings extends Pick<Project, 'collections'> {
+  agent: Omit<ProjectAgent, 'file'>;
   tools: (Omit<ProjectTool, 'file'> & { file?: string })[];
 }
 
@@ -33,7 +29,7 @@ export async function probe(loadAgent: () => Promise<Exports>): Promise<void> {
 }
 
 function describeAgent(exports: Exports): Findings {
-  const agent = exports.default as AgentShape | undefined;
+  const agent = exports.default as Agent | undefined;
   if (agent?.kind !== 'surehand.agent') {
     throw new Error('The agent file needs `export default defineAgent({ … })`.');
   }
@@ -43,11 +39,18 @@ function describeAgent(exports: Exports): Findings {
     const names = Object.keys(home?.exports ?? {});
     return {
       manifest: tool.manifest,
-      cloud: tool.cloud ?? {},
+      cloud: tool.cloud,
+      hasSweep: tool.sweep !== undefined,
       file: home?.file,
       exportNames: names.filter((name) => home?.exports[name] === tool),
       otherExports: names.filter((name) => home?.exports[name] !== tool),
     };
   });
-  return { cloud: agent.cloud ?? {}, tools };
+  const { authenticate, limits } = agent.options;
+  const { secondsPerTurn } = readLimits(limits);
+  return {
+    agent: { cloud: agent.cloud, audience: audienceOf(authenticate), secondsPerTurn },
+    tools,
+    collections: declaredCollections(),
+  };
 }

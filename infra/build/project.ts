@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Audience } from '../../shared/agent/auth/identity.js';
+import type { CollectionDefinition } from '../../shared/store/collection-definition.js';
 import type { CloudSettings } from '../../shared/tool/cloud-settings.js';
 import type { ToolManifest } from '../../shared/tool/manifest.js';
 
@@ -9,6 +11,7 @@ export const AGENT = 'agent';
 export interface ProjectTool {
   manifest: ToolManifest;
   cloud: CloudSettings;
+  hasSweep: boolean;
   file: string;
   /** Every name under which `file` exports the tool. */
   exportNames: string[];
@@ -16,10 +19,19 @@ export interface ProjectTool {
   otherExports: string[];
 }
 
+export interface ProjectAgent {
+  file: string;
+  cloud: CloudSettings;
+  /** Whom its `authenticate` is for. That of a user's own making is `unknown`. */
+  audience: Audience | 'unknown';
+  secondsPerTurn: number;
+}
+
 export interface Project {
   root: string;
-  agent: { file: string; cloud: CloudSettings };
+  agent: ProjectAgent;
   tools: ProjectTool[];
+  collections: CollectionDefinition[];
 }
 
 /** Finds `functions/{name}.ts` or `.js`. */

@@ -8,8 +8,8 @@ interface Option {
   help: string;
   /** What help calls the value. An option without one is a switch. */
   value?: string;
-  /** Given by its place, with no flag. */
-  positional?: boolean;
+  /** Given by its place, with no flag. `'rest'` takes all that remain, as a list. */
+  positional?: boolean | 'rest';
   default?: string;
   /** Its error messages complete the sentence "--flag …". */
   check: z.ZodType;
@@ -50,7 +50,7 @@ export function formatRows(rows: [string, string][]): string {
   return rows.map(([label, text]) => `  ${label.padEnd(width)}  ${text}`).join('\n');
 }
 
-function readArguments(args: string[], options: Options, hint: string): Map<string, string | true> {
+function readArguments(args: string[], options: Options, hint: string): Map<string, unknown> {
   const flags = new Map(Object.entries(options).filter(([, option]) => !option.positional));
   const places = Object.keys(options).filter((key) => !flags.has(key));
   const types = [...flags].map(
@@ -63,12 +63,17 @@ function readArguments(args: string[], options: Options, hint: string): Map<stri
     tokens: true,
   });
 
-  const given = new Map<string, string | true>();
+  const given = new Map<string, unknown>();
+  const rest: string[] = [];
   for (const token of tokens) {
     if (token.kind === 'positional') {
       const key = places.shift();
       if (!key) throw new UsageError(`Unexpected argument "${token.value}". ${hint}`);
-      given.set(key, token.value);
+      if (options[key]?.positional === 'rest') {
+        places.unshift(key);
+        rest.push(token.value);
+      }
+      given.set(key, rest.length > 0 ? rest : token.value);
     } else if (token.kind === 'option') {
       const flag = flags.get(token.name);
       if (!flag) throw new UsageError(`There is no option ${token.rawName}. ${hint}`);

@@ -15,6 +15,18 @@ const commands: Record<string, { summary: string; load: () => Promise<{ default:
     summary: 'Write each function to dist/functions/{name}/.',
     load: () => import('./commands/build.js'),
   },
+  deploy: {
+    summary: 'Set a Google Cloud project up, and deploy the functions that changed.',
+    load: () => import('./commands/deploy.js'),
+  },
+  seed: {
+    summary: "Load functions/seed.ts's sample data into the deployed database.",
+    load: () => import('./commands/seed.js'),
+  },
+  undeploy: {
+    summary: 'Remove the functions and their accounts. Data and secrets stay.',
+    load: () => import('./commands/undeploy.js'),
+  },
 };
 
 async function main([name = '--help', ...args]: string[]): Promise<void> {

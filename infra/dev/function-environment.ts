@@ -14,7 +14,7 @@ export function functionEnvironment(
   plans: FunctionPlan[],
   stack: StackEnvironment,
 ): NodeJS.ProcessEnv {
-  const environment: NodeJS.ProcessEnv = { ...stack.common, PORT: '0' };
+  const environment: NodeJS.ProcessEnv = { ...plan.cloud.variables, ...stack.common, PORT: '0' };
   for (const secret of plans.flatMap(secretsOf)) {
     if (!secretsOf(plan).includes(secret)) delete environment[secret];
   }

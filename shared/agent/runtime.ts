@@ -16,7 +16,10 @@ export interface Runtime {
 }
 
 export function createRuntime(options: AgentOptions): Runtime {
-  const database = openDatabase(options.store ?? openStore());
+  const database = openDatabase(
+    options.store ??
+      openStore({ database: process.env.SUREHAND_CONVERSATIONS_DATABASE || undefined }),
+  );
   return {
     options,
     limits: readLimits(options.limits),

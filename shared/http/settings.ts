@@ -13,8 +13,24 @@ export function requireSetting(name: string): string {
   return value;
 }
 
+const secretsInUse = new Set<SecretName>();
+
+/** A module that reads a secret calls this as it loads, so that only bundles that hold it do. */
+export function useSecret(name: SecretName): () => string {
+  secretsInUse.add(name);
+  return () => readSecret(name);
+}
+
+/** A deployed function that lacks a setting refuses to start. */
+export function checkSettings(required: string[], check?: () => void): void {
+  if (!isDeployed()) return;
+  for (const name of secretsInUse) readSecret(name);
+  for (const name of required) requireSetting(name);
+  check?.();
+}
+
 /** Tests and scripts get a fixed, public value. Production never does. */
-export function readSecret(name: SecretName): string {
+function readSecret(name: SecretName): string {
   const production = isDeployed() || process.env.NODE_ENV === 'production';
   if (!production && !process.env[name]) return `${name} for development only`;
   const secret = requireSetting(name);

@@ -25,6 +25,7 @@ export function defineTool<Parameters extends ToolParameters>(
     kind: 'surehand.tool',
     manifest,
     cloud: definition.cloud ?? {},
+    parameters: definition.parameters,
     call: (request, scope) => runTool(untyped, request, scope),
     sweep: definition.sweep?.bind(definition),
   });

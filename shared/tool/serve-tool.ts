@@ -7,12 +7,14 @@ import {
   type Handler,
 } from '../http/create-handler.js';
 import { readBody } from '../http/read-body.js';
+import { checkSettings } from '../http/settings.js';
 import { takeOverServer } from '../http/take-over-server.js';
 import { toolRequestSchema } from './protocol.js';
 import type { Tool } from './tool.js';
 
 /** The handler of a tool's built function. */
 export function serveTool(tool: Tool): Handler {
+  checkSettings(tool.cloud.secrets ?? []);
   return takeOverServer(createHandler((exchange) => answer(tool, exchange)));
 }
 

@@ -3,6 +3,7 @@ import type { Trace } from '../http/trace.js';
 import type { CloudSettings } from './cloud-settings.js';
 import type { ToolManifest } from './manifest.js';
 import type { ToolRequest, ToolResponse } from './protocol.js';
+import type { ToolParameters } from './tool-definition.js';
 
 export interface CallScope {
   signal: AbortSignal;
@@ -15,6 +16,8 @@ export interface Tool {
   readonly kind: 'surehand.tool';
   readonly manifest: ToolManifest;
   readonly cloud: CloudSettings;
+  /** @internal Only for a tool in this process. */
+  readonly parameters?: ToolParameters;
   /** @internal Rejects only when the tool's answer did not arrive. */
   call(request: ToolRequest, scope: CallScope): Promise<ToolResponse>;
   /** @internal */

@@ -8,8 +8,8 @@ export default defineCommand({
   async run() {
     const root = process.cwd();
     console.log('Building…');
-    const bundles = await buildProject(root, loadEnvironment(root, process.env));
-    const rows = bundles.map(({ directory, files }): [string, string] => [
+    const { bundles } = await buildProject(root, loadEnvironment(root, process.env));
+    const rows = [...bundles.values()].map(({ directory, files }): [string, string] => [
       relative(root, directory),
       `${Math.ceil(Buffer.byteLength(files['index.js'] ?? '') / 1000)} kB`,
     ]);

@@ -1,7 +1,7 @@
 import type { JWTPayload, JWTVerifyGetKey } from 'jose';
 import { HttpProblem, retryAfter } from '../../http/problem.js';
 import { requireSetting } from '../../http/settings.js';
-import { unauthenticated, type Authenticate } from './identity.js';
+import { markAudience, unauthenticated, type Authenticate } from './identity.js';
 
 const GOOGLE_KEYS_URL =
   'https://www.googleapis.com/service_accounts/v1/jwk/securetoken@system.gserviceaccount.com';
@@ -40,14 +40,14 @@ export function firebaseAuth(options: FirebaseAuthOptions = {}): Authenticate {
     return payload;
   }
 
-  return async ({ headers }) => {
+  return markAudience('end-users', async ({ headers }) => {
     const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
     if (!token) throw unauthenticated('Send a Firebase ID token as "Authorization: Bearer …".');
     const claims = await verify(token);
     if (typeof claims.sub !== 'string') return undefined;
     const roles = [claims[options.rolesClaim ?? 'roles']].flat();
     return { userId: claims.sub, roles: roles.filter((role) => typeof role === 'string'), claims };
-  };
+  });
 }
 
 function refuse({ code }: { code?: unknown }): never {

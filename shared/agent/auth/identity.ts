@@ -15,6 +15,20 @@ export type Authenticate = (
   request: IncomingMessage,
 ) => Identity | null | undefined | Promise<Identity | null | undefined>;
 
+export type Audience = 'backend' | 'end-users';
+
+const audiences = new WeakMap<Authenticate, Audience>();
+
+/** Tells a deploy whether an agent with this hook may be public. */
+export function markAudience(audience: Audience, authenticate: Authenticate): Authenticate {
+  audiences.set(authenticate, audience);
+  return authenticate;
+}
+
+export function audienceOf(authenticate: Authenticate | undefined): Audience | 'unknown' {
+  return authenticate ? (audiences.get(authenticate) ?? 'unknown') : 'backend';
+}
+
 export function unauthenticated(detail: string): HttpProblem {
   return new HttpProblem(401, 'unauthenticated', detail, { 'www-authenticate': 'Bearer' });
 }

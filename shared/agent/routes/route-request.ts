@@ -5,6 +5,7 @@ import type { Runtime } from '../runtime.js';
 import { isId, ownerOf } from '../sessions/ids.js';
 import { sessionNotFound } from '../sessions/open-session.js';
 import { allowOrigin } from './allow-origin.js';
+import { answerReadiness } from './readiness.js';
 import type { RouteCall } from './route-call.js';
 import * as sessions from './session-routes.js';
 import * as turns from './turn-routes.js';
@@ -22,6 +23,7 @@ const ROUTES: [RegExp, Methods][] = [
 export async function routeRequest(runtime: Runtime, exchange: Exchange): Promise<void> {
   if (allowOrigin(exchange, runtime.options.allowedOrigins)) return;
   const { request, path } = exchange;
+  if (request.method === 'GET' && path === '/ready') return answerReadiness(runtime, exchange);
   const [pattern, methods] = ROUTES.find(([candidate]) => candidate.test(path)) ?? [];
   if (!pattern || !methods) throw routeNotFound();
   const answer = methods[request.method ?? ''];

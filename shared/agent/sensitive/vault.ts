@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
-import { readSecret } from '../../http/settings.js';
+import { useSecret } from '../../http/settings.js';
 import type { SensitiveKind } from '../../tool/manifest.js';
 import { findPlaceholders, writePlaceholder } from '../../tool/placeholders.js';
 import { hasExpired, type Database, type HeldValue } from '../sessions/database.js';
@@ -9,6 +9,8 @@ const HELD_MS = 15 * 60_000;
 const MOST_HELD = 20;
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
+
+export const readVaultSecret = useSecret('SUREHAND_VAULT_SECRET');
 
 /** A session's sensitive values, encrypted. Changes go out with the turn's next commit. */
 export class Vault {
@@ -90,7 +92,7 @@ export class Vault {
   #key(placeholder: string, expiresAt: Date): Buffer {
     const { sessionId, session } = this.#writer;
     const binding = JSON.stringify(['vault', sessionId, session.nonce, placeholder, expiresAt]);
-    return Buffer.from(hkdfSync('sha256', readSecret('SUREHAND_VAULT_SECRET'), '', binding, 32));
+    return Buffer.from(hkdfSync('sha256', readVaultSecret(), '', binding, 32));
   }
 
   #save(): void {

@@ -1,10 +1,9 @@
 import { createHmac } from 'node:crypto';
 import { HttpProblem } from '../../http/problem.js';
-import { readSecret } from '../../http/settings.js';
 import type { StoredDocument } from '../../store/store.js';
 import type { Turn } from '../api.js';
 import type { Runtime } from '../runtime.js';
-import { Vault } from '../sensitive/vault.js';
+import { readVaultSecret, Vault } from '../sensitive/vault.js';
 import {
   hasExpired,
   type RequestRecord,
@@ -88,7 +87,7 @@ async function readBeforeTurn(
 
 /** Keyed, because a message may hold a card, and a plain hash of one can be guessed. */
 function fingerprintOf({ sessionId, input }: TurnRequest): string {
-  return createHmac('sha256', readSecret('SUREHAND_VAULT_SECRET'))
+  return createHmac('sha256', readVaultSecret())
     .update(JSON.stringify(['fingerprint', sessionId, input]))
     .digest('base64url');
 }

@@ -1,11 +1,13 @@
 import { createCipheriv, createDecipheriv, hkdfSync } from 'node:crypto';
-import { readSecret } from '../../http/settings.js';
+import { useSecret } from '../../http/settings.js';
 import { fromBase32, toBase32 } from './base32.js';
 
 // AES Key Wrap with Padding (RFC 5649, NIST SP 800-38F): deterministic, so a key is stable, and
 // authenticated at a cost of 8 bytes, so it is short.
 const CIPHER = 'id-aes256-wrap-pad';
 const INITIAL_VALUE = Buffer.from('a65959a6', 'hex');
+
+const readSecret = useSecret('SUREHAND_KEY_SECRET');
 
 /** Text that hides `content`, and that opens only for the same `purpose` and project secret. */
 export function seal(purpose: string, content: Buffer): string {
@@ -27,7 +29,5 @@ export function unseal(purpose: string, sealed: string): Buffer | undefined {
 
 function deriveKey(purpose: string): Buffer {
   // The purpose is the salt, because HKDF's info is limited to 1 KiB.
-  return Buffer.from(
-    hkdfSync('sha256', readSecret('SUREHAND_KEY_SECRET'), purpose, 'surehand 1', 32),
-  );
+  return Buffer.from(hkdfSync('sha256', readSecret(), purpose, 'surehand 1', 32));
 }

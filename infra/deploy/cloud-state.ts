@@ -1,0 +1,166 @@
+import { gcloudJson } from './gcloud.js';
+import { mapLimited } from './map-limited.js';
+import { deploymentName } from './names.js';
+import type { Target } from './read-target.js';
+
+export interface Binding {
+  role: string;
+  member: string;
+  condition?: { title: string; expression: string };
+}
+
+export interface Service {
+  name: string;
+  labels: Record<string, string>;
+  ready: boolean;
+  /** A rollback has pinned its traffic to one revision. */
+  pinned: boolean;
+  url: string | undefined;
+}
+
+export interface FirestoreState {
+  indexes: {
+    name: string;
+    fields: { fieldPath: string; order?: string; arrayConfig?: string }[];
+  }[];
+  /** Each as `collection/field`. */
+  exempt: string[];
+  expiring: string[];
+}
+
+type Named = { name: string };
+type Policy = { bindings?: (Omit<Binding, 'member'> & { members: string[] })[] };
+
+/** What a deploy reads of a project. */
+export interface CloudState {
+  apis(): Promise<string[]>;
+  /** The emails of this deployment's service accounts. */
+  accounts(): Promise<string[]>;
+  databases(): Promise<string[]>;
+  firestore(database: string): Promise<FirestoreState>;
+  /** The newest enabled version of each secret that exists, or `null` if it has none. */
+  secrets(ids: string[]): Promise<Map<string, string | null>>;
+  services(): Promise<Service[]>;
+  /** `resource` is how gcloud names it: `['secrets', 'ID']`. */
+  bindings(resource: string[]): Promise<Binding[]>;
+  jobs(): Promise<{ id: string; schedule: string }[]>;
+}
+
+/** What a dry run assumes. */
+export const emptyProject: CloudState = {
+  apis: () => Promise.resolve([]),
+  accounts: () => Promise.resolve([]),
+  databases: () => Promise.resolve([]),
+  firestore: () => Promise.resolve({ indexes: [], exempt: [], expiring: [] }),
+  secrets: () => Promise.resolve(new Map()),
+  services: () => Promise.resolve([]),
+  bindings: () => Promise.resolve([]),
+  jobs: () => Promise.resolve([]),
+};
+
+export function readCloudState(target: Target, onWait: (seconds: number) => void): CloudState {
+  const read = <Answer>(...args: string[]): Promise<Answer> =>
+    gcloudJson([...args, `--project=${target.project}`], { onWait });
+  const listIds = async (...args: string[]): Promise<string[]> =>
+    (await read<Named[]>(...args)).map(lastPart);
+
+  return {
+    apis: () => listIds('services', 'list', '--enabled'),
+    databases: () => listIds('firestore', 'databases', 'list'),
+
+    async accounts() {
+      const accounts = await read<{ email: string; description?: string }[]>(
+        'iam',
+        'service-accounts',
+        'list',
+      );
+      return accounts
+        .filter(({ description }) => description === deploymentName(target))
+        .map(({ email }) => email);
+    },
+
+    async firestore(database) {
+      type Field = Named & { indexConfig?: { indexes?: unknown[]; usesAncestorConfig?: boolean } };
+      const flag = `--database=${database}`;
+      const [indexes, fields, expiring] = await Promise.all([
+        read<FirestoreState['indexes']>('firestore', 'indexes', 'composite', 'list', flag),
+        read<Field[]>('firestore', 'indexes', 'fields', 'list', flag),
+        read<Field[]>('firestore', 'fields', 'ttls', 'list', flag),
+      ]);
+      const exempt = fields.filter(
+        ({ indexConfig }) => !indexConfig?.usesAncestorConfig && !indexConfig?.indexes?.length,
+      );
+      const toPath = ({ name }: Named): string =>
+        name.replace(/.*\/collectionGroups\/(.*)\/fields\//, '$1/');
+      return { indexes, exempt: exempt.map(toPath), expiring: expiring.map(toPath) };
+    },
+
+    async secrets(ids) {
+      const existing = (await listIds('secrets', 'list')).filter((id) => ids.includes(id));
+      const found = await mapLimited(existing, async (id) => {
+        const versions = await read<(Named & { state: string })[]>(
+          'secrets',
+          'versions',
+          'list',
+          id,
+        );
+        const enabled = versions
+          .filter(({ state }) => state === 'ENABLED')
+          .map((version) => Number(lastPart(version)));
+        return [id, enabled.length > 0 ? String(Math.max(...enabled)) : null] as const;
+      });
+      return new Map(found);
+    },
+
+    async services() {
+      const services = await read<KnativeService[]>(
+        'run',
+        'services',
+        'list',
+        `--region=${target.region}`,
+      );
+      return services.map(({ metadata, spec, status }) => ({
+        name: metadata.name,
+        labels: metadata.labels ?? {},
+        ready: status?.conditions?.find(({ type }) => type === 'Ready')?.status === 'True',
+        pinned:
+          spec?.traffic?.some(({ percent, latestRevision }) => percent && !latestRevision) ?? false,
+        url: status?.url,
+      }));
+    },
+
+    async bindings(resource) {
+      const { bindings = [] } = await read<Policy>(
+        ...policyCommand(target, resource, 'get-iam-policy'),
+      );
+      return bindings.flatMap(({ members, ...binding }) =>
+        members.map((member) => ({ ...binding, member })),
+      );
+    },
+
+    async jobs() {
+      const jobs = await read<(Named & { schedule: string })[]>(
+        'scheduler',
+        'jobs',
+        'list',
+        `--location=${target.region}`,
+      );
+      return jobs.map((job) => ({ id: lastPart(job), schedule: job.schedule }));
+    },
+  };
+}
+
+interface KnativeService {
+  metadata: { name: string; labels?: Record<string, string> };
+  spec?: { traffic?: { percent?: number; latestRevision?: boolean }[] };
+  status?: { url?: string; conditions?: { type: string; status: string }[] };
+}
+
+export function policyCommand({ region }: Target, resource: string[], verb: string): string[] {
+  const place = resource[0] === 'run' ? [`--region=${region}`] : [];
+  return [...resource.slice(0, -1), verb, ...resource.slice(-1), ...place];
+}
+
+function lastPart({ name }: Named): string {
+  return name.slice(name.lastIndexOf('/') + 1);
+}

@@ -1,0 +1,104 @@
+import type { BuiltProject } from '../build/build-project.js';
+import { AGENT } from '../build/project.js';
+import { UsageError } from '../cli/command.js';
+import { checkHealth, writeCurlLine } from './check-health.js';
+import type { Service } from './cloud-state.js';
+import { grantCallers, scheduleSweeps } from './connect-function.js';
+import { deployFunction, LABELS } from './deploy-function.js';
+import type { Deployment } from './deployment.js';
+import { describeFunctions, type CloudFunction } from './describe-functions.js';
+import { mapLimited } from './map-limited.js';
+import { deploymentName, serviceName } from './names.js';
+import { provision } from './provision.js';
+import { checkSecrets } from './secrets.js';
+
+export interface DeployOptions {
+  /** The functions whose code to deploy. None means all. */
+  names: string[];
+  only?: 'provision' | 'code';
+  healthCheck: boolean;
+}
+
+/** Every step compares what is there with what is declared, so running it again goes on from a failure. */
+export async function deploy(
+  deployment: Deployment,
+  { project, bundles }: BuiltProject,
+  { names, only, healthCheck }: DeployOptions,
+): Promise<void> {
+  const { target, state } = deployment;
+  const functions = describeFunctions(deployment, project, bundles);
+  const chosen = choose(functions, names);
+  const versions =
+    only === 'code'
+      ? await checkSecrets(deployment, chosen)
+      : await provision(deployment, functions, project.collections);
+
+  const before = await state.services();
+  const serviceOf = (name: string, services = before): Service | undefined =>
+    services.find((service) => service.name === serviceName(target, name));
+  for (const { name } of functions) refuseStranger(deployment, serviceOf(name));
+  const present = only === 'provision' ? functions.filter(({ name }) => serviceOf(name)) : chosen;
+
+  for (const group of [present.filter((one) => one.isTool), present.filter((one) => !one.isTool)]) {
+    await mapLimited(group, async (one) => {
+      if (only !== 'provision')
+        await deployFunction(deployment, one, versions, serviceOf(one.name));
+      await grantCallers(deployment, one);
+    });
+  }
+  if (only !== 'code') await scheduleSweeps(deployment, present);
+  if (only === 'provision' || deployment.dryRun) return;
+
+  for (const note of listNotes(deployment, functions, chosen, before)) deployment.report(note);
+  const url = serviceOf(AGENT, await state.services())?.url;
+  if (!url) return deployment.report('The agent is not deployed yet. Run: surehand deploy');
+  const isPublic = functions.some((one) => one.name === AGENT && one.isPublic);
+  if (healthCheck) await checkHealth(url, isPublic, (progress) => deployment.report(progress));
+  console.log(`The agent is at ${url}\nStart a session:`);
+  console.log(writeCurlLine(url, { isPublic, forBackend: project.agent.audience === 'backend' }));
+}
+
+function choose(functions: CloudFunction[], names: string[]): CloudFunction[] {
+  const known = functions.map(({ name }) => name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown)
+    throw new UsageError(`There is no function ${unknown}. Choose from ${known.join(', ')}.`);
+  return functions.filter(({ name }) => names.length === 0 || names.includes(name));
+}
+
+function refuseStranger({ target }: Deployment, service: Service | undefined): void {
+  if (!service || service.labels[LABELS.deployment] === deploymentName(target)) return;
+  throw new Error(
+    `The service ${service.name} exists, and is not this deployment's. Set a "prefix" in surehand.json.`,
+  );
+}
+
+function listNotes(
+  { target }: Deployment,
+  functions: CloudFunction[],
+  chosen: CloudFunction[],
+  before: Service[],
+): string[] {
+  const ours = before.filter(({ labels }) => labels[LABELS.deployment] === deploymentName(target));
+  const left = ours.filter(
+    (service) => !functions.some(({ name }) => serviceName(target, name) === service.name),
+  );
+  const outgrown = chosen.some(({ name }) => name === AGENT)
+    ? []
+    : chosen.filter(
+        ({ name, rulesDigest }) =>
+          ours.find((service) => service.name === serviceName(target, name))?.labels[
+            LABELS.rules
+          ] !== rulesDigest,
+      );
+  return [
+    ...left.map(
+      ({ name }) =>
+        `${name} is no longer in the project. To remove it, run: gcloud run services delete ${name} --region=${target.region} --project=${target.project}`,
+    ),
+    ...outgrown.map(
+      ({ name }) =>
+        `${name} is new, or its remember, after or sensitive fields changed. Run: surehand deploy agent`,
+    ),
+  ];
+}

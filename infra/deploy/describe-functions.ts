@@ -1,0 +1,141 @@
+import { relative } from 'node:path';
+import { toolUrlVariable } from '../../shared/agent/tools/tool-url.js';
+import type { CloudSettings } from '../../shared/tool/cloud-settings.js';
+import type { Bundle } from '../build/bundle.js';
+import { AGENT, type Project, type ProjectTool } from '../build/project.js';
+import { cloudSchema, parseSettings } from './cloud-schema.js';
+import type { Deployment } from './deployment.js';
+import { accountEmail, databaseIds, digest, serviceUrl } from './names.js';
+import { mergeCloud, type Target } from './read-target.js';
+
+export const GENERATED_SECRETS = ['SUREHAND_KEY_SECRET', 'SUREHAND_VAULT_SECRET'];
+
+/** A function as it is to be deployed: its definition's `cloud`, with all that follows from it. */
+export interface CloudFunction extends Omit<CloudSettings, 'public'> {
+  name: string;
+  /** Tools go first, and then the functions that call them. */
+  isTool: boolean;
+  source: string;
+  sourceDigest: string;
+  /** Changes when a tool's rules need more from the agent than its last build gives. */
+  rulesDigest: string;
+  isPublic: boolean;
+  variables: Record<string, string>;
+  secrets: string[];
+  roles: string[];
+  callers: string[];
+  databases: { id: string; access: 'read' | 'write' }[];
+}
+
+export function describeFunctions(
+  { target, projectNumber }: Pick<Deployment, 'target' | 'projectNumber'>,
+  project: Project,
+  bundles: Map<string, Bundle>,
+): CloudFunction[] {
+  const unknown = Object.keys(target.functions).find((name) => !bundles.has(name));
+  if (unknown)
+    throw new Error(`surehand.json has settings for ${unknown}, which is not a function.`);
+
+  const describe = (name: string, declared: CloudSettings): CloudFunction =>
+    describeCommon(target, name, declared, bundles.get(name) as Bundle, project.root);
+  const tools = project.tools.map((tool) =>
+    asTool(describe(tool.manifest.name, tool.cloud), tool, target),
+  );
+  const urls = tools.map(
+    ({ name }) => [toolUrlVariable(name), serviceUrl(target, name, projectNumber)] as const,
+  );
+  return [
+    ...tools,
+    asAgent(describe(AGENT, project.agent.cloud), project, target, Object.fromEntries(urls)),
+  ];
+}
+
+function describeCommon(
+  target: Target,
+  name: string,
+  declared: CloudSettings,
+  bundle: Bundle,
+  root: string,
+): CloudFunction {
+  const cloud = mergeCloud(
+    parseSettings(cloudSchema, declared, `${name}'s cloud`),
+    target.functions[name],
+  );
+  const { app } = databaseIds(target);
+  const code = bundle.files['index.js'] ?? '';
+  // The bundler has dropped what the function does not use, the names of these secrets with it.
+  const generated = GENERATED_SECRETS.filter((secret) => code.includes(secret));
+  return {
+    ...cloud,
+    name,
+    isTool: false,
+    source: relative(root, bundle.directory),
+    sourceDigest: digest(bundle.files),
+    rulesDigest: '',
+    isPublic: cloud.public ?? false,
+    variables: {
+      GOOGLE_CLOUD_PROJECT: target.project,
+      ...(cloud.firestore && { SUREHAND_DATABASE: app }),
+      ...target.variables,
+      ...cloud.variables,
+    },
+    secrets: [...new Set([...generated, ...(cloud.secrets ?? [])])],
+    roles: [...(cloud.roles ?? []), ...(cloud.cloudSql ? ['roles/cloudsql.client'] : [])],
+    callers: cloud.callers ?? [],
+    databases: cloud.firestore ? [{ id: app, access: cloud.firestore }] : [],
+  };
+}
+
+function asTool(
+  common: CloudFunction,
+  { manifest, hasSweep }: ProjectTool,
+  target: Target,
+): CloudFunction {
+  const { name, confirm, after, sensitive, remember } = manifest;
+  if (common.isPublic)
+    throw new Error(`${name} cannot be public: a tool believes whoever calls it.`);
+  if (common.callers.length > 0 && (confirm || after.length > 0 || sensitive.length > 0)) {
+    throw new Error(
+      `${name} has confirm, after or a sensitive field, so only the agent may call it. Remove its callers.`,
+    );
+  }
+  if (common.sweepSchedule && !hasSweep)
+    throw new Error(`${name} has a sweepSchedule but no sweep.`);
+  return {
+    timeoutSeconds: Math.min(3600, Math.ceil(manifest.timeoutSeconds) + 60),
+    ...common,
+    isTool: true,
+    rulesDigest: digest(remember, after, sensitive),
+    callers: [`serviceAccount:${accountEmail(target, AGENT)}`, ...common.callers],
+  };
+}
+
+function asAgent(
+  common: CloudFunction,
+  { agent, tools }: Project,
+  target: Target,
+  urls: Record<string, string>,
+): CloudFunction {
+  if (common.isPublic && agent.audience === 'backend') {
+    throw new Error(
+      'The agent believes X-User-Id, so it cannot be public. Give it an authenticate for end users.',
+    );
+  }
+  const { conversations } = databaseIds(target);
+  const usesVertex = !common.secrets.some((secret) => /^(GEMINI|GOOGLE)_API_KEY$/.test(secret));
+  const slowestTool = Math.max(0, ...tools.map(({ manifest }) => manifest.timeoutSeconds));
+  const declaredPublic = target.functions[AGENT]?.public ?? agent.cloud.public;
+  return {
+    timeoutSeconds: Math.min(3600, Math.ceil(agent.secondsPerTurn + slowestTool) + 60),
+    ...common,
+    isPublic: declaredPublic ?? agent.audience === 'end-users',
+    variables: {
+      ...(usesVertex && { GOOGLE_GENAI_USE_ENTERPRISE: 'true', GOOGLE_CLOUD_LOCATION: 'global' }),
+      ...common.variables,
+      SUREHAND_CONVERSATIONS_DATABASE: conversations,
+      ...urls,
+    },
+    roles: [...common.roles, ...(usesVertex ? ['roles/aiplatform.user'] : [])],
+    databases: [...common.databases, { id: conversations, access: 'write' }],
+  };
+}

@@ -1,0 +1,152 @@
+import type { SessionDetail, SessionList, Turn, TurnEvent } from '../agent/api.js';
+import { AgentError, readProblem, unreachable } from './agent-error.js';
+import { readEvents } from './read-events.js';
+import { withRetries } from './with-retries.js';
+
+export interface ClientOptions {
+  /** The agent's URL, such as `http://127.0.0.1:8080/agent`. */
+  url: string;
+  /** For a backend: the user that it speaks for. */
+  userId?: string;
+  roles?: string[];
+  /** A bearer token. A function is called for each request, so it can give a fresh one. */
+  token?: string | (() => string | Promise<string>);
+  headers?: Record<string, string>;
+  /** After a lost connection, a 429 or a 5xx. 3 by default. */
+  retries?: number;
+  fetch?: typeof fetch;
+}
+
+/** After `retry`, the turn's events start again: drop the text shown so far. */
+export type ClientEvent = TurnEvent | { type: 'retry' };
+
+export interface TurnOptions {
+  /** Streams the turn. */
+  onEvent?: (event: ClientEvent) => void;
+  /** A random one by default. Give the id of a webhook's message, and a redelivery is harmless. */
+  idempotencyKey?: string;
+  /** Stops waiting. The turn itself goes on. */
+  signal?: AbortSignal;
+}
+
+export interface Session {
+  id: string;
+  send(text: string, options?: TurnOptions): Promise<Turn>;
+  approve(confirmationId: string, options?: TurnOptions): Promise<Turn>;
+  decline(confirmationId: string, options?: TurnOptions): Promise<Turn>;
+  read(options?: { cursor?: string }): Promise<SessionDetail>;
+  delete(): Promise<void>;
+}
+
+export interface Client {
+  /** The same `key` gives this user's same session again. */
+  createSession(options?: { key?: string }): Promise<Session>;
+  session(id: string): Session;
+  listSessions(options?: { cursor?: string }): Promise<SessionList>;
+  deleteUser(): Promise<void>;
+}
+
+/**
+ * A client for browsers and servers. Every turn has an idempotency key, so its retries are safe.
+ *
+ * @example
+ * const session = await createClient({ url, userId: 'demo' }).createSession();
+ * const { reply } = await session.send('I want to pay my bill');
+ */
+export function createClient(options: ClientOptions): Client {
+  const { userId, roles, token, retries = 3, fetch: send = fetch } = options;
+  const url = options.url.replace(/\/+$/, '');
+
+  async function request<Answer>(
+    method: string,
+    path: string,
+    body?: object,
+    turn: TurnOptions = {},
+  ): Promise<Answer> {
+    const { idempotencyKey, onEvent, signal } = turn;
+    async function attempt(): Promise<unknown> {
+      const bearer = typeof token === 'function' ? await token() : token;
+      const headers = new Headers({
+        ...(body && { 'content-type': 'application/json' }),
+        ...(userId && { 'x-user-id': userId }),
+        ...(roles?.length && { 'x-user-roles': roles.join(',') }),
+        ...(bearer && { authorization: `Bearer ${bearer}` }),
+        ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
+        ...(onEvent && { accept: 'text/event-stream' }),
+        ...options.headers,
+      });
+      const lost = (cause: unknown): never => {
+        throw unreachable(url, cause);
+      };
+      const response = await send(url + path, {
+        method,
+        headers,
+        body: JSON.stringify(body),
+        signal,
+      }).catch(lost);
+      if (!response.ok) throw await readProblem(response);
+      if (onEvent && response.body)
+        return (await readTurn(response.body, onEvent)) ?? lost(undefined);
+      return response.status === 204 ? undefined : response.json().catch(lost);
+    }
+    return (await withRetries(attempt, {
+      retries,
+      signal,
+      onRetry: () => onEvent?.({ type: 'retry' }),
+    })) as Answer;
+  }
+
+  function session(id: string): Session {
+    const path = `/sessions/${encodeURIComponent(id)}`;
+    const takeTurn = (route: string, body: object, turn: TurnOptions = {}): Promise<Turn> =>
+      request('POST', `${path}/${route}`, body, {
+        ...turn,
+        idempotencyKey: turn.idempotencyKey || randomKey(),
+      });
+    const answer = (approve: boolean) => (confirmationId: string, turn?: TurnOptions) =>
+      takeTurn(`confirmations/${encodeURIComponent(confirmationId)}`, { approve }, turn);
+    return {
+      id,
+      send: (text, turn) => takeTurn('messages', { text }, turn),
+      approve: answer(true),
+      decline: answer(false),
+      read: (page) => request('GET', withCursor(path, page)),
+      delete: () => request('DELETE', path),
+    };
+  }
+
+  return {
+    session,
+    createSession: async ({ key } = {}) =>
+      session((await request<{ sessionId: string }>('POST', '/sessions', { key })).sessionId),
+    listSessions: (page) => request('GET', withCursor('/sessions', page)),
+    deleteUser: () => request('DELETE', '/user'),
+  };
+}
+
+type StreamedError = { type: 'error'; status: number; code: string; detail: string };
+
+/** Gives nothing if the stream ends before the turn does. */
+async function readTurn(
+  body: ReadableStream<Uint8Array>,
+  onEvent: (event: TurnEvent) => void,
+): Promise<Turn | undefined> {
+  for await (const event of readEvents(body) as AsyncIterable<TurnEvent | StreamedError>) {
+    if (event.type === 'error') throw new AgentError(event);
+    onEvent(event);
+    if (event.type === 'done') {
+      const { type, ...turn } = event;
+      return turn;
+    }
+  }
+  return undefined;
+}
+
+function withCursor(path: string, { cursor }: { cursor?: string } = {}): string {
+  return cursor ? `${path}?cursor=${encodeURIComponent(cursor)}` : path;
+}
+
+// Browsers have randomUUID only on secure pages.
+function randomKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join('-');
+}

@@ -1,0 +1,4 @@
+export { callTool, type CallOptions } from './call-tool.js';
+export { startTestAgent, type ScriptedStep, type TestAgent } from './start-test-agent.js';
+export { trySloppyForms } from './try-sloppy-forms.js';
+export { useTestStore } from './use-test-store.js';
