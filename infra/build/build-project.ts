@@ -2,6 +2,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { writeBundle, type Bundle } from './bundle.js';
+import { writeFirebaseCodebase } from './firebase-codebase.js';
+import { updateIndexesFile } from './firebase-indexes.js';
 import { inspectProject } from './inspect-project.js';
 import { bundleFunction, planFunctions } from './plan-functions.js';
 import type { Project } from './project.js';
@@ -26,6 +28,8 @@ export async function buildProject(
     );
     await rm(output, { recursive: true, force: true });
     await Promise.all(bundles.map(writeBundle));
+    await writeFirebaseCodebase(project);
+    await updateIndexesFile(project);
     return {
       project,
       bundles: new Map(bundles.map((built) => [basename(built.directory), built])),

@@ -10,7 +10,8 @@ const host = '127.0.0.1';
 
 const CONFIG = {
   firestore: { rules: RULES_FILE, indexes: INDEXES_FILE },
-  functions: [{ codebase: 'surehand', source: CODEBASE }],
+  // The codebase refuses to load outside the emulator, which stops `firebase deploy` with advice.
+  functions: [{ codebase: 'surehand', source: CODEBASE, predeploy: `node ${CODEBASE}/index.js` }],
   emulators: {
     functions: { host, port: 5001 },
     // Firestore's usual 8080 is the port of `surehand dev`.
