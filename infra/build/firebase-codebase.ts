@@ -40,7 +40,10 @@ export async function writeFirebaseCodebase(project: Project): Promise<void> {
 
 function writeEntry(codebase: Codebase): string {
   const exports = codebase.functions.map(
-    ({ id }, index) => `const hosted${index} = hostFunction(codebase.functions[${index}], codebase, root);
+    (
+      { id },
+      index,
+    ) => `const hosted${index} = hostFunction(codebase.functions[${index}], codebase, root);
       export { hosted${index} as ${JSON.stringify(id)} };`,
   );
   return `import { fileURLToPath } from 'node:url';

@@ -6,7 +6,9 @@ export function isCovered(file, { collection, query }) {
   const { where = [], orderBy, descending } = query;
   const filters = where
     .filter(([field]) => field !== orderBy)
-    .map(([field, operator]) => `${field} ${operator.startsWith('array') ? 'CONTAINS' : 'ASCENDING'}`);
+    .map(
+      ([field, operator]) => `${field} ${operator.startsWith('array') ? 'CONTAINS' : 'ASCENDING'}`,
+    );
   const order = orderBy && `${orderBy} ${descending ? 'DESCENDING' : 'ASCENDING'}`;
 
   if (order && filters.length > 0) {

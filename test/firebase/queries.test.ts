@@ -56,7 +56,9 @@ function findQueryCalls() {
     .flatMap((path) =>
       readFileSync(path, 'utf8')
         .split('\n')
-        .flatMap((line, index) => (/^(?!\s*\*).*\.query\(/.test(line) ? `${path}:${index + 1}:` : [])),
+        .flatMap((line, index) =>
+          /^(?!\s*\*).*\.query\(/.test(line) ? `${path}:${index + 1}:` : [],
+        ),
     );
 }
 
