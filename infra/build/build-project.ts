@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { writeBundle, type Bundle } from './bundle.js';
 import { writeFirebaseCodebase } from './firebase-codebase.js';
 import { updateIndexesFile } from './firebase-indexes.js';
+import { completeBundle } from './complete-bundle.js';
 import { inspectProject } from './inspect-project.js';
 import { bundleFunction, planFunctions } from './plan-functions.js';
 import type { Project } from './project.js';
@@ -24,7 +25,9 @@ export async function buildProject(
     const project = await inspectProject({ root, scratch, environment });
     const output = join(project.root, 'dist', 'functions');
     const bundles = await Promise.all(
-      planFunctions(project).map((plan) => bundleFunction(project, plan, output)),
+      planFunctions(project).map(async (plan) =>
+        completeBundle(project.root, await bundleFunction(project, plan, output)),
+      ),
     );
     await rm(output, { recursive: true, force: true });
     await Promise.all(bundles.map(writeBundle));

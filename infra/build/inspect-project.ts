@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import type { Plugin } from 'esbuild';
-import { bundle, specifier, writeBundle } from './bundle.js';
+import { bundle, specifier, writeBundle, type Bundle } from './bundle.js';
 import { libraryFile, sharedDirectory } from './library.js';
 import { LINKED_PACKAGES, linkPackages } from './link-packages.js';
 import type { Findings, ProbeReport } from './probe.js';
@@ -24,10 +24,22 @@ export async function inspectProject(options: {
   const entry = `import { probe } from ${specifier(probeFile)};
     await probe(() => import(${specifier(file)}));`;
   const plugins = [noteModulesPlugin];
-  await writeBundle(await bundle({ root, entry, directory, plugins, external: LINKED_PACKAGES }));
+  const probe = { root, entry, directory, plugins, external: LINKED_PACKAGES };
   await linkPackages(options.scratch);
 
-  const findings = await runProbe(join(directory, 'index.js'), root, options.environment);
+  async function load(built: Bundle): Promise<Findings> {
+    await writeBundle(built);
+    return runProbe(join(directory, 'index.js'), root, options.environment);
+  }
+
+  // Which packages cannot be bundled is in `cloud.packages`, which only a loaded project tells.
+  const findings = await bundle({ ...probe, packages: [] })
+    .then(load)
+    .catch(async (error: unknown) => {
+      const unbundled = await bundle({ ...probe, packages: 'all' });
+      if (Object.keys(unbundled.links).length === 0) throw error;
+      return load(unbundled);
+    });
   const project: Project = { ...findings, root, agent: { ...findings.agent, file }, tools: [] };
   for (const tool of findings.tools) project.tools.push(checkTool(tool, project));
   return project;

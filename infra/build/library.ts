@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { extname, join } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const require = createRequire(import.meta.url);
@@ -10,11 +10,16 @@ export const libraryExtension = extname(import.meta.url);
 
 export const sharedDirectory = join(root, 'shared');
 
+/** The folder of Surehand's own package.json. */
+export const packageDirectory = dirname(require.resolve('surehand/package.json'));
+
 export const FRAMEWORK = '@google-cloud/functions-framework';
 
 export const libraryPackage = require('surehand/package.json') as {
   version: string;
+  engines: { node: string };
   dependencies: Record<string, string>;
+  devDependencies: Record<string, string>;
   exports: Record<string, string | { default: string }>;
 };
 

@@ -45,6 +45,7 @@ export async function bundleFunction(
     entry: plan.entry,
     directory: join(parent, plan.name),
     plugins: [swapPlugin(plan.swaps)],
+    packages: plan.cloud.packages ?? [],
   }).catch((error: Error) => {
     throw plan.name === AGENT ? explainMissingExport(error, project) : error;
   });

@@ -3,6 +3,10 @@ import { plainLine } from '../chat/plain-text.js';
 import { formatRows, runCommand, UsageError, type Command } from './command.js';
 
 const commands: Record<string, { summary: string; load: () => Promise<{ default: Command }> }> = {
+  init: {
+    summary: 'Start a project: an agent, a tool and a test.',
+    load: () => import('./commands/init.js'),
+  },
   dev: {
     summary: 'Run the agent and its tools on this machine.',
     load: () => import('./commands/dev.js'),

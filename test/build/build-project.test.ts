@@ -26,11 +26,15 @@ test('each function holds only its own code, through barrels and named exports',
   });
   await buildProject(root, {});
 
-  expect(readdirSync(join(root, 'dist/functions/tide'))).toEqual([
-    'index.js',
-    'index.js.map',
-    'package.json',
-  ]);
+  expect(readdirSync(join(root, 'dist/functions/tide'))).toEqual(
+    expect.arrayContaining([
+      '.gcloudignore',
+      'index.js',
+      'index.js.map',
+      'package-lock.json',
+      'package.json',
+    ]),
+  );
   expect(read(root, 'tide')).toContain('code of tide');
   expect(/code of weather|@google\/genai|@google-cloud\/firestore/.test(read(root, 'tide'))).toBe(
     false,

@@ -1,0 +1,7 @@
+import { defineAgent } from 'surehand/agent';
+import countWorkingDays from './count-working-days.js';
+
+export default defineAgent({
+  instructions: 'You help people plan their work. Be brief, and write plain text.',
+  tools: [countWorkingDays],
+});
