@@ -1,21 +1,13 @@
 import { gcloudJson } from './gcloud.js';
 import { mapLimited } from './map-limited.js';
 import { deploymentName } from './names.js';
+import { readService, type KnativeService, type Service } from './read-service.js';
 import type { Target } from './read-target.js';
 
 export interface Binding {
   role: string;
   member: string;
   condition?: { title: string; expression: string };
-}
-
-export interface Service {
-  name: string;
-  labels: Record<string, string>;
-  ready: boolean;
-  /** A rollback has pinned its traffic to one revision. */
-  pinned: boolean;
-  url: string | undefined;
 }
 
 export interface FirestoreState {
@@ -38,6 +30,7 @@ export interface CloudState {
   accounts(): Promise<string[]>;
   databases(): Promise<string[]>;
   firestore(database: string): Promise<FirestoreState>;
+  secretIds(): Promise<string[]>;
   /** The newest enabled version of each secret that exists, or `null` if it has none. */
   secrets(ids: string[]): Promise<Map<string, string | null>>;
   services(): Promise<Service[]>;
@@ -52,6 +45,7 @@ export const emptyProject: CloudState = {
   accounts: () => Promise.resolve([]),
   databases: () => Promise.resolve([]),
   firestore: () => Promise.resolve({ indexes: [], exempt: [], expiring: [] }),
+  secretIds: () => Promise.resolve([]),
   secrets: () => Promise.resolve(new Map()),
   services: () => Promise.resolve([]),
   bindings: () => Promise.resolve([]),
@@ -67,6 +61,7 @@ export function readCloudState(target: Target, onWait: (seconds: number) => void
   return {
     apis: () => listIds('services', 'list', '--enabled'),
     databases: () => listIds('firestore', 'databases', 'list'),
+    secretIds: () => listIds('secrets', 'list'),
 
     async accounts() {
       const accounts = await read<{ email: string; description?: string }[]>(
@@ -119,14 +114,7 @@ export function readCloudState(target: Target, onWait: (seconds: number) => void
         'list',
         `--region=${target.region}`,
       );
-      return services.map(({ metadata, spec, status }) => ({
-        name: metadata.name,
-        labels: metadata.labels ?? {},
-        ready: status?.conditions?.find(({ type }) => type === 'Ready')?.status === 'True',
-        pinned:
-          spec?.traffic?.some(({ percent, latestRevision }) => percent && !latestRevision) ?? false,
-        url: status?.url,
-      }));
+      return services.map(readService);
     },
 
     async bindings(resource) {
@@ -148,12 +136,6 @@ export function readCloudState(target: Target, onWait: (seconds: number) => void
       return jobs.map((job) => ({ id: lastPart(job), schedule: job.schedule }));
     },
   };
-}
-
-interface KnativeService {
-  metadata: { name: string; labels?: Record<string, string> };
-  spec?: { traffic?: { percent?: number; latestRevision?: boolean }[] };
-  status?: { url?: string; conditions?: { type: string; status: string }[] };
 }
 
 export function policyCommand({ region }: Target, resource: string[], verb: string): string[] {

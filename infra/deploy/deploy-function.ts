@@ -1,15 +1,9 @@
-import type { Service } from './cloud-state.js';
 import type { Change, Deployment } from './deployment.js';
 import type { CloudFunction } from './describe-functions.js';
 import { formatList } from './gcloud.js';
-import { accountEmail, BUILDER, deploymentName, digest, serviceName } from './names.js';
+import { accountEmail, BUILDER, deploymentName, digest, LABELS, serviceName } from './names.js';
+import type { Service } from './read-service.js';
 import { mountSecrets, type SecretVersions } from './secrets.js';
-
-export const LABELS = {
-  deployment: 'surehand-deployment',
-  digest: 'surehand-digest',
-  rules: 'surehand-rules',
-};
 
 /** Deploys a function, unless its service is healthy and has this very source and these settings. */
 export async function deployFunction(
@@ -28,20 +22,21 @@ export async function deployFunction(
     );
     return;
   }
+  const clearing = clearOldRoute(one, service);
+  // gcloud drops the egress setting with the old route, so a new route needs it set afterwards.
+  const lateEgress = clearing.length > 0 && one.vpc?.egress === 'all-traffic';
   const labels = {
     [LABELS.deployment]: deploymentName(target),
-    [LABELS.digest]: current,
+    [LABELS.digest]: lateEgress ? 'unfinished' : current,
     [LABELS.rules]: one.rulesDigest,
   };
   const args = [
-    'run',
-    'deploy',
-    name,
-    ...settings,
+    ...['run', 'deploy', name, ...settings, ...clearing],
     `--update-labels=${formatPairs(labels)}`,
     ...(one.flags ?? []),
   ];
   await deployment.apply([{ title: `Deploying ${one.name}, which takes a minute or two`, args }]);
+  if (lateEgress) await deployment.apply([routeAllTraffic(name, target.region, current)]);
   if (service?.pinned) await deployment.apply([unpin(name, target.region)]);
 }
 
@@ -80,12 +75,31 @@ function listSettings(
 }
 
 function listNetworkSettings({ vpc }: CloudFunction): string[] {
-  if (!vpc) return ['--clear-vpc-connector', '--clear-network'];
+  if (!vpc) return [];
   const route =
     'connector' in vpc
-      ? [`--vpc-connector=${vpc.connector}`, '--clear-network']
-      : [`--network=${vpc.network}`, `--subnet=${vpc.subnet}`, '--clear-vpc-connector'];
+      ? [`--vpc-connector=${vpc.connector}`]
+      : [`--network=${vpc.network}`, `--subnet=${vpc.subnet}`];
   return [...route, `--vpc-egress=${vpc.egress ?? 'private-ranges-only'}`];
+}
+
+function clearOldRoute({ vpc }: CloudFunction, service: Service | undefined): string[] {
+  const wanted = vpc && ('connector' in vpc ? 'connector' : 'network');
+  if (!service?.route || service.route === wanted) return [];
+  // gcloud refuses to remove a connector that carries all traffic. Of two such flags the last wins.
+  return service.route === 'connector'
+    ? ['--clear-vpc-connector', '--vpc-egress=private-ranges-only']
+    : ['--clear-network'];
+}
+
+function routeAllTraffic(name: string, region: string, finished: string): Change {
+  return {
+    title: `Sending all of ${name}'s traffic through the VPC`,
+    args: [
+      ...['run', 'services', 'update', name, `--region=${region}`, '--vpc-egress=all-traffic'],
+      `--update-labels=${LABELS.digest}=${finished}`,
+    ],
+  };
 }
 
 function formatPairs(pairs: Record<string, string>): string {

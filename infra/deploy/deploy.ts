@@ -2,13 +2,13 @@ import type { BuiltProject } from '../build/build-project.js';
 import { AGENT } from '../build/project.js';
 import { UsageError } from '../cli/command.js';
 import { checkHealth, writeCurlLine } from './check-health.js';
-import type { Service } from './cloud-state.js';
 import { grantCallers, scheduleSweeps } from './connect-function.js';
-import { deployFunction, LABELS } from './deploy-function.js';
+import { deployFunction } from './deploy-function.js';
 import type { Deployment } from './deployment.js';
 import { describeFunctions, type CloudFunction } from './describe-functions.js';
 import { mapLimited } from './map-limited.js';
-import { deploymentName, serviceName } from './names.js';
+import { deploymentName, LABELS, serviceName } from './names.js';
+import type { Service } from './read-service.js';
 import { provision } from './provision.js';
 import { checkSecrets } from './secrets.js';
 

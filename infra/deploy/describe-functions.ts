@@ -63,6 +63,12 @@ function describeCommon(
   );
   const { app } = databaseIds(target);
   const code = bundle.files['index.js'] ?? '';
+  // The agent's bundle always holds the store, for its conversations.
+  if (name !== AGENT && !cloud.firestore && code.includes('function createFirestoreStore(')) {
+    throw new Error(
+      `${name} uses the store, and would be refused by Firestore. Give it cloud: { firestore: 'read' } or 'write'.`,
+    );
+  }
   // The bundler has dropped what the function does not use, the names of these secrets with it.
   const generated = GENERATED_SECRETS.filter((secret) => code.includes(secret));
   return {

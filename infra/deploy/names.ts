@@ -4,6 +4,12 @@ import type { Target } from './read-target.js';
 /** Stands in for a function's name. No tool can have it. */
 export const BUILDER = '-builder';
 
+export const LABELS = {
+  deployment: 'surehand-deployment',
+  digest: 'surehand-digest',
+  rules: 'surehand-rules',
+};
+
 export function digest(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
 }

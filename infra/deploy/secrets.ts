@@ -4,7 +4,8 @@ import type { Deployment } from './deployment.js';
 import { GENERATED_SECRETS, type CloudFunction } from './describe-functions.js';
 import { formatCommand } from './gcloud.js';
 import { mapLimited } from './map-limited.js';
-import { accountEmail, secretId } from './names.js';
+import { accountEmail, deploymentName, LABELS, secretId } from './names.js';
+import type { Service } from './read-service.js';
 
 const API = 'secretmanager.googleapis.com';
 
@@ -69,7 +70,9 @@ export async function grantSecrets(
   const { target } = deployment;
   const memberOf = ({ name }: CloudFunction): string =>
     `serviceAccount:${accountEmail(target, name)}`;
-  await mapLimited([...versions.keys()], (id) =>
+  // A secret that no function names any more still has its old readers.
+  const mounted = await listMountedSecrets(deployment, await deployment.state.services());
+  await mapLimited([...new Set([...versions.keys(), ...mounted])], (id) =>
     syncBindings(deployment, {
       resource: ['secrets', id],
       wanted: functions
@@ -78,6 +81,18 @@ export async function grantSecrets(
       governs: ({ member }) => functions.map(memberOf).includes(member),
     }),
   );
+}
+
+/** The secrets that this deployment's services mount, and that still exist. */
+export async function listMountedSecrets(
+  { target, state }: Deployment,
+  services: Service[],
+): Promise<string[]> {
+  const mounted = services
+    .filter(({ labels }) => labels[LABELS.deployment] === deploymentName(target))
+    .flatMap(({ secrets }) => secrets);
+  if (mounted.length === 0) return [];
+  return (await state.secretIds()).filter((id) => mounted.includes(id));
 }
 
 /** Versions are pinned, so that a new one is a change to deploy, and a rollback restores the old. */

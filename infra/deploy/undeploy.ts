@@ -1,8 +1,9 @@
 import { syncBindings } from './bindings.js';
 import { deleteJob, jobId, listJobs } from './connect-function.js';
-import { LABELS } from './deploy-function.js';
 import type { Deployment } from './deployment.js';
-import { deploymentName } from './names.js';
+import { mapLimited } from './map-limited.js';
+import { deploymentName, LABELS } from './names.js';
+import { listMountedSecrets } from './secrets.js';
 
 /** Removes the deployment's functions, schedules and accounts. Data and secrets stay. */
 export async function undeploy(
@@ -27,6 +28,17 @@ export async function undeploy(
     throw new Error('Nothing was removed.');
   }
 
+  // A deleted account's bindings linger. They go first, while the services still name their secrets.
+  const secrets = await listMountedSecrets(deployment, allServices);
+  await mapLimited(
+    [['projects', target.project], ...secrets.map((id) => ['secrets', id])],
+    (resource) =>
+      syncBindings(deployment, {
+        resource,
+        wanted: [],
+        governs: ({ member }) => accounts.includes(member.replace('serviceAccount:', '')),
+      }),
+  );
   await deployment.apply(
     jobs
       .filter(({ id }) => services.map(jobId).includes(id))
@@ -38,12 +50,6 @@ export async function undeploy(
       args: ['run', 'services', 'delete', name, `--region=${target.region}`],
     })),
   );
-  // A deleted account's bindings linger, and get in the way of a new account of the same name.
-  await syncBindings(deployment, {
-    resource: ['projects', target.project],
-    wanted: [],
-    governs: ({ member }) => accounts.includes(member.replace('serviceAccount:', '')),
-  });
   await deployment.apply(
     accounts.map((email) => ({
       title: `Deleting ${email}`,

@@ -1,0 +1,125 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { agentFile, createProject, toolFile, writeFiles } from '../build/fixture-project.js';
+import {
+  account,
+  cloudTool,
+  copyReferenceApp,
+  createEverySetting,
+  ODD_VALUE,
+  place,
+  plan,
+  surehand,
+} from './run-surehand.js';
+
+const flag = (args, name) =>
+  args.find((arg) => arg.startsWith(`--${name}=`))?.slice(name.length + 3);
+const deploys = (commands) => commands.filter(([, verb]) => verb === 'deploy');
+const deployOf = (commands, name) => deploys(commands).find((args) => args[2] === name);
+const membersOf = (commands, text) =>
+  commands
+    .filter((args) => args.includes('add-iam-policy-binding') && args.join(' ').includes(text))
+    .map((args) => flag(args, 'member'));
+
+describe('the reference app', () => {
+  let commands;
+  beforeAll(async () => {
+    const root = copyReferenceApp();
+    writeFiles(root, {
+      'surehand.json':
+        '{ "functions": { "processPayment": { "secrets": ["STRIPE_SECRET_KEY"] } } }',
+    });
+    commands = await plan(root);
+  });
+
+  test('every function is private, and the agent goes last', () => {
+    expect(deploys(commands)).toHaveLength(9);
+    expect(deploys(commands).at(-1)[2]).toBe('agent');
+    for (const args of deploys(commands)) expect(args).toContain('--no-allow-unauthenticated');
+    expect(membersOf(commands, 'run.invoker')).toEqual(Array(8).fill(account('agent')));
+  });
+
+  test('conversations and secrets are reached only by their owners', () => {
+    expect(membersOf(commands, 'surehand-conversations')).toEqual([account('agent')]);
+    expect(membersOf(commands, 'VAULT_SECRET')).toEqual([account('agent')]);
+    expect(membersOf(commands, 'STRIPE_SECRET_KEY')).toEqual([account('process-payment')]);
+    expect(membersOf(commands, 'databases/(default)')).not.toContain(account('agent'));
+    expect(membersOf(commands, 'datastore.viewer')).toContain(account('get-group'));
+    expect(membersOf(commands, 'datastore.')).toEqual(membersOf(commands, 'resource.name=='));
+    expect(membersOf(commands, 'roles/')).not.toContain(account('save-contact'));
+  });
+});
+
+test('every cloud setting reaches gcloud, and only an agent for end users is public', async () => {
+  const commands = await plan(createEverySetting());
+  const orders = deployOf(commands, 'orders');
+
+  expect(orders).toEqual(
+    expect.arrayContaining([
+      ...['--memory=1Gi', '--timeout=90', '--concurrency=8', '--min-instances=1'],
+      ...['--max-instances=3', '--set-secrets=PGPASSWORD=PGPASSWORD:latest', '--cpu=2'],
+      ...['--set-cloudsql-instances=demo-shop:us-central1:shop', '--network=default'],
+      ...['--subnet=inner', '--vpc-egress=all-traffic', '--no-allow-unauthenticated'],
+    ]),
+  );
+  // Either of these would make gcloud drop the egress setting.
+  expect(orders.join()).not.toMatch(/--clear-(network|vpc-connector)/);
+  const [, delimiter, list] = /^\^(.+?)\^(.*)/.exec(flag(orders, 'set-env-vars'));
+  expect(list.split(delimiter)).toContain(`ODD=${ODD_VALUE}`);
+  expect(deployOf(commands, 'stock')).toContain('--vpc-connector=link');
+  expect(deployOf(commands, 'agent')).toContain('--allow-unauthenticated');
+  expect(membersOf(commands, 'binding orders')).toEqual([
+    account('agent'),
+    'group:staff@example.com',
+  ]);
+  for (const role of ['pubsub.publisher', 'cloudsql.client'])
+    expect(membersOf(commands, role)).toEqual([account('orders')]);
+  expect(commands.at(-1)).toContain('--schedule=*/10 * * * *');
+});
+
+const withTool = (source, files = {}) =>
+  createProject({
+    'functions/agent.ts': agentFile(['stock']),
+    'functions/stock.ts': source,
+    ...files,
+  });
+
+test('--env picks named settings, from a file with a BOM and CRLF', async () => {
+  const settings = {
+    project: 'live',
+    region: 'europe-west1',
+    functions: { stock: { memory: '1Gi', secrets: ['TOKEN'] } },
+    environments: { staging: { project: 'trial', functions: { stock: { memory: '2Gi' } } } },
+  };
+  const text = `\uFEFF${JSON.stringify(settings, null, 2).replaceAll('\n', '\r\n')}`;
+  const root = withTool(toolFile('stock'), { 'surehand.json': text });
+  const commands = await plan(root, ['--env', 'staging']);
+
+  expect(deployOf(commands, 'staging-stock')).toEqual(
+    expect.arrayContaining([
+      ...['--memory=2Gi', '--project=trial', 'europe-west1'],
+      '--set-secrets=TOKEN=staging-TOKEN:latest',
+    ]),
+  );
+  expect(commands.flat()).toContain('--database=surehand-staging-conversations');
+});
+
+const storeTool = `import { openStore } from 'surehand/store';
+  ${toolFile('stock', 'await openStore().getMany([])')}`;
+const settingsFile = (text) => [toolFile('stock'), { 'surehand.json': text }];
+
+test.each([
+  ['stock uses the store', storeTool, {}],
+  ['stock cannot be public', cloudTool('stock', { public: true }), {}],
+  ['roles.0: would reach conversations', cloudTool('stock', { roles: ['roles/editor'] }), {}],
+  ['keeps it private', cloudTool('stock', { flags: ['--allow-unauthenticated'] }), {}],
+  ['The agent believes X-User-Id', ...settingsFile('{"functions":{"agent":{"public":true}}}')],
+  ['stok, which is not a function', ...settingsFile('{"functions":{"stok":{}}}')],
+  ['surehand.json:3: this is not valid', ...settingsFile('{\r\n"prefix": "a",\r\n}')],
+  ['"regoin"', ...settingsFile('{"regoin":"x"}')],
+])('it refuses, before any command: %s', async (text, source, files) => {
+  expect(await surehand(withTool(source, files), ['deploy', '--dry-run', ...place])).toEqual({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining(text),
+  });
+});
