@@ -80,6 +80,7 @@ function listApis(functions: CloudFunction[]): string[] {
   const needed = functions.flatMap(({ roles, cloudSql, vpc, sweepSchedule }) => [
     roles.includes('roles/aiplatform.user') && 'aiplatform',
     cloudSql && 'sqladmin',
+    cloudSql && 'sql-component',
     vpc && ('connector' in vpc ? 'vpcaccess' : 'compute'),
     sweepSchedule && 'cloudscheduler',
   ]);

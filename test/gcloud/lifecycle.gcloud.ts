@@ -69,7 +69,7 @@ test('a first deploy waits for IAM, and stops before the agent when a tool fails
   const delays = [refuse(400, 'Service account sh-builder@example.com does not exist.')];
   stub.intercept = ({ line, body }) => {
     if (line.endsWith('demo-shop:setIamPolicy')) return delays.shift();
-    if (body?.metadata?.name === 'stock') return refuse(400, 'Quota exceeded.');
+    if (body?.metadata?.name === 'stock') return refuse(400, 'Quota exceeded, so it was aborted.');
   };
   const { code, output, writes } = await cli(['deploy']);
 
