@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { linkPackages } from '../../build/link-packages.js';
 import { findProjectModule } from '../../build/project.js';
 import { databaseIds } from '../../deploy/names.js';
 import { readTarget } from '../../deploy/read-target.js';
@@ -22,6 +23,7 @@ export default defineCommand({
     console.error(`Loading sample data into the database ${database} of ${place}…`);
     const buildDirectory = await mkdtemp(join(tmpdir(), 'surehand-seed-'));
     try {
+      await linkPackages(buildDirectory);
       await runSeed({
         root,
         buildDirectory,
