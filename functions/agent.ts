@@ -21,4 +21,5 @@ export default defineAgent({
     getGroup,
     lookupGroupTypes,
   ],
+  mcp: {},
 });

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { connectToAgent, type Call } from '../infra/chat/agent-connection.js';
+import { createClient, type Call } from 'surehand/client';
 import { formatTurn } from '../infra/chat/format-turn.js';
 import { plainText } from '../infra/chat/plain-text.js';
 import { watchForStop } from '../infra/cli/process-signals.js';
@@ -46,7 +46,7 @@ async function play(
   lines: string[],
 ): Promise<void> {
   print(`\n── ${title} ──`);
-  const session = await connectToAgent({ url: `${url}/agent`, user: 'demo' }).openSession();
+  const session = await createClient({ url: `${url}/agent`, userId: 'demo' }).createSession();
   const calls: Call[] = [];
   for (const line of lines) {
     signal.throwIfAborted();
@@ -54,13 +54,13 @@ async function play(
     let turn = await session.send(line);
     for (;;) {
       print(formatTurn(turn));
-      calls.push(...(turn.calls ?? []));
+      calls.push(...turn.calls);
       if (!turn.confirmation) break;
       print('Approve? [y/N] y');
-      turn = await session.confirm(turn.confirmation.id, true);
+      turn = await session.approve(turn.confirmation.id);
     }
   }
-  if (!calls.some(({ name, result }) => name === goal && result?.status === 'Success')) {
+  if (!calls.some(({ name, result }) => name === goal && result.status === 'Success')) {
     throw new Error(`${goal} did not succeed.`);
   }
 }

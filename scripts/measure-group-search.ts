@@ -1,15 +1,12 @@
 // Counts the documents that a search reads in a directory of 100,000 groups.
+import { callTool, useTestStore } from 'surehand/testing';
 import { groupTypes, saveGroup } from '../functions/groups/directory.js';
 import listGroups from '../functions/groups/list-groups.js';
-import { rootLog } from '../shared/http/log.js';
-import { readTrace } from '../shared/http/trace.js';
-import { createEmbeddedStore } from '../shared/store/embedded-store.js';
-import { provideLocalStore } from '../shared/store/local-store.js';
 
 const GROUPS = 100_000;
 const WORDS = ['Oak', 'Elm', 'Ash', 'Fir', 'Yew'];
 
-const store = createEmbeddedStore(':memory:');
+const store = useTestStore();
 await store.commit([groupTypes.set('small', { name: 'Small Groups' })]);
 for (let start = 0; start < GROUPS; start += 500) {
   const writes = Array.from({ length: 500 }, (_, offset) => start + offset).map((number) =>
@@ -29,15 +26,14 @@ function count<Documents extends unknown[]>(documents: Documents): Documents {
   read += documents.length;
   return documents;
 }
-provideLocalStore(() => ({
+useTestStore({
   commit: (writes) => store.commit(writes),
   getMany: (refs) => store.getMany(refs).then(count),
   query: (collection, query) => store.query(collection, query).then(count),
-}));
+});
 
 for (const name of ['', 'oak', '4242', 'elm 99']) {
   read = 0;
-  const scope = { signal: AbortSignal.timeout(30_000), log: rootLog, trace: readTrace({}) };
-  const { status } = await listGroups.call({ args: { name }, context: { userId: 'demo' } }, scope);
+  const { status } = await callTool(listGroups, { name });
   console.log(`${JSON.stringify(name)}: ${status}, ${read} documents read`);
 }

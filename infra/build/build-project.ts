@@ -1,6 +1,7 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { writeOpenApi } from '../openapi/write-openapi.js';
 import { writeBundle, type Bundle } from './bundle.js';
 import { writeFirebaseCodebase } from './firebase-codebase.js';
 import { updateIndexesFile } from './firebase-indexes.js';
@@ -33,6 +34,10 @@ export async function buildProject(
     await Promise.all(bundles.map(writeBundle));
     await writeFirebaseCodebase(project);
     await updateIndexesFile(project);
+    await writeFile(
+      join(output, '..', 'openapi.json'),
+      `${JSON.stringify(writeOpenApi(project), null, 2)}\n`,
+    );
     return {
       project,
       bundles: new Map(bundles.map((built) => [basename(built.directory), built])),

@@ -3,7 +3,7 @@ import type { Plugin } from 'esbuild';
 import type { CloudSettings } from '../../shared/tool/cloud-settings.js';
 import { bundle, specifier, type Bundle } from './bundle.js';
 import { libraryFile } from './library.js';
-import { AGENT, type Project, type ProjectTool } from './project.js';
+import { AGENT, isToolName, MCP, type Project, type ProjectTool } from './project.js';
 
 /** All that decides a function's bundle, apart from its source files. */
 export interface FunctionPlan {
@@ -31,7 +31,20 @@ export function planFunctions({ agent, tools }: Project): FunctionPlan[] {
       export const handler = serveTool(tool);`,
     swaps: {},
   }));
-  return [agentPlan, ...toolPlans];
+  const mcpPlan = {
+    name: MCP,
+    cloud: agent.mcp ?? agent.cloud,
+    entry: `import { serveMcp } from ${specifier(libraryFile('shared/mcp/serve-mcp'))};
+      import agent from ${specifier(agent.file)};
+      export const handler = serveMcp(agent);`,
+    swaps: {
+      ...agentPlan.swaps,
+      // It needs the agent's options alone, and must not hold the turn loop or its secret.
+      [libraryFile('shared/agent/define-agent')]:
+        'export const defineAgent = (options) => ({ options });',
+    },
+  };
+  return [agentPlan, ...toolPlans, mcpPlan];
 }
 
 /** Bundles one function for `{parent}/{name}/`. */
@@ -47,7 +60,7 @@ export async function bundleFunction(
     plugins: [swapPlugin(plan.swaps)],
     packages: plan.cloud.packages ?? [],
   }).catch((error: Error) => {
-    throw plan.name === AGENT ? explainMissingExport(error, project) : error;
+    throw isToolName(plan.name) ? error : explainMissingExport(error, project);
   });
   const stowaway = project.tools.find(
     ({ manifest, file }) =>

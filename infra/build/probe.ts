@@ -46,10 +46,10 @@ function describeAgent(exports: Exports): Findings {
       otherExports: names.filter((name) => home?.exports[name] !== tool),
     };
   });
-  const { authenticate, limits } = agent.options;
+  const { authenticate, limits, mcp } = agent.options;
   const { secondsPerTurn } = readLimits(limits);
   return {
-    agent: { cloud: agent.cloud, audience: audienceOf(authenticate), secondsPerTurn },
+    agent: { cloud: agent.cloud, audience: audienceOf(authenticate), secondsPerTurn, mcp },
     tools,
     collections: declaredCollections(),
   };

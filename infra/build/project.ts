@@ -7,6 +7,11 @@ import type { ToolManifest } from '../../shared/tool/manifest.js';
 
 /** The name of the agent's function. */
 export const AGENT = 'agent';
+export const MCP = 'mcp';
+
+export function isToolName(name: string): boolean {
+  return name !== AGENT && name !== MCP;
+}
 
 export interface ProjectTool {
   manifest: ToolManifest;
@@ -25,6 +30,8 @@ export interface ProjectAgent {
   /** Whom its `authenticate` is for. That of a user's own making is `unknown`. */
   audience: Audience | 'unknown';
   secondsPerTurn: number;
+  /** Present if the MCP function is to be deployed. */
+  mcp?: CloudSettings;
 }
 
 export interface Project {

@@ -1,11 +1,15 @@
 import type { Envelope } from '../../shared/result/envelope.js';
-import type { Call, Turn } from './agent-connection.js';
+import type { Call, Turn } from '../../shared/client/index.js';
 import { plainLine, plainText } from './plain-text.js';
 
 const LONGEST_RESULT = 240;
 
 /** Each call with its repairs and result, then the reply. */
-export function formatTurn({ calls = [], reply, confirmation }: Turn): string {
+export function formatTurn({
+  calls = [],
+  reply,
+  confirmation,
+}: Pick<Turn, 'reply' | 'confirmation' | 'calls'>): string {
   // What is being approved must be on screen, whatever the reply says.
   const unsaid =
     confirmation && !reply.includes(confirmation.summary) ? `\n${confirmation.summary}` : '';

@@ -1,17 +1,18 @@
-import type { AgentConnection, Session, Turn } from './agent-connection.js';
+import type { Session, Turn } from '../../shared/client/index.js';
+import type { ChatConnection } from './connect-chat.js';
 import { formatTurn } from './format-turn.js';
 import type { Terminal } from './terminal.js';
 
 /** Chats until input ends. A failed turn ends a piped chat, whose later lines depend on it. */
 export async function runChat(
-  agent: AgentConnection,
+  agent: ChatConnection,
   terminal: Terminal,
   sessionId?: string,
 ): Promise<void> {
-  const session = await agent.openSession(sessionId);
-  terminal.print(`Session ${session.id}${session.model ? `, answered by ${session.model}` : ''}`);
-  let pending = session.confirmation;
-  if (pending) terminal.print(formatTurn({ reply: pending.summary }));
+  const session = sessionId ? agent.client.session(sessionId) : await agent.client.createSession();
+  let pending = sessionId ? (await session.read()).confirmation : undefined;
+  terminal.print(`Session ${session.id}${agent.model ? `, answered by ${agent.model}` : ''}`);
+  if (pending) terminal.print(formatTurn({ reply: pending.summary, calls: [] }));
 
   for (;;) {
     if (pending && !terminal.isInteractive) terminal.print('Approve? [y/N]');
@@ -30,8 +31,8 @@ export async function runChat(
 }
 
 function takeTurn(session: Session, line: string, pending: Turn['confirmation']): Promise<Turn> {
-  if (pending && /^y(es)?$/i.test(line)) return session.confirm(pending.id, true);
-  if (pending && /^(no?)?$/i.test(line)) return session.confirm(pending.id, false);
+  if (pending && /^y(es)?$/i.test(line)) return session.approve(pending.id);
+  if (pending && /^(no?)?$/i.test(line)) return session.decline(pending.id);
   // The agent takes a new message as declining what was pending.
   return session.send(line);
 }

@@ -15,6 +15,10 @@ const commands: Record<string, { summary: string; load: () => Promise<{ default:
     summary: 'Talk to an agent, and see each call that it makes.',
     load: () => import('./commands/chat.js'),
   },
+  eval: {
+    summary: 'Play scenario files against the model, and score them.',
+    load: () => import('./commands/eval.js'),
+  },
   build: {
     summary: 'Write each function to dist/functions/{name}/.',
     load: () => import('./commands/build.js'),

@@ -1,5 +1,5 @@
 import type { BuiltProject } from '../build/build-project.js';
-import { AGENT } from '../build/project.js';
+import { AGENT, MCP } from '../build/project.js';
 import { UsageError } from '../cli/command.js';
 import { checkHealth, writeCurlLine } from './check-health.js';
 import { grantCallers, scheduleSweeps } from './connect-function.js';
@@ -50,7 +50,10 @@ export async function deploy(
   if (only === 'provision' || deployment.dryRun) return;
 
   for (const note of listNotes(deployment, functions, chosen, before)) deployment.report(note);
-  const url = serviceOf(AGENT, await state.services())?.url;
+  const after = await state.services();
+  const mcpUrl = serviceOf(MCP, after)?.url;
+  if (mcpUrl) console.log(`The MCP server is at ${mcpUrl}`);
+  const url = serviceOf(AGENT, after)?.url;
   if (!url) return deployment.report('The agent is not deployed yet. Run: surehand deploy');
   const isPublic = functions.some((one) => one.name === AGENT && one.isPublic);
   if (healthCheck) await checkHealth(url, isPublic, (progress) => deployment.report(progress));

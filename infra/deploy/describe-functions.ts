@@ -1,8 +1,9 @@
 import { relative } from 'node:path';
 import { toolUrlVariable } from '../../shared/agent/tools/tool-url.js';
 import type { CloudSettings } from '../../shared/tool/cloud-settings.js';
+import { needsAgent } from '../../shared/tool/manifest.js';
 import type { Bundle } from '../build/bundle.js';
-import { AGENT, type Project, type ProjectTool } from '../build/project.js';
+import { AGENT, MCP, type Project, type ProjectTool } from '../build/project.js';
 import { cloudSchema, parseSettings } from './cloud-schema.js';
 import type { Deployment } from './deployment.js';
 import { accountEmail, databaseIds, digest, serviceUrl } from './names.js';
@@ -11,7 +12,7 @@ import { mergeCloud, type Target } from './read-target.js';
 export const GENERATED_SECRETS = ['SUREHAND_KEY_SECRET', 'SUREHAND_VAULT_SECRET'];
 
 /** A function as it is to be deployed: its definition's `cloud`, with all that follows from it. */
-export interface CloudFunction extends Omit<CloudSettings, 'public'> {
+export interface CloudFunction extends CloudSettings {
   name: string;
   /** Tools go first, and then the functions that call them. */
   isTool: boolean;
@@ -38,15 +39,19 @@ export function describeFunctions(
 
   const describe = (name: string, declared: CloudSettings): CloudFunction =>
     describeCommon(target, name, declared, bundles.get(name) as Bundle, project.root);
-  const tools = project.tools.map((tool) =>
-    asTool(describe(tool.manifest.name, tool.cloud), tool, target),
-  );
-  const urls = tools.map(
-    ({ name }) => [toolUrlVariable(name), serviceUrl(target, name, projectNumber)] as const,
-  );
+  const { agent } = project;
+  const offered = agent.mcp ? project.tools.filter(({ manifest }) => !needsAgent(manifest)) : [];
+  const tools = project.tools.map((tool) => {
+    const fronts = offered.includes(tool) ? [AGENT, MCP] : [AGENT];
+    const callers = fronts.map((name) => `serviceAccount:${accountEmail(target, name)}`);
+    return asTool(describe(tool.manifest.name, tool.cloud), tool, callers);
+  });
+  const front = (name: string, declared: CloudSettings, called: ProjectTool[]): CloudFunction =>
+    asFront(describe(name, declared), project, called, { target, projectNumber });
   return [
     ...tools,
-    asAgent(describe(AGENT, project.agent.cloud), project, target, Object.fromEntries(urls)),
+    asAgent(front(AGENT, agent.cloud, project.tools), target),
+    ...(agent.mcp ? [front(MCP, agent.mcp, offered)] : []),
   ];
 }
 
@@ -95,12 +100,12 @@ function describeCommon(
 function asTool(
   common: CloudFunction,
   { manifest, hasSweep }: ProjectTool,
-  target: Target,
+  callers: string[],
 ): CloudFunction {
-  const { name, confirm, after, sensitive, remember } = manifest;
+  const { name, after, sensitive, remember } = manifest;
   if (common.isPublic)
     throw new Error(`${name} cannot be public: a tool believes whoever calls it.`);
-  if (common.callers.length > 0 && (confirm || after.length > 0 || sensitive.length > 0)) {
+  if (common.callers.length > 0 && needsAgent(manifest)) {
     throw new Error(
       `${name} has confirm, after or a sensitive field, so only the agent may call it. Remove its callers.`,
     );
@@ -112,36 +117,46 @@ function asTool(
     ...common,
     isTool: true,
     rulesDigest: digest(remember, after, sensitive),
-    callers: [`serviceAccount:${accountEmail(target, AGENT)}`, ...common.callers],
+    callers: [...callers, ...common.callers],
   };
 }
 
-function asAgent(
+/** A function that takes users' requests, and calls tools for them. */
+function asFront(
   common: CloudFunction,
-  { agent, tools }: Project,
-  target: Target,
-  urls: Record<string, string>,
+  { agent }: Project,
+  tools: ProjectTool[],
+  { target, projectNumber }: Pick<Deployment, 'target' | 'projectNumber'>,
 ): CloudFunction {
   if (common.isPublic && agent.audience === 'backend') {
     throw new Error(
       'The agent believes X-User-Id, so it cannot be public. Give it an authenticate for end users.',
     );
   }
-  const { conversations } = databaseIds(target);
-  const usesVertex = !common.secrets.some((secret) => /^(GEMINI|GOOGLE)_API_KEY$/.test(secret));
   const slowestTool = Math.max(0, ...tools.map(({ manifest }) => manifest.timeoutSeconds));
-  const declaredPublic = target.functions[AGENT]?.public ?? agent.cloud.public;
+  const urls = tools.map(
+    ({ manifest: { name } }) =>
+      [toolUrlVariable(name), serviceUrl(target, name, projectNumber)] as const,
+  );
   return {
     timeoutSeconds: Math.min(3600, Math.ceil(agent.secondsPerTurn + slowestTool) + 60),
     ...common,
-    isPublic: declaredPublic ?? agent.audience === 'end-users',
+    isPublic: common.public ?? agent.audience === 'end-users',
+    variables: { ...common.variables, ...Object.fromEntries(urls) },
+  };
+}
+
+function asAgent(front: CloudFunction, target: Target): CloudFunction {
+  const { conversations } = databaseIds(target);
+  const usesVertex = !front.secrets.some((secret) => /^(GEMINI|GOOGLE)_API_KEY$/.test(secret));
+  return {
+    ...front,
     variables: {
       ...(usesVertex && { GOOGLE_GENAI_USE_ENTERPRISE: 'true', GOOGLE_CLOUD_LOCATION: 'global' }),
-      ...common.variables,
+      ...front.variables,
       SUREHAND_CONVERSATIONS_DATABASE: conversations,
-      ...urls,
     },
-    roles: [...common.roles, ...(usesVertex ? ['roles/aiplatform.user'] : [])],
-    databases: [...common.databases, { id: conversations, access: 'write' }],
+    roles: [...front.roles, ...(usesVertex ? ['roles/aiplatform.user'] : [])],
+    databases: [...front.databases, { id: conversations, access: 'write' }],
   };
 }

@@ -3,6 +3,7 @@ import { startStandIn } from '../stand-in/start-stand-in.js';
 
 export interface LocalModel {
   description: string;
+  isStandIn: boolean;
   /** What the agent needs to reach it. */
   environment: NodeJS.ProcessEnv;
   close(): Promise<void>;
@@ -16,6 +17,7 @@ export async function chooseModel(environment: NodeJS.ProcessEnv): Promise<Local
     const standIn = await startStandIn();
     return {
       description: STAND_IN,
+      isStandIn: true,
       environment: { GEMINI_API_KEY: 'stand-in', GOOGLE_GEMINI_BASE_URL: standIn.url },
       close: () => standIn.close(),
     };
@@ -28,6 +30,7 @@ export async function chooseModel(environment: NodeJS.ProcessEnv): Promise<Local
   }
   return {
     description: GEMINI_MODEL ?? DEFAULT_MODEL,
+    isStandIn: false,
     environment: { GEMINI_API_KEY, GOOGLE_API_KEY },
     close: () => Promise.resolve(),
   };

@@ -1,6 +1,6 @@
 import { toolUrlVariable } from '../../shared/agent/tools/tool-url.js';
 import type { FunctionPlan } from '../build/plan-functions.js';
-import { AGENT } from '../build/project.js';
+import { AGENT, isToolName } from '../build/project.js';
 
 export interface StackEnvironment {
   url: string;
@@ -18,12 +18,12 @@ export function functionEnvironment(
   for (const secret of plans.flatMap(secretsOf)) {
     if (!secretsOf(plan).includes(secret)) delete environment[secret];
   }
-  if (plan.name !== AGENT) return environment;
+  if (isToolName(plan.name)) return environment;
 
   for (const { name } of plans) {
-    if (name !== AGENT) environment[toolUrlVariable(name)] = `${stack.url}/tools/${name}`;
+    if (isToolName(name)) environment[toolUrlVariable(name)] = `${stack.url}/tools/${name}`;
   }
-  return { ...environment, ...stack.model };
+  return plan.name === AGENT ? { ...environment, ...stack.model } : environment;
 }
 
 function secretsOf({ cloud }: FunctionPlan): string[] {

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { writeBundle } from '../build/bundle.js';
 import { inspectProject } from '../build/inspect-project.js';
 import { bundleFunction, planFunctions, type FunctionPlan } from '../build/plan-functions.js';
+import type { Project } from '../build/project.js';
 import { findChanges, listSourceFiles, takeSnapshot, type Snapshot } from './source-snapshot.js';
 
 export interface BuiltFunction {
@@ -24,6 +25,7 @@ export interface LiveBuildOptions {
 /** Keeps the last good build of every function, and rebuilds those whose sources change. */
 export class LiveBuild {
   functions = new Map<string, BuiltFunction>();
+  project: Project | undefined;
   readonly #options: LiveBuildOptions;
   #built: Snapshot = new Map();
   #tried: Snapshot = new Map();
@@ -82,6 +84,7 @@ export class LiveBuild {
     );
     for (const { bundle } of results) if (bundle) await writeBundle(bundle);
 
+    this.project = project;
     this.functions = new Map(results.map(({ built }) => [built.plan.name, built]));
     // The earlier stamps win, so that an edit made during this build causes another.
     this.#built = this.#tried = new Map([...this.#takeSnapshot(), ...snapshot]);

@@ -1,13 +1,26 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { sendJson } from '../../shared/http/create-handler.js';
 import { HttpProblem } from '../../shared/http/problem.js';
-import { AGENT } from '../build/project.js';
-import { MODEL_HEADER } from '../chat/agent-connection.js';
+import { AGENT, isToolName, MCP } from '../build/project.js';
+import { MODEL_HEADER } from '../chat/connect-chat.js';
+import { writeOpenApi } from '../openapi/write-openapi.js';
 import type { LocalStore } from './choose-store.js';
 import type { FunctionPool } from './function-pool.js';
+import type { LiveBuild } from './live-build.js';
 import { proxyRequest } from './proxy-request.js';
-import type { Route } from './stack-server.js';
+import { requireGet, type Route } from './stack-server.js';
 
-export function stackRoutes(pool: FunctionPool, store: LocalStore, model: string): Route[] {
+export function stackRoutes({
+  pool,
+  build,
+  store,
+  model,
+}: {
+  pool: FunctionPool;
+  build: LiveBuild;
+  store: LocalStore;
+  model: string;
+}): Route[] {
   async function forward(
     request: IncomingMessage,
     response: ServerResponse,
@@ -46,7 +59,7 @@ export function stackRoutes(pool: FunctionPool, store: LocalStore, model: string
       label: '/tools/{name}',
       pattern: /^\/tools\/([^/?]+)(.*)$/,
       async handle(request, response, [name = '', rest = '']) {
-        const tools = (await pool.list()).filter((other) => other !== AGENT);
+        const tools = (await pool.list()).filter(isToolName);
         if (!tools.includes(name)) {
           throw new HttpProblem(
             404,
@@ -58,17 +71,29 @@ export function stackRoutes(pool: FunctionPool, store: LocalStore, model: string
       },
     },
     {
+      label: '/mcp',
+      pattern: /^\/mcp([/?].*)?$/,
+      async handle(request, response, [rest = '']) {
+        await pool.list();
+        await forward(request, response, MCP, rest);
+      },
+    },
+    {
+      label: '/openapi.json',
+      pattern: /^\/openapi\.json(\?|$)/,
+      async handle(request, response) {
+        requireGet(request);
+        await pool.list();
+        sendJson(response, 200, build.project && writeOpenApi(build.project));
+      },
+    },
+    {
       label: '/status',
       pattern: /^\/status\/?(\?|$)/,
       async handle(request, response) {
-        if (request.method !== 'GET' && request.method !== 'HEAD') {
-          throw new HttpProblem(405, 'method_not_allowed', '/status takes GET.', {
-            allow: 'GET, HEAD',
-          });
-        }
+        requireGet(request);
         const functions = await Promise.all((await pool.list()).map(describeFunction));
-        response.writeHead(200, { 'content-type': 'application/json' });
-        response.end(JSON.stringify({ store: store.kind, model, functions }));
+        sendJson(response, 200, { store: store.kind, model, functions });
       },
     },
   ];

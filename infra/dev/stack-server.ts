@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { methodNotAllowed } from '../../shared/http/create-handler.js';
 import { HttpProblem } from '../../shared/http/problem.js';
 
 export interface Route {
@@ -46,6 +47,10 @@ export async function openStackServer(port: number): Promise<StackServer> {
   };
 }
 
+export function requireGet({ method }: IncomingMessage): void {
+  if (method !== 'GET' && method !== 'HEAD') throw methodNotAllowed(['GET', 'HEAD']);
+}
+
 async function dispatch(
   request: IncomingMessage,
   response: ServerResponse,
@@ -57,7 +62,7 @@ async function dispatch(
     const match = route.pattern.exec(request.url ?? '');
     if (match) return route.handle(request, response, match.slice(1));
   }
-  const labels = routes.map(({ label }) => label).join(', ');
+  const labels = routes.flatMap(({ label }) => label || []).join(', ');
   throw new HttpProblem(404, 'not_found', `The local stack serves ${labels}.`);
 }
 

@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
-import { AGENT, findAgentFile } from '../build/project.js';
+import { findAgentFile, isToolName } from '../build/project.js';
+import { playgroundRoutes } from '../playground/playground-routes.js';
 import { chooseModel } from './choose-model.js';
 import { chooseStore, LOCAL_PROJECT_ID, type StoreKind } from './choose-store.js';
 import { createLauncher } from './create-launcher.js';
@@ -101,8 +102,11 @@ async function startParts(
   // Requests check for edits too. This is so that a mistake shows without one.
   const watcher = setInterval(() => void pool.list(), WATCH_INTERVAL_MS);
   defer(() => clearInterval(watcher));
-  server.serve(stackRoutes(pool, store, model.description));
+  server.serve([
+    ...playgroundRoutes(),
+    ...stackRoutes({ pool, build, store, model: model.description }),
+  ]);
 
-  const tools = [...build.functions.keys()].filter((name) => name !== AGENT);
+  const tools = [...build.functions.keys()].filter(isToolName);
   return { url: server.url, store: store.description, model: model.description, tools, logFile };
 }

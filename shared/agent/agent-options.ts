@@ -40,6 +40,8 @@ export interface AgentOptions {
   store?: Store;
   limits?: Partial<Limits>;
   cloud?: CloudSettings;
+  /** Deploys the MCP function too, with these settings. The local stack always serves it. */
+  mcp?: CloudSettings;
 }
 
 export function readLimits(given: Partial<Limits> = {}): Limits {

@@ -50,7 +50,7 @@ export type TurnEvent =
   | { type: 'text'; text: string }
   | { type: 'step'; usage: Usage; latencyMs: number }
   | { type: 'call'; id: string; name: string; args: unknown }
-  | ({ type: 'result'; id: string; latencyMs: number } & Call)
+  | ({ type: 'result'; id: string; repairedArgs?: unknown; latencyMs: number } & Call)
   | ({ type: 'confirmation' } & Confirmation)
   | ({ type: 'done' } & Turn);
 

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { logFault, rootLog, withFields, type Log } from './log.js';
 import { HttpProblem } from './problem.js';
+import { inSpan } from './span.js';
 import { readTrace, traceFields, type Trace } from './trace.js';
 
 /** Fits functions-framework, Express and `http.createServer` alike. It never rejects. */
@@ -18,18 +19,38 @@ export interface Exchange {
 
 /** Adds what every function shares: a health route, a traced log, and errors as problems. */
 export function createHandler(answer: (exchange: Exchange) => Promise<void>): Handler {
-  return async (request, response) => {
-    const trace = readTrace(request.headers);
-    const log = withFields(rootLog, traceFields(trace));
-    const [pathname = '', search] = (request.url ?? '').split('?', 2);
+  return (request, response) => {
+    const { method = '', url = '', headers } = request;
+    const [pathname = '', search] = url.split('?', 2);
     const path = pathname.replace(/\/$/, '');
-    try {
-      if (request.method === 'GET' && path === '/health') sendJson(response, 200, { status: 'ok' });
-      else
-        await answer({ request, response, path, query: new URLSearchParams(search), trace, log });
-    } catch (error) {
-      sendProblem(response, toProblem(error, log));
-    }
+    const attributes = { 'http.request.method': method };
+    return inSpan(
+      readTrace(headers),
+      { name: method, kind: 'SERVER', attributes },
+      async (span) => {
+        const { trace } = span;
+        const log = withFields(rootLog, traceFields(trace));
+        try {
+          if (method === 'GET' && path === '/health') sendJson(response, 200, { status: 'ok' });
+          else
+            await answer({
+              request,
+              response,
+              path,
+              query: new URLSearchParams(search),
+              trace,
+              log,
+            });
+        } catch (error) {
+          sendProblem(response, toProblem(error, log));
+        }
+        const status = response.statusCode;
+        span.note({
+          'http.response.status_code': status,
+          'error.type': status >= 500 ? String(status) : undefined,
+        });
+      },
+    );
   };
 }
 

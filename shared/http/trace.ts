@@ -6,6 +6,8 @@ export interface Trace {
   traceId: string;
   spanId: string;
   sampled: boolean;
+  /** The caller sent no `traceparent`, so there is no such span. */
+  invented?: boolean;
 }
 
 const TRACEPARENT = /^00-(?!0{32})([0-9a-f]{32})-(?!0{16})([0-9a-f]{16})-([0-9a-f]{2})$/;
@@ -22,6 +24,7 @@ export function readTrace(headers: IncomingHttpHeaders): Trace {
     traceId: cloudTraceId ?? randomBytes(16).toString('hex'),
     spanId: randomBytes(8).toString('hex'),
     sampled: false,
+    invented: true,
   };
 }
 

@@ -29,7 +29,7 @@ export async function callTool(
     { signal, log: rootLog, trace: readTrace({}) },
   );
   if (!approve || response.status !== 'NeedsConfirmation') return response;
-  const approved = await callTool(tool, response.frozenArgs, {
+  const approved = await callTool(tool, response.repairedArgs ?? args, {
     ...context,
     approvedSummary: response.summary,
   });

@@ -92,9 +92,7 @@ export async function startTestAgent(
 
 function toParts(step: ScriptedStep): Part[] {
   if (typeof step === 'string') return [{ text: step }];
-  return [step]
-    .flat()
-    .map(({ call: name, args = {} }) => ({
-      functionCall: { name, args: args as Record<string, unknown> },
-    }));
+  return [step].flat().map(({ call: name, args = {} }) => ({
+    functionCall: { name, args: args as Record<string, unknown> },
+  }));
 }

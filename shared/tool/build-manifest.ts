@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { listFields } from '../coerce/list-fields.js';
 import type { SensitiveKind, ToolManifest } from './manifest.js';
+import { markRemembered } from './remembered-parameters.js';
 import type { ToolDefinition } from './tool-definition.js';
 
 // Narrower than Gemini's rule: the name is also a folder, a variable and a Cloud Run service.
@@ -74,21 +75,4 @@ function describeParameters(parameters: z.ZodType | undefined): ObjectSchema {
     );
   }
   return { ...schema, type: 'object' };
-}
-
-function markRemembered(schema: ObjectSchema, parameter: string): void {
-  const { properties = {}, required = [] } = schema;
-  const property = properties[parameter];
-  if (typeof property !== 'object') {
-    const known = Object.keys(properties).join(', ');
-    throw new Error(`remember names ${parameter}, which is not one of its parameters (${known}).`);
-  }
-  const note = required.includes(parameter)
-    ? 'Leave out if already known.'
-    : 'Remembered once given.';
-  properties[parameter] = {
-    ...property,
-    description: `${property.description ?? ''} ${note}`.trim(),
-  };
-  schema.required = required.filter((name) => name !== parameter);
 }

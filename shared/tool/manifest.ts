@@ -23,3 +23,8 @@ export interface ToolManifest {
 export function mayCall({ roles = [] }: { roles?: string[] }, callerRoles: string[]): boolean {
   return roles.length === 0 || roles.some((role) => callerRoles.includes(role));
 }
+
+/** Its rules rest on a conversation, so no caller but the agent can keep them. */
+export function needsAgent({ confirm, after, sensitive }: ToolManifest): boolean {
+  return confirm || after.length > 0 || sensitive.length > 0;
+}

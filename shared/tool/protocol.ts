@@ -34,8 +34,8 @@ export interface ToolNotes {
   repairs: Repair[];
   /** Values to remember. */
   state: Record<string, unknown>;
-  /** With `NeedsConfirmation`: the repaired arguments, to send back with the approval. */
-  frozenArgs?: unknown;
+  /** After a repair, and with `NeedsConfirmation`, unless they hold a sensitive value itself. */
+  repairedArgs?: unknown;
   /** The call's values of these kinds have served, and must be erased. */
   erase?: SensitiveKind[];
 }
@@ -45,4 +45,9 @@ export type ToolResponse = Envelope & ToolNotes;
 /** The response of a call that no tool added notes to. */
 export function bareResponse(envelope: Envelope): ToolResponse {
   return { ...envelope, repairs: [], state: {} };
+}
+
+export function splitResponse(response: ToolResponse): { envelope: Envelope; notes: ToolNotes } {
+  const { repairs, state, repairedArgs, erase, ...envelope } = response;
+  return { envelope, notes: { repairs, state, repairedArgs, erase } };
 }

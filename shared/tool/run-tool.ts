@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { repairArgs } from '../coerce/repair-args.js';
 import { logFault, withFields } from '../http/log.js';
 import { unknownOutcome, withInstructions, type Envelope } from '../result/envelope.js';
@@ -83,6 +84,8 @@ async function admit({ tool, request, context, notes, secrets }: Call): Promise<
   if (!repaired.ok) return { refusal: refusals.invalidArguments(repaired.issues) };
   notes.repairs = repaired.repairs;
   const admitted = { args: repaired.value, input: repaired.input as Record<string, unknown> };
+  const shareable = isDeepStrictEqual(hideSecrets(admitted.input, secrets), admitted.input);
+  if (shareable && repaired.repairs.length > 0) notes.repairedArgs = admitted.input;
 
   const summary = tool.confirm ? await tool.confirm(admitted.args, context) : false;
   if (summary === false) return admitted;
@@ -93,7 +96,7 @@ async function admit({ tool, request, context, notes, secrets }: Call): Promise<
     );
   }
   if (hideSecrets(summary, secrets) === request.context?.approvedSummary) return admitted;
-  notes.frozenArgs = admitted.input;
+  if (shareable) notes.repairedArgs = admitted.input;
   return { refusal: { status: 'NeedsConfirmation', summary } };
 }
 

@@ -2,7 +2,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
 import { failure, success } from '../../shared/index.js';
 import { call, lastResponses, say, spyTool, startAgent, together } from '../support/agent.js';
-import { callTool } from '../support/call-tool.js';
+import { callTool } from 'surehand/testing';
 import { testStores } from '../support/stores.js';
 
 const sender = (overrides = {}) =>

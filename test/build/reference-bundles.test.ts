@@ -30,8 +30,15 @@ test.each([
   ['SUREHAND_VAULT_SECRET', ['agent']],
   [
     'SUREHAND_KEY_SECRET',
-    ['getGroup', 'getPayment', 'listGroups', 'listPayments', 'lookupGroupTypes',
-      'processAuthorization', 'processPayment'],
+    [
+      'getGroup',
+      'getPayment',
+      'listGroups',
+      'listPayments',
+      'lookupGroupTypes',
+      'processAuthorization',
+      'processPayment',
+    ],
   ],
 ])('%s is in %j', (text, names) => {
   expect(holding(text)).toEqual(names);

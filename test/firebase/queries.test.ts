@@ -6,7 +6,7 @@ import { rootLog } from '../../shared/http/log.js';
 import { createEmbeddedStore } from '../../shared/store/embedded-store.js';
 import { useTestStore } from '../../shared/testing/use-test-store.js';
 import { startAgent } from '../support/agent.js';
-import { callTool } from '../support/call-tool.js';
+import { callTool } from 'surehand/testing';
 import { isCovered } from './is-covered.js';
 
 const file = JSON.parse(readFileSync('firestore.indexes.json', 'utf8'));

@@ -1,8 +1,7 @@
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { useTestStore } from 'surehand/testing';
 import { sandboxGateway } from '../../functions/payments/gateways/sandbox-gateway.js';
 import { createStripeGateway } from '../../functions/payments/gateways/stripe-gateway.js';
-import { createEmbeddedStore } from '../../shared/store/embedded-store.js';
-import { provideLocalStore } from '../../shared/store/local-store.js';
 import { SECRET_KEY, startStripeServer, TEST_METHODS } from './stripe-server.js';
 
 const amount = { minor: 4999, currency: 'USD' };
@@ -18,8 +17,7 @@ const card = (number) => ({
 let stripe;
 let gateway;
 beforeEach(async () => {
-  const store = createEmbeddedStore(':memory:');
-  provideLocalStore(() => store);
+  useTestStore();
   stripe = await startStripeServer();
   gateway = createStripeGateway(SECRET_KEY, stripe.url);
 });

@@ -1,17 +1,15 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { toIdKey } from 'surehand';
+import { callTool, useTestStore } from 'surehand/testing';
 import getGroup from '../../functions/groups/get-group.js';
 import listGroups from '../../functions/groups/list-groups.js';
 import lookupGroupTypes from '../../functions/groups/lookup-group-types.js';
 import seed from '../../functions/seed.js';
-import { provideLocalStore } from '../../shared/store/local-store.js';
-import { callTool } from '../support/call-tool.js';
 import { testStores } from '../support/stores.js';
 
 describe.each(testStores)('the directory on the $name store', ({ create }) => {
   beforeAll(async () => {
-    const store = create();
-    provideLocalStore(() => store);
+    useTestStore(create());
     await seed();
   });
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { commit } from 'surehand/store';
+import { callTool, useTestStore } from 'surehand/testing';
 import { sandboxCharges } from '../../functions/payments/gateways/sandbox-gateway.js';
 import getPayment from '../../functions/payments/get-payment.js';
 import { authorizations, payments } from '../../functions/payments/ledger.js';
@@ -8,12 +9,8 @@ import listPayments from '../../functions/payments/list-payments.js';
 import processAuthorization from '../../functions/payments/process-authorization.js';
 import processPayment from '../../functions/payments/process-payment.js';
 import { sampleAccounts } from '../../functions/payments/sample-accounts.js';
-import { provideLocalStore } from '../../shared/store/local-store.js';
-import { callTool } from '../support/call-tool.js';
 import { testStores } from '../support/stores.js';
 import { READ_KEY, SECRET_KEY, startStripeServer } from './stripe-server.js';
-
-const kit = { call: callTool, useStore: (store) => provideLocalStore(() => store) };
 
 const VISA = '4242424242424242';
 const DECLINED = '4000000000000002';
@@ -21,8 +18,8 @@ const TIMES_OUT = '4000000000005043';
 const NOTICE = 'Sandbox payment: no money moved.';
 
 const authorize = (billingId = 'B-1001', context = {}) =>
-  kit.call(processAuthorization, { billingId }, context);
-const list = async () => (await kit.call(listPayments, {})).result.items;
+  callTool(processAuthorization, { billingId }, context);
+const list = async () => (await callTool(listPayments, {})).result.items;
 const sweep = () => processPayment.sweep?.({ log: { warn: vi.fn() } } as never);
 const wait = (minutes) => vi.setSystemTime(Date.now() + minutes * 60_000);
 const all = async (collection) => (await collection.query({ limit: 100 })).map(({ data }) => data);
@@ -45,9 +42,9 @@ async function ask(card = VISA, amount: unknown = 49.99) {
     prerequisites: { processAuthorization: authorization },
     secrets: card.startsWith('pm_') ? {} : { '<CARD_1>': card, '<CVV_1>': '737' },
   };
-  const asked = await kit.call(processPayment, args, context);
+  const asked = await callTool(processPayment, args, context);
   const approve = (more = {}, changes = {}) =>
-    kit.call(
+    callTool(
       processPayment,
       { ...args, ...changes },
       { ...context, approvedSummary: asked.summary, ...more },
@@ -63,7 +60,7 @@ describe.each(testStores)('payments on the $name store', ({ create }) => {
     stripe = await startStripeServer();
     vi.stubEnv('STRIPE_BASE_URL', stripe.url);
     vi.stubEnv('STRIPE_SECRET_KEY', '').stubEnv('STRIPE_READ_KEY', '');
-    kit.useStore((store = create()));
+    useTestStore((store = create()));
     await commit(sampleAccounts());
     await reauthorize();
   });
@@ -90,9 +87,9 @@ describe.each(testStores)('payments on the $name store', ({ create }) => {
     expect(erase).toEqual(['CVV', 'CARD']);
     expect(await charged()).toEqual([4999]);
     const args = { paymentIdKey: result.IdKey };
-    expect((await kit.call(getPayment, args)).result).toEqual(result);
-    expect((await kit.call(getPayment, args, { userId: 'other' })).error.code).toBe('not_found');
-    expect((await kit.call(listPayments, {}, { userId: 'other' })).status).toBe('NoData');
+    expect((await callTool(getPayment, args)).result).toEqual(result);
+    expect((await callTool(getPayment, args, { userId: 'other' })).error.code).toBe('not_found');
+    expect((await callTool(listPayments, {}, { userId: 'other' })).status).toBe('NoData');
   });
 
   test('an authorization is used once, and a like payment draws a warning', async () => {

@@ -9,7 +9,7 @@ import {
   fields,
   toIdKey,
 } from '../../shared/index.js';
-import { callTool } from '../support/call-tool.js';
+import { callTool } from 'surehand/testing';
 
 const orders = Array.from({ length: 60 }, (_, index) => ({
   id: 7001 + index,

@@ -28,6 +28,7 @@ describe("a tool's function", () => {
       status: 'Success',
       result: { orderId: 'A-1' },
       repairs: [{ path: 'orderId', rule: 'value-wrapper' }],
+      repairedArgs: { orderId: 'A-1' },
       state: { orderId: 'A-1' },
     });
   });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { connectToAgent } from '../../chat/agent-connection.js';
+import { connectChat } from '../../chat/connect-chat.js';
 import { runChat } from '../../chat/run-chat.js';
 import { Terminal } from '../../chat/terminal.js';
 import { defineCommand } from '../command.js';
@@ -20,11 +20,15 @@ export default defineCommand({
     token: { value: 'TOKEN', help: 'A bearer token to send.', check: headerText.optional() },
     session: { value: 'ID', help: 'A session to continue.', check: z.string().optional() },
   },
-  async run({ session, ...caller }) {
+  async run({ url, user, roles, token, session }) {
     const terminal = new Terminal();
     terminal.open();
     try {
-      await runChat(connectToAgent(caller), terminal, session);
+      await runChat(
+        connectChat({ url, userId: user, roles: roles?.split(','), token }),
+        terminal,
+        session,
+      );
     } finally {
       terminal.close();
     }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { connectToAgent } from '../../chat/agent-connection.js';
+import { connectChat } from '../../chat/connect-chat.js';
 import { runChat } from '../../chat/run-chat.js';
 import { Terminal } from '../../chat/terminal.js';
 import type { LocalStack } from '../../dev/start-local-stack.js';
@@ -62,8 +62,11 @@ export default defineCommand({
 
 function formatBanner({ url, store, model, tools, logFile }: LocalStack): string {
   const rows = formatRows([
+    ['Playground', `${url}/`],
     ['Agent', `${url}/agent`],
     ['Tools', `${url}/tools/{name}: ${tools.join(', ') || 'none yet'}`],
+    ['MCP', `${url}/mcp`],
+    ['OpenAPI', `${url}/openapi.json`],
     ['Store', store],
     ['Model', model],
     ['Log', logFile],
@@ -73,7 +76,7 @@ function formatBanner({ url, store, model, tools, logFile }: LocalStack): string
 
 async function chat({ url }: LocalStack, terminal: Terminal, stopping: AbortSignal): Promise<void> {
   terminal.open();
-  await runChat(connectToAgent({ url: `${url}/agent`, user: 'demo' }), terminal).catch(
+  await runChat(connectChat({ url: `${url}/agent`, userId: 'demo' }), terminal).catch(
     (error: Error) => {
       if (!stopping.aborted) terminal.print(error.message);
     },

@@ -1,7 +1,9 @@
 import { sendJson } from '../../http/create-handler.js';
 import { HttpProblem } from '../../http/problem.js';
 import { readBody } from '../../http/read-body.js';
+import { inSpan } from '../../http/span.js';
 import type { Turn } from '../api.js';
+import { turnSpan } from '../spans.js';
 import type { Requester } from '../turn/active-turn.js';
 import type { TurnRequest } from '../turn/begin-turn.js';
 import { takeTurn } from '../turn/take-turn.js';
@@ -27,10 +29,12 @@ async function answerWithTurn(call: RouteCall, input: TurnRequest['input']): Pro
   const { runtime, identity, sessionId, request, response, log, trace } = call;
   const idempotencyKey = request.headers['idempotency-key']?.toString();
   async function take(emit?: Requester['emit']): Promise<Turn> {
-    const turn = await takeTurn(
-      runtime,
-      { sessionId, input, idempotencyKey },
-      { identity, log, trace, emit },
+    const turn = await inSpan(trace, turnSpan(sessionId), (span) =>
+      takeTurn(
+        runtime,
+        { sessionId, input, idempotencyKey },
+        { identity, log, trace: span.trace, emit },
+      ),
     );
     return identity.trusted ? turn : { ...turn, calls: [] };
   }

@@ -1,13 +1,30 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { inSpan } from '../../http/span.js';
 import { failure, unknownOutcome } from '../../result/envelope.js';
 import { bareResponse, type ToolRequest, type ToolResponse } from '../../tool/protocol.js';
 import type { CallScope, Tool } from '../../tool/tool.js';
+import { toolSpan } from '../spans.js';
 import { NotDeliveredError } from './remote-tool.js';
 
 const RETRY_DELAYS_MS = [0, 100, 600];
 
 /** Calls a tool, with retries inside one deadline. Whatever happens, there is a response. */
-export async function deliverCall(
+export function deliverCall(
+  tool: Tool,
+  request: ToolRequest,
+  { log, trace }: Omit<CallScope, 'signal'>,
+): Promise<ToolResponse> {
+  return inSpan(trace, toolSpan(tool.manifest.name), async (span) => {
+    const response = await callWithRetries(tool, request, { log, trace: span.trace });
+    span.note({
+      'surehand.status': response.status,
+      'error.type': response.status === 'Error' ? response.error.code : undefined,
+    });
+    return response;
+  });
+}
+
+async function callWithRetries(
   tool: Tool,
   request: ToolRequest,
   { log, trace }: Omit<CallScope, 'signal'>,

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { inSpan, type Span } from '../../http/span.js';
 import { buildContents, splitExchanges } from '../model/build-contents.js';
 import { classifyFault, type Fault } from '../model/classify-fault.js';
 import { declareTool } from '../model/declare-tool.js';
@@ -7,6 +8,7 @@ import { moveWindow } from '../model/move-window.js';
 import { hasCalls, readAnswer, type Answer } from '../model/read-answer.js';
 import { addUsage } from '../model/usage.js';
 import { writeSystemPrompt } from '../model/write-prompt.js';
+import { modelSpan, usageAttributes } from '../spans.js';
 import type { ActiveTurn } from './active-turn.js';
 import { listEffects } from './make-call.js';
 
@@ -39,7 +41,11 @@ async function askWithRetries(turn: ActiveTurn, note: string): Promise<Answer | 
     if (Date.now() >= turn.deadline) return { stopped: 'time_limit' };
     const prompt = buildPrompt(turn, note);
     if (prompt.contents.length === 0) return { stopped: 'interrupted' };
-    const { outcome, shown } = await attemptAnswer(turn, prompt);
+    const { outcome, shown } = await inSpan(
+      turn.trace,
+      modelSpan(turn.runtime.gemini.model),
+      (span) => attemptAnswer(turn, prompt, span),
+    );
     if ('parts' in outcome) return outcome;
 
     if ('stopped' in outcome) {
@@ -99,6 +105,7 @@ function buildPrompt(turn: ActiveTurn, note: string): Prompt {
 async function attemptAnswer(
   turn: ActiveTurn,
   prompt: Prompt,
+  span: Span,
 ): Promise<{ outcome: Answer | Fault; shown: boolean }> {
   const { gemini } = turn.runtime;
   const started = Date.now();
@@ -113,6 +120,7 @@ async function attemptAnswer(
         turn.emit?.({ type: 'text', text });
       },
       onUsage(usage) {
+        span.note(usageAttributes(usage));
         turn.usage = addUsage(turn.usage, usage);
         turn.emit?.({ type: 'step', usage, latencyMs: Date.now() - started });
       },
@@ -122,6 +130,7 @@ async function attemptAnswer(
   } catch (error) {
     if (deadline.signal.aborted) return { outcome: { stopped: 'time_limit' }, shown };
     const fault = classifyFault(error, gemini.model);
+    span.note({ 'error.type': fault.problem.code });
     const { status, cause } = error as { status?: number; cause?: { code?: string } };
     turn.log.warn(fault.problem.message, { status, connection: cause?.code });
     return { outcome: fault, shown };

@@ -37,7 +37,9 @@ export async function makeCall(turn: ActiveTurn, call: DueCall): Promise<void> {
   turn.vault.erase(response.erase ?? [], given.args);
   turn.memory.remember(manifest, response.state, given.state, turn.log);
   const frozen =
-    response.status === 'NeedsConfirmation' ? { ...given, args: response.frozenArgs } : undefined;
+    response.status === 'NeedsConfirmation'
+      ? { ...given, args: response.repairedArgs ?? given.args }
+      : undefined;
   recordResult(turn, call, response, { frozen, latencyMs: Date.now() - started });
 }
 

@@ -1,4 +1,4 @@
-import type { ToolResponse } from '../../tool/protocol.js';
+import { splitResponse, type ToolResponse } from '../../tool/protocol.js';
 import type { CallRef, Frozen } from '../sessions/entry.js';
 import { clip, cutResult } from '../tools/cut-result.js';
 import type { ActiveTurn } from './active-turn.js';
@@ -17,15 +17,21 @@ export function recordResult(
   response: ToolResponse,
   { frozen, latencyMs = 0 }: { frozen?: Frozen; latencyMs?: number } = {},
 ): void {
-  const { repairs: allRepairs, state, frozenArgs, erase, ...envelope } = response;
-  const repairs = allRepairs
+  const { envelope, notes } = splitResponse(response);
+  const repairs = notes.repairs
     .slice(0, MOST_REPAIRS)
     .map(({ path, rule }) => ({ path: clip(path, 200), rule }));
   const result = cutResult(envelope);
   const call = { name, args, repairs, result };
   turn.entries.push(turn.writer.append({ kind: 'result', step, index, ...call, frozen }));
   turn.memory.noteResult(name, result);
-  turn.emit?.({ type: 'result', id: callId({ step, index }), ...call, latencyMs });
+  turn.emit?.({
+    type: 'result',
+    id: callId({ step, index }),
+    ...call,
+    repairedArgs: notes.repairedArgs,
+    latencyMs,
+  });
   turn.log.info('Call finished', {
     tool: name,
     status: result.status,

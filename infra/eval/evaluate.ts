@@ -1,0 +1,55 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { chooseModel } from '../dev/choose-model.js';
+import { loadEnvironment } from '../dev/load-environment.js';
+import { loadApp } from './load-app.js';
+import { playScenario, type Run } from './play-scenario.js';
+import { readScenarios } from './read-scenarios.js';
+import { summarize, type Report } from './report.js';
+
+/** Runs the project in this process, so it takes over the environment and `console.log`. */
+export async function evaluate(options: {
+  root: string;
+  paths: string[];
+  repeat: number;
+}): Promise<Report> {
+  const { root, paths, repeat } = options;
+  const settings = loadEnvironment(root, process.env);
+  const model = await chooseModel(settings);
+  const scratch = await mkdtemp(join(tmpdir(), 'surehand-eval-'));
+  const { log } = console;
+  try {
+    Object.assign(process.env, { METADATA_SERVER_DETECTION: 'none' }, settings);
+    for (const [name, value] of Object.entries({ ...model.environment, K_SERVICE: undefined })) {
+      if (value === undefined) delete process.env[name];
+      else process.env[name] = value;
+    }
+    console.log = (line: unknown) =>
+      void (String(line).includes('"severity":"ERROR"') && console.error(line));
+    const app = await loadApp(root, scratch);
+    for (const { cloud } of [app.agent, ...app.agent.tools]) {
+      for (const [name, value] of Object.entries(cloud.variables ?? {}))
+        process.env[name] ??= value;
+      // A tool can do without these, and an eval should not reach a real gateway.
+      for (const name of cloud.optionalSecrets ?? []) delete process.env[name];
+    }
+
+    const scenarios = readScenarios(
+      paths,
+      app.agent.tools.map(({ manifest }) => manifest.name),
+    );
+    const results = [];
+    for (const [index, scenario] of scenarios.entries()) {
+      console.error(`[${index + 1}/${scenarios.length}] ${scenario.name}`);
+      const runs: Run[] = [];
+      while (runs.length < repeat) runs.push(await playScenario(app, scenario));
+      results.push({ name: scenario.name, runs });
+    }
+    return summarize(results, model);
+  } finally {
+    console.log = log;
+    await model.close();
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

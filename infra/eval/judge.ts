@@ -1,0 +1,95 @@
+import type { Call, SessionDetail, Turn } from '../../shared/client/index.js';
+import type { Store } from '../../shared/store/store.js';
+import type { App } from './load-app.js';
+import type { CallPattern, Scenario } from './scenario.js';
+
+const ASKING = /\?|\b(please|need|provide|enter|tell me|give me)\b/;
+
+interface Ending {
+  turns: Turn[];
+  state: SessionDetail['state'];
+  store: Store;
+}
+
+/** A sentence for each expectation that was not met. */
+export async function findFailures(
+  app: App,
+  expected: Scenario['expect'],
+  { turns, state, store }: Ending,
+): Promise<string[]> {
+  const calls = turns
+    .flatMap((turn) => turn.calls)
+    .map((call) => ({ ...call, args: repair(app, call) }));
+  const failures: string[] = [];
+
+  let next = 0;
+  for (const pattern of expected.calls ?? []) {
+    const index = calls.findIndex((call, position) => position >= next && isCall(call, pattern));
+    if (index < 0)
+      failures.push(
+        `No call ${next > 0 ? 'after the one before ' : ''}matched ${JSON.stringify(pattern)}.`,
+      );
+    next = Math.max(next, index + 1);
+  }
+  for (const pattern of expected.forbidden ?? []) {
+    if (calls.some((call) => isCall(call, pattern)))
+      failures.push(`A forbidden call was made: ${JSON.stringify(pattern)}.`);
+  }
+  const reply = turns.at(-1)?.reply ?? '';
+  for (const words of expected.reply ?? []) {
+    if (!reply.toLowerCase().includes(words.toLowerCase()))
+      failures.push(`The last reply lacks "${words}": ${reply}`);
+  }
+  if (!matches(state, expected.state)) failures.push(`The state is ${JSON.stringify(state)}.`);
+  for (const [collection, patterns] of Object.entries(expected.documents ?? {})) {
+    const documents = (await store.query(collection, { limit: 1000 })).map(({ data }) => data);
+    if (!pairsOff(documents, patterns))
+      failures.push(`${collection} holds ${JSON.stringify(documents).slice(0, 600)}.`);
+  }
+  return failures;
+}
+
+/** The things already given that a reply asks for. It goes by words, so it is an estimate. */
+export function findReasks(turn: Turn | undefined, given: string[]): string[] {
+  if (!turn || turn.confirmation) return [];
+  const questions = turn.reply
+    .toLowerCase()
+    .split(/(?<=[.?!])\s+|\n/)
+    .filter((sentence) => ASKING.test(sentence));
+  return [...new Set(given)].filter((words) =>
+    questions.some((question) => question.includes(words.toLowerCase())),
+  );
+}
+
+function repair({ agent, repairArgs }: App, { name, args }: Call): unknown {
+  const parameters = agent.tools.find(({ manifest }) => manifest.name === name)?.parameters;
+  const repaired = parameters && repairArgs(parameters, args);
+  return repaired?.ok ? repaired.input : args;
+}
+
+function isCall({ name, args, result: envelope }: Call, pattern: CallPattern): boolean {
+  const code = 'error' in envelope ? envelope.error.code : undefined;
+  const result = 'result' in envelope ? envelope.result : undefined;
+  return matches({ name, args, status: envelope.status, code, result }, pattern);
+}
+
+/** An object may have more than its pattern, a list more at its end. `null` matches what is absent. */
+function matches(value: unknown, pattern: unknown): boolean {
+  if (pattern === undefined) return true;
+  if (typeof pattern !== 'object' || pattern === null)
+    return (value instanceof Date ? value.toISOString() : (value ?? null)) === pattern;
+  if (typeof value !== 'object' || value === null) return false;
+  return Object.entries(pattern).every(([key, wanted]) =>
+    matches((value as Record<string, unknown>)[key], wanted),
+  );
+}
+
+/** Each document matches a pattern of its own, and none is left over. */
+function pairsOff(documents: unknown[], [pattern, ...others]: unknown[]): boolean {
+  if (pattern === undefined || documents.length !== others.length + 1)
+    return pattern === undefined && documents.length === 0;
+  return documents.some(
+    (document, index) =>
+      matches(document, pattern) && pairsOff(documents.toSpliced(index, 1), others),
+  );
+}

@@ -1,0 +1,28 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Agent, defineAgent } from '../../shared/agent/define-agent.js';
+import type { repairArgs } from '../../shared/coerce/repair-args.js';
+import { bundle, specifier, writeBundle } from '../build/bundle.js';
+import { libraryFile } from '../build/library.js';
+import { LINKED_PACKAGES, linkPackages } from '../build/link-packages.js';
+import { findAgentFile, findProjectModule } from '../build/project.js';
+
+/** A project in this process, with the copy of the library that it was bundled with. */
+export interface App {
+  agent: Agent;
+  seed?: () => Promise<void>;
+  defineAgent: typeof defineAgent;
+  repairArgs: typeof repairArgs;
+}
+
+export async function loadApp(root: string, scratch: string): Promise<App> {
+  const seed = findProjectModule(root, 'seed');
+  const entry = `export { default as agent } from ${specifier(findAgentFile(root))};
+    ${seed ? `export { default as seed } from ${specifier(seed)};` : ''}
+    export { defineAgent } from ${specifier(libraryFile('shared/agent/define-agent'))};
+    export { repairArgs } from ${specifier(libraryFile('shared/coerce/repair-args'))};`;
+  const directory = join(scratch, 'app');
+  await writeBundle(await bundle({ root, entry, directory, external: LINKED_PACKAGES }));
+  await linkPackages(scratch);
+  return (await import(pathToFileURL(join(directory, 'index.js')).href)) as App;
+}

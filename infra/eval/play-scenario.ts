@@ -1,0 +1,104 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { AgentError, createClient, type Client, type Turn } from '../../shared/client/index.js';
+import type { Store } from '../../shared/store/store.js';
+import { useTestStore } from '../../shared/testing/use-test-store.js';
+import { findFailures, findReasks } from './judge.js';
+import type { App } from './load-app.js';
+import type { Scenario } from './scenario.js';
+
+export interface Run {
+  failures: string[];
+  repairs: number;
+  reasks: number;
+  steps: number;
+  tokens: number;
+  turns: Turn[];
+}
+
+/** One run, on a store of its own that starts with the sample data. */
+export async function playScenario(app: App, scenario: Scenario): Promise<Run> {
+  const store = useTestStore();
+  await app.seed?.();
+  await writeGiven(store, scenario);
+  const authenticate = (): { userId: string; roles: string[]; trusted: true } => ({
+    userId: scenario.user,
+    roles: scenario.roles,
+    trusted: true,
+  });
+  const { handler } = app.defineAgent({ ...app.agent.options, store, authenticate });
+  const server = createServer((request, response) => void handler(request, response)).listen(
+    0,
+    '127.0.0.1',
+  );
+  await once(server, 'listening');
+  try {
+    const client = createClient({
+      url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    });
+    return await converse(app, scenario, client, store);
+  } catch (cause) {
+    // A model that cannot be reached says nothing about the agent.
+    throw cause instanceof AgentError
+      ? new Error(`${scenario.name}: ${cause.message}`, { cause })
+      : cause;
+  } finally {
+    server.close();
+    server.closeAllConnections();
+  }
+}
+
+async function converse(app: App, scenario: Scenario, client: Client, store: Store): Promise<Run> {
+  const turns: Turn[] = [];
+  const failures: string[] = [];
+  const given: string[] = [];
+  let reasks = 0;
+  let session = await client.createSession();
+
+  for (const [
+    index,
+    { say, gives = [], approve, decline, newSession },
+  ] of scenario.turns.entries()) {
+    const waiting = turns.at(-1)?.confirmation;
+    const wanted = approve ?? decline;
+    if (newSession) {
+      session = await client.createSession();
+    } else if (say !== undefined) {
+      given.push(...gives);
+      turns.push(await session.send(say));
+    } else if (waiting && (wanted === true || waiting.summary.includes(String(wanted)))) {
+      turns.push(await session[approve ? 'approve' : 'decline'](waiting.id));
+    } else {
+      const what = wanted === true ? 'a confirmation' : `a confirmation with "${wanted}"`;
+      failures.push(
+        `Turn ${index + 1} wanted ${what}, but the agent said: ${turns.at(-1)?.reply ?? 'nothing'}`,
+      );
+      break;
+    }
+    if (!newSession) reasks += findReasks(turns.at(-1), given).length;
+  }
+
+  const { state } = await session.read();
+  failures.push(...(await findFailures(app, scenario.expect, { turns, state, store })));
+  const sum = (count: (turn: Turn) => number): number =>
+    turns.reduce((total, turn) => total + count(turn), 0);
+  return {
+    failures,
+    repairs: sum(({ calls }) => calls.flatMap(({ repairs }) => repairs).length),
+    reasks,
+    steps: sum(({ usage }) => usage.steps),
+    tokens: sum(({ usage }) => usage.inputTokens + usage.outputTokens + usage.thinkingTokens),
+    turns,
+  };
+}
+
+async function writeGiven(store: Store, { name, given }: Scenario): Promise<void> {
+  for (const [path, data] of Object.entries(given)) {
+    const [collection = '', id = ''] = path.split('/');
+    const [existing] = await store.getMany([{ collection, id }]);
+    if (!existing)
+      throw new Error(`${name}: given names ${path}, which is not in the sample data.`);
+    await store.commit([{ collection, id, operation: 'update', data }]);
+  }
+}

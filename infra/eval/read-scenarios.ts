@@ -1,0 +1,85 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, extname, join } from 'node:path';
+import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import type * as z from 'zod';
+import { scenarioSchema, type Scenario } from './scenario.js';
+
+/** Reads files, and the YAML files in folders. `tools` are the names that a scenario may use. */
+export function readScenarios(paths: string[], tools: string[]): Scenario[] {
+  const files = paths.flatMap((path) => {
+    if (!existsSync(path)) throw new Error(`There is no ${path}.`);
+    if (!statSync(path).isDirectory()) return [path];
+    return readdirSync(path)
+      .filter((name) => /\.ya?ml$/i.test(name))
+      .sort()
+      .map((name) => join(path, name));
+  });
+  if (files.length === 0) throw new Error(`There are no .yaml scenarios in ${paths.join(', ')}.`);
+  return files.map((file) => readScenario(file, tools));
+}
+
+function readScenario(file: string, tools: string[]): Scenario {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(readText(file), { lineCounter, prettyErrors: false });
+  function fail(offset: number, message: string): never {
+    throw new Error(`${file}:${lineCounter.linePos(offset).line}: ${message.replace(/\.?$/, '.')}`);
+  }
+  const [syntaxError] = document.errors;
+  if (syntaxError) fail(syntaxError.pos[0], syntaxError.message);
+  keepTypedText(document);
+
+  const parsed = scenarioSchema.safeParse(document.toJS());
+  if (!parsed.success) {
+    const { issues } = parsed.error;
+    // A misspelt key is the cause of the missing one.
+    const issue =
+      issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue);
+    const path =
+      issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
+    fail(locate(document, path), `${path.join('.') || 'the file'}: ${issue.message}`);
+  }
+  for (const list of ['calls', 'forbidden'] as const) {
+    for (const [index, { name }] of (parsed.data.expect[list] ?? []).entries()) {
+      if (!tools.includes(name))
+        fail(
+          locate(document, ['expect', list, index]),
+          `there is no tool ${name}. There are: ${tools.join(', ')}`,
+        );
+    }
+  }
+  return { ...parsed.data, name: basename(file, extname(file)) };
+}
+
+function readText(file: string): string {
+  const bytes = readFileSync(file);
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+  } catch (cause) {
+    throw new Error(`${file}: save this file as UTF-8.`, { cause });
+  }
+}
+
+/** YAML would make 20 of `say: 20.00`, and 12 of `say: 012`. */
+function keepTypedText(document: Document): void {
+  visit(document, {
+    Pair(_key, { key, value }) {
+      if (!isScalar(key) || !isScalar(value) || typeof value.value === 'string') return;
+      const isText =
+        key.value === 'say' ||
+        (['approve', 'decline', 'reply', 'user'].includes(String(key.value)) &&
+          typeof value.value === 'number');
+      if (isText) value.value = value.source;
+    },
+  });
+}
+
+/** Where the deepest part of `path` that the file has begins. */
+function locate(document: Document, path: PropertyKey[]): number {
+  if (path.length === 0) return 0;
+  const parent = path.length > 1 ? document.getIn(path.slice(0, -1), true) : document.contents;
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => isScalar(key) && key.value === path.at(-1))?.key
+    : document.getIn(path, true);
+  return isNode(node) && node.range ? node.range[0] : locate(document, path.slice(0, -1));
+}

@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto';
+import {
+  fromJsonSchema,
+  McpServer,
+  type CallToolResult,
+  type jsonSchemaValidator,
+} from '@modelcontextprotocol/server';
+import type { Identity } from '../agent/auth/identity.js';
+import { cutResult } from '../agent/tools/cut-result.js';
+import { deliverCall } from '../agent/tools/deliver-call.js';
+import { splitResponse } from '../tool/protocol.js';
+import { withoutMemory } from '../tool/remembered-parameters.js';
+import type { CallScope, Tool } from '../tool/tool.js';
+
+// Clients are shown the strict schema, but the tool gets the arguments as they came, to repair.
+const acceptAnything: jsonSchemaValidator = {
+  getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
+};
+
+/** A server for one request of one caller. */
+export function createMcpServer(
+  tools: Tool[],
+  identity: Identity,
+  scope: Omit<CallScope, 'signal'>,
+): McpServer {
+  const server = new McpServer({ name: 'surehand', version: '1' }, { capabilities: { tools: {} } });
+  for (const tool of tools) {
+    const { name, description, parameters, readOnly } = tool.manifest;
+    const inputSchema = fromJsonSchema(
+      withoutMemory(parameters) as Record<string, unknown>,
+      acceptAnything,
+    );
+    server.registerTool(
+      name,
+      { description, inputSchema, annotations: { readOnlyHint: readOnly } },
+      (args) => call(tool, args, identity, scope),
+    );
+  }
+  return server;
+}
+
+async function call(
+  tool: Tool,
+  args: unknown,
+  { userId, roles, claims }: Identity,
+  scope: Omit<CallScope, 'signal'>,
+): Promise<CallToolResult> {
+  const context = { userId, roles, claims, idempotencyKey: randomUUID() };
+  const envelope = cutResult(
+    splitResponse(await deliverCall(tool, { args, context }, scope)).envelope,
+  );
+  return {
+    content: [{ type: 'text', text: JSON.stringify(envelope) }],
+    structuredContent: { ...envelope },
+    isError: envelope.status === 'Error',
+  };
+}

@@ -1,0 +1,53 @@
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { createMcpHandler } from '@modelcontextprotocol/server';
+import type { AgentOptions } from '../agent/agent-options.js';
+import { backendAuth } from '../agent/auth/backend-auth.js';
+import { identify } from '../agent/auth/identity.js';
+import { allowOrigin } from '../agent/routes/allow-origin.js';
+import { toolUrlVariable } from '../agent/tools/tool-url.js';
+import { Toolbox } from '../agent/tools/toolbox.js';
+import {
+  createHandler,
+  methodNotAllowed,
+  routeNotFound,
+  type Handler,
+} from '../http/create-handler.js';
+import { HttpProblem } from '../http/problem.js';
+import { readJson } from '../http/read-body.js';
+import { checkSettings } from '../http/settings.js';
+import { takeOverServer } from '../http/take-over-server.js';
+import { mayCall, needsAgent } from '../tool/manifest.js';
+import { createMcpServer } from './create-mcp-server.js';
+
+/** The handler of the MCP function: the agent's tools and authentication, without its conversations. */
+export function serveMcp({ options }: { options: AgentOptions }): Handler {
+  const offered = options.tools.filter(({ manifest }) => !needsAgent(manifest));
+  checkSettings(offered.map(({ manifest }) => toolUrlVariable(manifest.name)));
+  const toolbox = new Toolbox(offered);
+
+  const handler = createHandler(async (exchange) => {
+    const { request, response, path, log, trace } = exchange;
+    if (allowOrigin(exchange, options.allowedOrigins)) return;
+    const { origin } = request.headers;
+    // The protocol requires this, against DNS rebinding.
+    if (origin !== undefined && !options.allowedOrigins?.includes(origin)) {
+      throw new HttpProblem(
+        403,
+        'origin_not_allowed',
+        "This origin is not among the agent's allowedOrigins.",
+      );
+    }
+    if (path !== '') throw routeNotFound();
+    if (request.method !== 'POST') throw methodNotAllowed(['POST']);
+
+    const identity = await identify(request, options.authenticate ?? backendAuth());
+    const body = await readJson(request);
+    toolbox.refreshIfStale(log);
+    const tools = toolbox
+      .snapshot()
+      .filter(({ manifest }) => !needsAgent(manifest) && mayCall(manifest, identity.roles ?? []));
+    const protocol = createMcpHandler(() => createMcpServer(tools, identity, { log, trace }));
+    await toNodeHandler(protocol)(request, response, body);
+  });
+  return takeOverServer(handler);
+}

@@ -1,0 +1,77 @@
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { serveMcp } from '../../shared/mcp/serve-mcp.js';
+import { connect, serve, spyTool } from '../support/agent.js';
+import { startStack } from '../support/stack.js';
+
+let stack;
+beforeAll(async () => void (stack = await startStack({ store: 'embedded' })));
+afterAll(() => stack.stop());
+
+describe.each([
+  ['2025-11-25', {}],
+  ['2026-07-28', { versionNegotiation: { mode: 'auto' } }],
+])('the official client on revision %s', (revision, options) => {
+  async function open(url, headers = { 'x-user-id': 'demo' }) {
+    const client = new Client({ name: 'test', version: '1' }, options);
+    await client.connect(
+      new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }),
+    );
+    onTestFinished(() => client.close());
+    expect(client.getNegotiatedProtocolVersion()).toBe(revision);
+    return client;
+  }
+
+  test('is offered the tools that need no conversation, with nothing remembered', async () => {
+    const client = await open(`${stack.url}/mcp`);
+    const tools = Object.fromEntries(
+      (await client.listTools()).tools.map((tool) => [tool.name, tool]),
+    );
+    expect(tools.listGroups.annotations.readOnlyHint).toBe(true);
+    expect(tools.processAuthorization.inputSchema.required).toEqual(['billingId']);
+    expect(Object.keys(tools)).toHaveLength(7);
+    await expect(client.callTool({ name: 'processPayment', arguments: {} })).rejects.toMatchObject({
+      code: -32602,
+    });
+  });
+
+  test('gets the same repairs and envelope, as its own user', async () => {
+    const client = await open(`${stack.url}/mcp`);
+    const authorize = (billingId) =>
+      client.callTool({
+        name: 'processAuthorization',
+        arguments: { billing_id: { value: billingId } },
+      });
+    const { structuredContent, content, isError } = await authorize('B-1001');
+    expect(structuredContent).toEqual({
+      status: 'Success',
+      result: { IdKey: expect.any(String), BillingId: 'B-1001' },
+    });
+    expect([JSON.parse(content[0].text), isError]).toEqual([structuredContent, false]);
+    expect(await authorize('B-2002')).toMatchObject({
+      isError: true,
+      structuredContent: { error: { code: 'not_found' } },
+    });
+  });
+
+  test("goes through the agent's authenticate, whose roles decide what it sees", async () => {
+    const refund = spyTool('refund', { roles: ['staff'] });
+    const authenticate = ({ headers }) => ({
+      userId: 'u',
+      roles: [headers.authorization],
+      claims: { plan: 'gold' },
+    });
+    const url = await serve(serveMcp({ options: { tools: [refund], authenticate } }));
+    expect((await (await open(url, { authorization: 'member' })).listTools()).tools).toEqual([]);
+    await (await open(url, { authorization: 'staff' })).callTool({ name: 'refund' });
+    expect(refund.runs).toMatchObject([{ context: { userId: 'u', claims: { plan: 'gold' } } }]);
+  });
+});
+
+test('a caller with no user, or from a website, is refused', async () => {
+  const url = await serve(serveMcp({ options: { tools: [] } }));
+  expect((await connect(url, {}).request('POST', '/', {})).status).toBe(401);
+  expect(
+    (await connect(url).request('POST', '/', {}, { origin: 'https://example.com' })).status,
+  ).toBe(403);
+});

@@ -1,0 +1,97 @@
+import { Validator } from '@seriousme/openapi-schema-validator';
+import Ajv from 'ajv/dist/2020.js';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import * as z from 'zod';
+import { writeOpenApi } from '../../infra/openapi/write-openapi.js';
+import { connect, spyTool } from '../support/agent.js';
+import { startStack } from '../support/stack.js';
+
+let stack;
+let document;
+beforeAll(async () => {
+  stack = await startStack({ store: 'embedded' });
+  document = await (await fetch(`${stack.url}/openapi.json`)).json();
+});
+afterAll(() => stack.stop());
+
+function findErrors(within, schema, value) {
+  const ajv = new Ajv({ strict: false, validateFormats: false });
+  // The published objects are open. Here an undocumented field at the top counts as a fault.
+  ajv.validate({ ...schema, unevaluatedProperties: false, components: within.components }, value);
+  return ajv.errors ?? [];
+}
+
+test('the document is valid OpenAPI 3.1, and a broken one is not', async () => {
+  expect(await new Validator().validate(structuredClone(document))).toEqual({ valid: true });
+  expect((await new Validator().validate({ ...structuredClone(document), info: {} })).valid).toBe(
+    false,
+  );
+});
+
+test('every operation gives real answers that fit it', async () => {
+  const untried = new Set(
+    Object.entries(document.paths).flatMap(([path, item]) =>
+      Object.keys(item)
+        .filter((key) => key !== 'parameters')
+        .map((method) => `${method} ${path}`),
+    ),
+  );
+  const ids = {};
+  async function ask(method, path, body?) {
+    untried.delete(`${method} ${path}`);
+    const answer = await connect(stack.url).request(
+      method.toUpperCase(),
+      path.replace(/{(\w+)}/g, (_, name) => ids[name]),
+      body,
+    );
+    const { responses } = document.paths[path][method];
+    const { content } = responses[answer.status] ?? responses.default;
+    if (answer.status === 204) expect(content).toBeUndefined();
+    else
+      expect(
+        findErrors(
+          document,
+          content[answer.headers.get('content-type').split(';')[0]].schema,
+          answer.body,
+        ),
+      ).toEqual([]);
+    return answer.body;
+  }
+
+  const session = '/agent/sessions/{sessionId}';
+  ids.sessionId = (await ask('post', '/agent/sessions', {})).sessionId;
+  const text = 'Pay my bill B-1001, 49.99, card 4242 4242 4242 4242, expiry 12/39, cvc 123';
+  ids.confirmationId = (await ask('post', `${session}/messages`, { text })).confirmation.id;
+  await ask('get', session);
+  await ask('post', `${session}/confirmations/{confirmationId}`, { approve: true });
+  for (const path of ['sessions', 'health', 'ready']) await ask('get', `/agent/${path}`);
+  await ask('delete', session);
+  expect((await ask('get', session)).status).toBe(404);
+  await ask('delete', '/agent/user');
+  for (const [method, path] of [...untried]
+    .map((one) => one.split(' '))
+    .filter(([, path]) => path.startsWith('/tools/'))) {
+    await ask(
+      method,
+      path,
+      method === 'post' ? { args: { name: ['river'] }, context: { userId: 'demo' } } : undefined,
+    );
+  }
+  expect([...untried]).toEqual([]);
+});
+
+test("a recursive schema's references hold", () => {
+  const node = z.object({
+    label: z.string(),
+    get children() {
+      return z.array(node).optional();
+    },
+  });
+  const written = writeOpenApi({ agent: {}, tools: [spyTool('plant', { parameters: node })] });
+  const { schema } = written.paths['/tools/plant'].post.requestBody.content['application/json'];
+  const tree = (label) => ({ args: { label: 'a', children: [{ label }] } });
+  expect(findErrors(written, schema, tree('b'))).toEqual([]);
+  expect(findErrors(written, schema, tree(1))).toMatchObject([
+    { instancePath: '/args/children/0/label' },
+  ]);
+});
