@@ -26,6 +26,14 @@ function readScenario(file: string, tools: string[]): Scenario {
   }
   const [syntaxError] = document.errors;
   if (syntaxError) fail(syntaxError.pos[0], syntaxError.message);
+  if (!document.contents) fail(0, 'the file is empty');
+  visit(document, {
+    Scalar(_key, { type, comment, range, source }) {
+      // YAML would cut `say: Pay order #12` short without a word.
+      if (type === 'PLAIN' && /^\S/.test(comment ?? ''))
+        fail(range?.[0] ?? 0, `put the text in quotes, or the # after "${source}" ends it`);
+    },
+  });
   keepTypedText(document);
 
   const parsed = scenarioSchema.safeParse(document.toJS());
@@ -54,7 +62,9 @@ function readText(file: string): string {
   const bytes = readFileSync(file);
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    // Text copied from a web page has no-break spaces, which YAML takes for letters.
+    return text.replace(/\r\n?/g, '\n').replace(/\p{Zs}/gu, ' ');
   } catch (cause) {
     throw new Error(`${file}: save this file as UTF-8.`, { cause });
   }

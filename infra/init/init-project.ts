@@ -44,6 +44,7 @@ async function listTemplateFiles(template: Template): Promise<Map<string, string
   await add(join(packageDirectory, 'templates', template));
   if (template === 'payments') {
     await add(join(packageDirectory, 'functions'), packageDirectory);
+    await add(join(packageDirectory, 'evals'), packageDirectory);
     files.set('.env.example', join(packageDirectory, '.env.example'));
   }
   return files;

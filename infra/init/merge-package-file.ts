@@ -8,6 +8,7 @@ import { findOwnSpec } from './find-own-spec.js';
 const SCRIPTS = {
   start: 'surehand dev',
   test: 'tsx --test test/*.test.ts',
+  eval: 'surehand eval',
   typecheck: 'tsc',
   build: 'surehand build',
   deploy: 'surehand deploy',

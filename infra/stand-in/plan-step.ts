@@ -4,6 +4,7 @@ import type { Goal } from './find-goal.js';
 import { findKey, listRecords } from './find-key.js';
 import { isFinished, listCalls, type History, type Values } from './read-history.js';
 import type { Parameter, Tool } from './read-tools.js';
+import { findKeywords } from './words.js';
 
 export type Step = { text: string } | { name: string; args: Values };
 
@@ -23,6 +24,16 @@ export function planStep(tool: Tool, plan: Plan): Step {
   if (prerequisite) return planStep(prerequisite, deeper);
 
   const args = collectValues(tool, history, goal.start);
+  const { text = '', calls = [] } = history.turns.at(-1) ?? {};
+  for (const filter of tool.parameters.filter((each) => isNamedFilter(each, text))) {
+    const { source } = filter;
+    const isLookedUp = calls.some(({ name }) => name === source?.name);
+    if (source && isFree(source) && !isLookedUp) return planStep(source, deeper);
+    // The words that name the filter's record are not also a text to search for.
+    for (const [name, value] of Object.entries(args)) {
+      if (findKey(filter, String(value), history.turns)) delete args[name];
+    }
+  }
   for (const parameter of tool.parameters) {
     const value = args[parameter.name] ?? recallValue(parameter, args, plan);
     if (value !== undefined) args[parameter.name] = parameter.isList ? [value].flat() : value;
@@ -38,10 +49,16 @@ export function planStep(tool: Tool, plan: Plan): Step {
   if (!missing) return { name: tool.name, args };
   if (!missing.source || !isFree(missing.source)) return { text: askFor(missing) };
 
-  const search = history.turns.at(-1)?.calls.findLast(({ name }) => name === missing.source?.name);
+  const search = calls.findLast(({ name }) => name === missing.source?.name);
   if (!search) return planStep(missing.source, deeper);
   const question = search.outcome.status === 'Success' ? `\n${askFor(missing)}` : '';
   return { text: describeOutcome(search) + question };
+}
+
+/** An optional key that the message speaks of, as "orders of the region North" does of `regionIdKey`. */
+function isNamedFilter({ name, source, isNeeded }: Parameter, text: string): boolean {
+  const words = findKeywords(text);
+  return !!source && !isNeeded && findKeywords(name).every((word) => words.includes(word));
 }
 
 /** A success may be used up, so each goal gets its own, and another when its values change. */
