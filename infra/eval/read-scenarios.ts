@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document } from 'yaml';
-import type * as z from 'zod';
 import { scenarioSchema, type Scenario } from './scenario.js';
 
 /** Reads files, and the YAML files in folders. `tools` are the names that a scenario may use. */
@@ -40,11 +39,12 @@ function readScenario(file: string, tools: string[]): Scenario {
   if (!parsed.success) {
     const { issues } = parsed.error;
     // A misspelt key is the cause of the missing one.
-    const issue =
-      issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue);
+    const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
     const path =
-      issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
-    fail(locate(document, path), `${path.join('.') || 'the file'}: ${issue.message}`);
+      issue?.code === 'unrecognized_keys'
+        ? [...issue.path, ...issue.keys.slice(0, 1)]
+        : (issue?.path ?? []);
+    fail(locate(document, path), `${path.join('.') || 'the file'}: ${issue?.message}`);
   }
   for (const list of ['calls', 'forbidden'] as const) {
     for (const [index, { name }] of (parsed.data.expect[list] ?? []).entries()) {
