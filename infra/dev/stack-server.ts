@@ -67,11 +67,14 @@ async function dispatch(
 }
 
 /** The stack believes any `X-User-Id`, so a page from another site must not reach it. */
-function refuseOtherSites({ headers: { host = '', origin } }: IncomingMessage): void {
+function refuseOtherSites({ headers }: IncomingMessage): void {
+  const { host = '', origin, 'sec-fetch-site': site, 'sec-fetch-dest': destination } = headers;
   if (!LOOPBACK_HOST.test(host)) {
     throw new HttpProblem(403, 'forbidden', 'The Host header must be 127.0.0.1 or localhost.');
   }
-  if (origin !== undefined && origin !== `http://${host}`) {
+  // A GET by an image, a frame or a no-cors fetch has no Origin. Following a link is allowed.
+  const isEmbedded = (site === 'cross-site' || site === 'same-site') && destination !== 'document';
+  if (isEmbedded || (origin !== undefined && origin !== `http://${host}`)) {
     throw new HttpProblem(
       403,
       'forbidden',

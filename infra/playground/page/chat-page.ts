@@ -49,18 +49,13 @@ export async function openChat(client: Client, sessionId?: string): Promise<void
     busy: false,
   });
   setBusy(opened, false);
-  messages.replaceChildren(
-    showNote(
-      sessionId
-        ? 'Loading…'
-        : 'Say what you would like to do. The agent calls its tools as it needs them.',
-    ),
-  );
+  messages.replaceChildren(sessionId ? showNote('Loading…') : showWelcome());
   prompt.replaceChildren();
   clearTimeline();
   showState();
   const detail = await refresh(opened);
   if (view !== opened) return;
+  if (sessionId && !detail) messages.replaceChildren();
   for (const [index, { role, calls = [] }] of (detail?.messages ?? []).entries()) {
     if (role !== 'model' || calls.length === 0) continue;
     const turn = addTurn(detail?.messages[index - 1]?.text ?? 'An earlier turn');
@@ -124,7 +119,9 @@ async function refresh(current: View): Promise<SessionDetail | undefined> {
 
 function showDetail({ messages: stored, nextCursor, confirmation, state }: SessionDetail): void {
   const notes = nextCursor ? [showNote('Older messages are not shown.')] : [];
-  messages.replaceChildren(...notes, ...stored.map(showMessage));
+  // The reply that asks for approval is the summary, which the card shows.
+  const isAsking = confirmation && stored.at(-1)?.text === confirmation.summary;
+  messages.replaceChildren(...notes, ...(isAsking ? stored.slice(0, -1) : stored).map(showMessage));
   prompt.replaceChildren(...(confirmation ? [showConfirmation(confirmation)] : []));
   showState(state);
   scrollToEnd();
@@ -141,7 +138,22 @@ function showConfirmation({ id, summary }: Confirmation): HTMLElement {
     button('Approve', answer('Approve', 'approve'), 'primary'),
     button('Decline', answer('Decline', 'decline')),
   );
-  return make('div', 'card asking', make('p', '', summary), buttons);
+  return make(
+    'div',
+    'card asking',
+    make('h2', '', 'Waiting for your approval'),
+    make('p', '', summary),
+    buttons,
+  );
+}
+
+function showWelcome(): HTMLElement {
+  return make(
+    'p',
+    'muted',
+    make('strong', '', 'Talk to your agent'),
+    'Each tool call appears in the timeline, with its arguments before and after repair.',
+  );
 }
 
 function showMessage({ role, text }: Pick<Message, 'role' | 'text'>): HTMLElement {

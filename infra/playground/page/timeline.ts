@@ -45,7 +45,7 @@ export function showCall(call: Call & { repairedArgs?: unknown; latencyMs?: numb
   const column = (label: string, value: unknown): HTMLElement =>
     make('div', '', showNote(label), showJson(value));
   const envelope = make('details', '', make('summary', 'muted', 'Envelope'), showJson(result));
-  envelope.open = JSON.stringify(result).length < 300;
+  envelope.open = result.status === 'Error' || result.status === 'Unknown';
   return make(
     'div',
     'card call',

@@ -1,6 +1,6 @@
 import type { ToolManifest } from '../../../shared/tool/manifest.js';
 import type { ToolResponse } from '../../../shared/tool/protocol.js';
-import { button, find, make, onSubmit, showError, showNote } from './dom.js';
+import { button, find, make, onSubmit, showError, showJson, showNote } from './dom.js';
 import { fetchJson } from './fetch-json.js';
 import { showCall } from './timeline.js';
 
@@ -78,6 +78,7 @@ async function call(name: string, args: unknown, context: object): Promise<HTMLE
     latencyMs: Math.round(performance.now() - started),
   });
   card.querySelector('details')?.setAttribute('open', '');
+  if (Object.keys(state ?? {}).length > 0) card.append(showNote('To remember'), showJson(state));
   if (result.status === 'NeedsConfirmation') {
     const approved = { ...context, approvedSummary: result.summary };
     card.append(
