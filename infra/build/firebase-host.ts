@@ -3,7 +3,7 @@ import type { Handler } from '../../shared/http/create-handler.js';
 import { toolUrlVariable } from '../../shared/agent/tools/tool-url.js';
 import { chooseModel } from '../dev/choose-model.js';
 import { loadEnvironment } from '../dev/load-environment.js';
-import { AGENT } from './project.js';
+import { AGENT, isToolName } from './project.js';
 
 export interface HostedFunction {
   name: string;
@@ -50,9 +50,11 @@ async function load(hosted: HostedFunction, codebase: Codebase, root: string): P
   if (!env.FIRESTORE_EMULATOR_HOST) {
     throw new Error('Start the Firestore emulator too, or these functions would reach live data.');
   }
-  if (hosted.name === AGENT) {
+  if (!isToolName(hosted.name)) {
     const base = `${await findFunctionsEmulator()}/${env.GCLOUD_PROJECT}/${codebase.region}`;
     for (const { name, id } of codebase.functions) env[toolUrlVariable(name)] = `${base}/${id}`;
+  }
+  if (hosted.name === AGENT) {
     const model = await chooseModel(env);
     for (const [name, value] of Object.entries(model.environment)) if (value) env[name] = value;
     console.log(`Model: ${model.description}`);

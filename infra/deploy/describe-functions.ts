@@ -50,8 +50,8 @@ export function describeFunctions(
     asFront(describe(name, declared), project, called, { target, projectNumber });
   return [
     ...tools,
-    asAgent(front(AGENT, agent.cloud, project.tools), target),
     ...(agent.mcp ? [front(MCP, agent.mcp, offered)] : []),
+    asAgent(front(AGENT, agent.cloud, project.tools), target),
   ];
 }
 

@@ -54,7 +54,7 @@ test('Firestore is in the agent and in the tools that declare it', () => {
 test("a tool's code is in its own bundle alone", () => {
   for (const { file, manifest } of built.project.tools) {
     const users = [...built.bundles].filter(
-      ([name, { sources }]) => name !== 'agent' && sources.includes(file),
+      ([name, { sources }]) => !['agent', 'mcp'].includes(name) && sources.includes(file),
     );
     expect(users.map(([name]) => name)).toEqual([manifest.name]);
   }

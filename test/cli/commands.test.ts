@@ -3,7 +3,7 @@ import { createProject } from '../build/fixture-project.js';
 import { runCli } from '../support/stack.js';
 
 test.each([
-  [['--help'], /dev .*\n.*chat .*\n.*build /],
+  [['--help'], /dev .*\n.*chat .*\n.*eval .*\n.*build /],
   [['dev', '--help'], /--port N .*Default: 8080/],
   [['chat', '-h'], /surehand chat \[URL\]/],
 ])('%j prints help', async (args, text) => {

@@ -31,8 +31,16 @@ describe('the reference app', () => {
     commands = await plan(root);
   });
 
+  test('the MCP function may invoke the tools that it offers, and has no other right', () => {
+    const grants = commands.filter((args) =>
+      args.some((arg) => arg.startsWith('--member=serviceAccount:sh-fn-mcp@')),
+    );
+    expect(grants.map((args) => args.slice(0, 2).join(' '))).toEqual(Array(7).fill('run services'));
+    expect(grants.flat()).not.toContain('process-payment');
+  });
+
   test('every function is private, and the agent goes last', () => {
-    expect(deploys(commands)).toHaveLength(9);
+    expect(deploys(commands)).toHaveLength(10);
     expect(deploys(commands).at(-1)[2]).toBe('agent');
     for (const args of deploys(commands)) expect(args).toContain('--no-allow-unauthenticated');
     expect(membersOf(commands, 'run.invoker')).toEqual(Array(8).fill(account('agent')));

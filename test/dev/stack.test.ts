@@ -43,6 +43,7 @@ test('status names the store and the stand-in, and gives each function a process
   });
   expect(await pids()).toEqual({
     agent: expect.any(Number),
+    mcp: expect.any(Number),
     weather: expect.any(Number),
     tide: expect.any(Number),
   });
