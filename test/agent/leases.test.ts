@@ -1,7 +1,7 @@
-import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod';
 import { success } from '../../shared/index.js';
-import { call, say, spyTool, startAgent } from '../support/agent.js';
+import { call, say, spyTool, startAgent, together } from '../support/agent.js';
 import {
   hold,
   interceptStore,
@@ -95,6 +95,54 @@ describe.each(testStores)('on $name', ({ create }) => {
     expect((await there.post('Hello')).status).toBe(409);
     slow.release();
     expect((await turn).reply).toBe('At last.');
+  });
+
+  test.each(['lost', 'applied'])('a turn outlives a renewal that fails and is %s', async (fate) => {
+    const log = vi.spyOn(console, 'log').mockImplementation(() => {});
+    onTestFinished(() => log.mockRestore());
+    let down = false;
+    const store = interceptStore(create(), async (method, proceed) => {
+      if (!down) return proceed();
+      if (method === 'commit' && fate === 'applied') await proceed().catch(() => {});
+      throw new Error('The store is down.');
+    });
+    const save = spyTool('save', { remember: { note: 'user' } });
+    const slow = hold(say('Saved.'));
+    const script = [call('save', { note: 'a' }), slow.answer];
+    const { here, there } = await startPair({ script, store, tools: [save] });
+    const turn = here.send('Save');
+    await slow.reached;
+    down = true;
+    vi.advanceTimersByTime(4000);
+    await expect.poll(() => log.mock.calls.join(), { timeout: 30_000 }).toContain('not renewed');
+    down = false;
+    slow.release();
+
+    expect((await turn).reply).toBe('Saved.');
+    expect(await there.read()).toMatchObject({
+      state: { user: { note: 'a' } },
+      messages: [{ text: 'Save' }, { calls: [{ result: { status: 'Success' } }] }],
+    });
+    expect(save.runs).toHaveLength(1);
+  });
+
+  test('a second yes does not approve what the dead turn of the first went on to ask', async () => {
+    const frozen = hold(success('late'));
+    const pay = spyTool('pay', {
+      confirm: ({ note }) => `Pay ${note}?`,
+      run: () => (pay.runs.length === 1 ? frozen.answer() : success('paid')),
+    });
+    const script = [together(call('pay', { note: 'rent' }), call('pay', { note: 'gas' }))];
+    const { here, there } = await startPair({ script, tools: [pay], confirmByText: true });
+    expect((await here.send('Pay both')).reply).toBe('Pay rent?');
+    const lost = here.post('yes');
+    await frozen.reached;
+    skipTime(12_000);
+    await there.send('yes');
+    frozen.release();
+    await lost;
+
+    expect(pay.runs.map(({ args }) => args.note)).toEqual(['rent', 'rent']);
   });
 
   test("two sessions of one user keep each other's user state", async () => {

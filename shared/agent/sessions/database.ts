@@ -16,6 +16,8 @@ export interface PendingConfirmation extends Confirmation {
   step: number;
   index: number;
   expiresAt: Date;
+  /** Asked while a turn was being closed, so the person was not sent its summary. */
+  unsent?: boolean;
 }
 
 export interface Session {

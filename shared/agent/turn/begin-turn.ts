@@ -52,8 +52,9 @@ function readMessage(
 ): UserEntry | AnswerEntry {
   const { confirmation, askedFor } = writer.session;
   const word = /^(yes|no)[.!]?$/.exec(typed.trim().toLowerCase())?.[1];
-  if (word && confirmation && runtime.options.confirmByText)
+  if (word && confirmation && !confirmation.unsent && runtime.options.confirmByText) {
     return toAnswer(confirmation, word === 'yes', typed);
+  }
 
   const taken = runtime.options.tools.flatMap((tool) => tool.manifest.sensitive);
   const nextPlaceholder = vault.nextPlaceholder.bind(vault);

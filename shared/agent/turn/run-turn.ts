@@ -41,6 +41,7 @@ export async function runTurn(
     stored,
   );
   history.catch(() => {});
+  runtime.gemini.warmUp();
   await writer.claim();
 
   let turn: ActiveTurn;
@@ -71,7 +72,7 @@ async function loop(turn: ActiveTurn, closing: boolean): Promise<Ending> {
   if (preface) turn.emit?.({ type: 'text', text: preface });
   for (;;) {
     const waiting = await settleStep(turn);
-    if (waiting) return askPerson(turn, waiting);
+    if (waiting) return askPerson(turn, waiting, closing);
     const answer = closing ? { stopped: 'interrupted' as const } : await askModel(turn, note);
     if ('stopped' in answer)
       return { text: preface + writeNotice(turn, answer.stopped), ...answer };
@@ -80,10 +81,20 @@ async function loop(turn: ActiveTurn, closing: boolean): Promise<Ending> {
   }
 }
 
-function askPerson({ writer, runtime }: ActiveTurn, { step, index, summary }: WaitingCall): Ending {
+function askPerson(
+  { writer, runtime }: ActiveTurn,
+  { step, index, summary }: WaitingCall,
+  unsent: boolean,
+): Ending {
   const confirmation = { id: randomId(), summary };
   const expiresAt = new Date(Date.now() + runtime.limits.confirmationSeconds * 1000);
-  writer.session.confirmation = { ...confirmation, step, index, expiresAt };
+  writer.session.confirmation = {
+    ...confirmation,
+    step,
+    index,
+    expiresAt,
+    ...(unsent && { unsent }),
+  };
   return { text: summary, confirmation };
 }
 

@@ -48,6 +48,7 @@ export class TurnWriter {
   #commits = 0;
   #queue: Promise<void> = Promise.resolve();
   #renewal: NodeJS.Timeout | undefined;
+  #renewing = false;
 
   constructor(
     runtime: Runtime,
@@ -96,21 +97,47 @@ export class TurnWriter {
 
   /** Takes the lease, and keeps it until `release`. */
   async claim(): Promise<void> {
-    await this.#commit({ keepLease: true });
+    await this.#enqueue(() => this.#commit({ keepLease: true }));
     this.#renewal = setInterval(() => {
-      // A failure here fails the turn's next commit too, which reports it.
-      this.#commit({ keepLease: true }).catch(() => clearInterval(this.#renewal));
+      if (this.#renewing) return;
+      this.#renewing = true;
+      // After an earlier commit has failed, which the turn reports, there is nothing to keep.
+      this.#enqueue(() => this.#renew()).catch(() => clearInterval(this.#renewal));
     }, RENEW_EVERY_MS);
   }
 
   /** When this resolves, all that was changed so far is stored. */
   flush(): Promise<void> {
-    return this.#pending.writes.length > 0 ? this.#commit({ keepLease: true }) : this.#queue;
+    return this.#enqueue(async () => {
+      if (this.#pending.writes.length > 0) await this.#commit({ keepLease: true });
+    });
   }
 
   release(): Promise<void> {
     clearInterval(this.#renewal);
-    return this.#commit({ keepLease: false });
+    return this.#enqueue(() => this.#commit({ keepLease: false }));
+  }
+
+  /** Once one piece of work has failed, all later ones fail with it. */
+  #enqueue(work: () => Promise<void>): Promise<void> {
+    return (this.#queue = this.#queue.then(work));
+  }
+
+  /** A fault of the store does not end the turn: the changes go out with the next commit. */
+  async #renew(): Promise<void> {
+    const carried = this.#pending;
+    try {
+      await this.#commit({ keepLease: true });
+    } catch (error) {
+      if (error instanceof HttpProblem) throw error;
+      this.#log.warn('A lease was not renewed', { error });
+      const newer = this.#pending;
+      this.#pending = carried;
+      carried.entries.push(...newer.entries);
+      carried.userChanges.push(...newer.userChanges);
+      for (const write of newer.writes) this.write(write);
+    }
+    this.#renewing = false;
   }
 
   #commit({ keepLease }: { keepLease: boolean }): Promise<void> {
@@ -118,8 +145,7 @@ export class TurnWriter {
     this.#pending = { entries: [], writes: [], userChanges: [] };
     const send = (): Promise<void> => this.#send(batch, keepLease);
     // One user's sessions take turns on this instance, so as not to race for the user's document.
-    const next = batch.userChanges.length > 0 ? () => inSeries(this.session.owner, send) : send;
-    return (this.#queue = this.#queue.then(next));
+    return batch.userChanges.length > 0 ? inSeries(this.session.owner, send) : send();
   }
 
   async #send(batch: Batch, keepLease: boolean): Promise<void> {
@@ -166,10 +192,11 @@ export class TurnWriter {
     if (!read) return false;
     const session = sessions.open(read[0]);
     if (!session || session.data.deleting) throw sessionNotFound();
-    const applied = session.data.lastWrite === lastWrite;
-    if (!applied && session.revision !== this.#revision) throw sessionBusy();
+    // The last write may also be a renewal of ours whose answer was lost.
+    const isOurs = session.data.lastWrite.startsWith(this.#leaseId);
+    if (!isOurs && session.revision !== this.#revision) throw sessionBusy();
     this.#revision = session.revision;
     this.#user = users.open(read[1]);
-    return applied;
+    return session.data.lastWrite === lastWrite;
   }
 }
