@@ -28,9 +28,14 @@ export function invalidArguments(issues: Issue[]): Failure {
   });
 }
 
-export function internalFault(reference: string): Failure {
+export function internalFault(reference: string, mayHaveActed: boolean): Failure {
+  const doubt =
+    'It may have taken effect before it failed. Do not say that it did not, and do not repeat it.';
   return failure('internal', `The tool failed. Log reference: ${reference}.`, {
-    instructions: ['Tell the user that something went wrong, and give them the reference.'],
+    instructions: [
+      ...(mayHaveActed ? [doubt] : []),
+      'Tell the user that something went wrong, and give them the reference.',
+    ],
   });
 }
 

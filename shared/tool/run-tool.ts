@@ -23,8 +23,14 @@ interface Call {
   secrets: Secrets;
 }
 
-type Admission =
-  { refusal: Envelope } | { args: Record<string, unknown>; input: Record<string, unknown> };
+interface Admitted {
+  /** What the handler gets. */
+  args: Record<string, unknown>;
+  /** The same before transforms and defaults, so with placeholders. */
+  input: Record<string, unknown>;
+}
+
+type Admission = Admitted | { refusal: Envelope };
 
 /** One call, from the model's arguments to the envelope. It never throws. */
 export async function runTool(
@@ -36,18 +42,27 @@ export async function runTool(
   const secrets: Secrets = { byPlaceholder: request.context?.secrets ?? {}, revealed: new Map() };
   const log = hideSecretsInLog(withFields(scope.log, { tool: tool.name }), secrets);
   const context = createContext(tool, request, { ...scope, log }, notes);
-  const envelope = await answer({ tool, request, context, notes, secrets }).catch(
-    (error: unknown) => refusals.internalFault(logFault(log, 'A tool threw', error)),
-  );
+  const envelope = await answer({ tool, request, context, notes, secrets });
   const ignored = refusals.describeIgnored(notes.repairs);
-  return { ...withInstructions(hideSecrets(envelope, secrets), ignored), ...notes };
+  return {
+    ...hideSecrets(withInstructions(envelope, ignored), secrets),
+    ...notes,
+    repairs: hideSecrets(notes.repairs, secrets),
+  };
 }
 
 async function answer(call: Call): Promise<Envelope> {
-  const { tool, request, context, notes } = call;
+  const { tool, request, context } = call;
   if (request.context?.repeated && !tool.readOnly) return answerAgain(call);
-  const admission = await admit(call);
-  return 'refusal' in admission ? admission.refusal : run(tool, admission, context, notes);
+  let mayHaveActed = false;
+  try {
+    const admission = await admit(call);
+    if ('refusal' in admission) return admission.refusal;
+    mayHaveActed = !tool.readOnly;
+    return await run(call, admission);
+  } catch (error) {
+    return refusals.internalFault(logFault(context.log, 'A tool threw', error), mayHaveActed);
+  }
 }
 
 /**
@@ -55,10 +70,10 @@ async function answer(call: Call): Promise<Envelope> {
  * `confirm` looks for. Such a refusal must not be reported as "it did not happen".
  */
 async function answerAgain(call: Call): Promise<Envelope> {
-  const { tool, request, context, notes } = call;
+  const { tool, request, context } = call;
   try {
     const admission = await admit(call);
-    if (!('refusal' in admission)) return await run(tool, admission, context, notes);
+    if (!('refusal' in admission)) return await run(call, admission);
     if (tool.recover) {
       const earlier = await tool.recover(context);
       return earlier ? checkOutcome(earlier) : admission.refusal;
@@ -89,7 +104,8 @@ async function admit({ tool, request, context, notes, secrets }: Call): Promise<
 
   const summary = tool.confirm ? await tool.confirm(admitted.args, context) : false;
   if (summary === false) return admitted;
-  if (typeof summary === 'object' && summary.status === 'Error') return { refusal: summary };
+  if (typeof summary === 'object' && summary.status === 'Error')
+    return { refusal: checkOutcome(summary) };
   if (typeof summary !== 'string' || !summary.trim() || summary.length > LONGEST_SUMMARY) {
     throw new Error(
       `confirm must return a summary of up to ${LONGEST_SUMMARY} characters, false or failure().`,
@@ -100,12 +116,7 @@ async function admit({ tool, request, context, notes, secrets }: Call): Promise<
   return { refusal: { status: 'NeedsConfirmation', summary } };
 }
 
-async function run(
-  tool: ToolDefinition,
-  { args, input }: Exclude<Admission, { refusal: Envelope }>,
-  context: ToolContext,
-  notes: ToolNotes,
-): Promise<Envelope> {
+async function run({ tool, context, notes }: Call, { args, input }: Admitted): Promise<Envelope> {
   const outcome = checkOutcome(await tool.run(args, context));
   if (outcome.status === 'Success') notes.state = pick(input, Object.keys(tool.remember ?? {}));
   return outcome;

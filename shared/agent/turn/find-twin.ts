@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Envelope } from '../../result/envelope.js';
 import type { Logged, ResultEntry } from '../sessions/entry.js';
 import type { ActiveTurn } from './active-turn.js';
 import type { ModelCall } from './call-states.js';
@@ -18,8 +19,13 @@ export function findTwin(turn: ActiveTurn, call: ModelCall, effects: Effect[]): 
     const isNews = !latest.some((earlier) => isSame(effect, earlier));
     if (isNews) latest = effects.filter(({ step }) => step === effect.step);
   }
-  const unknown = effects.filter(({ result }) => result.status === 'Unknown');
+  const unknown = effects.filter(({ result }) => isInDoubt(result));
   return [...unknown, ...latest].find((effect) => effect.step < call.step && isSame(call, effect));
+}
+
+/** A handler that threw may have done its work first. */
+export function isInDoubt(result: Envelope): boolean {
+  return result.status === 'Error' ? result.error.code === 'internal' : result.status === 'Unknown';
 }
 
 /** The same arguments mean something else once a prerequisite has been called with others. */

@@ -7,7 +7,7 @@ import { deriveId } from '../sessions/ids.js';
 import { deliverCall } from '../tools/deliver-call.js';
 import type { ActiveTurn } from './active-turn.js';
 import type { DueCall } from './call-states.js';
-import { findTwin } from './find-twin.js';
+import { findTwin, isInDoubt } from './find-twin.js';
 import { callId, recordResult } from './record-result.js';
 
 const MOST_CALLS_PER_STEP = 20;
@@ -98,5 +98,5 @@ export function listEffects(turn: ActiveTurn, sequence: number): Logged<ResultEn
   return turn.entries
     .filter((entry) => entry.kind === 'result')
     .filter((entry) => entry.sequence > sequence && !findTool(turn, entry.name)?.manifest.readOnly)
-    .filter(({ result }) => result.status === 'Success' || result.status === 'Unknown');
+    .filter(({ result }) => result.status === 'Success' || isInDoubt(result));
 }
