@@ -4,7 +4,7 @@ import type { CloudSettings } from '../tool/cloud-settings.js';
 import type { Tool } from '../tool/tool.js';
 import type { Authenticate } from './auth/identity.js';
 
-export const DEFAULT_LIMITS = {
+const DEFAULT_LIMITS = {
   /** Rounds of tool calls in a turn, after which the model must answer in text. */
   stepsPerTurn: 10,
   /** After this the turn asks the model nothing more. Calls under way keep their own deadline. */

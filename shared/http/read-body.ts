@@ -4,7 +4,7 @@ import { brotliDecompress, gunzip, inflate } from 'node:zlib';
 import type * as z from 'zod';
 import { HttpProblem } from './problem.js';
 
-export const MAX_BODY_BYTES = 1024 * 1024;
+const MAX_BODY_BYTES = 1024 * 1024;
 
 const DECOMPRESSORS = new Map([
   ['gzip', gunzip],

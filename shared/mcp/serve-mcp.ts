@@ -3,7 +3,7 @@ import { createMcpHandler } from '@modelcontextprotocol/server';
 import type { AgentOptions } from '../agent/agent-options.js';
 import { backendAuth } from '../agent/auth/backend-auth.js';
 import { identify } from '../agent/auth/identity.js';
-import { allowOrigin } from '../agent/routes/allow-origin.js';
+import { allowOrigin, originNotAllowed } from '../agent/routes/allow-origin.js';
 import { toolUrlVariable } from '../agent/tools/tool-url.js';
 import { Toolbox } from '../agent/tools/toolbox.js';
 import {
@@ -12,7 +12,6 @@ import {
   routeNotFound,
   type Handler,
 } from '../http/create-handler.js';
-import { HttpProblem } from '../http/problem.js';
 import { readJson } from '../http/read-body.js';
 import { checkSettings } from '../http/settings.js';
 import { takeOverServer } from '../http/take-over-server.js';
@@ -31,11 +30,7 @@ export function serveMcp({ options }: { options: AgentOptions }): Handler {
     const { origin } = request.headers;
     // The protocol requires this, against DNS rebinding.
     if (origin !== undefined && !options.allowedOrigins?.includes(origin)) {
-      throw new HttpProblem(
-        403,
-        'origin_not_allowed',
-        "This origin is not among the agent's allowedOrigins.",
-      );
+      throw originNotAllowed();
     }
     if (path !== '') throw routeNotFound();
     if (request.method !== 'POST') throw methodNotAllowed(['POST']);

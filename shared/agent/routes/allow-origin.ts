@@ -20,12 +20,7 @@ export function allowOrigin({ request, response }: Exchange, allowed: string[] =
     response.setHeader('access-control-expose-headers', 'Retry-After');
   }
   if (request.method !== 'OPTIONS') return false;
-  if (!listed)
-    throw new HttpProblem(
-      403,
-      'origin_not_allowed',
-      "This origin is not among the agent's allowedOrigins.",
-    );
+  if (!listed) throw originNotAllowed();
   response.writeHead(204, {
     'access-control-allow-methods': 'GET, POST, DELETE',
     'access-control-allow-headers': wanted ?? '',
@@ -33,4 +28,9 @@ export function allowOrigin({ request, response }: Exchange, allowed: string[] =
   });
   response.end();
   return true;
+}
+
+export function originNotAllowed(): HttpProblem {
+  const detail = "This origin is not among the agent's allowedOrigins.";
+  return new HttpProblem(403, 'origin_not_allowed', detail);
 }
