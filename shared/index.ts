@@ -1,7 +1,8 @@
 export { coerceArgs, type CoerceResult, type Repair } from './coerce/coerce-args.js';
 export { defineField, type FieldDefinition } from './coerce/define-field.js';
+export type { Log } from './http/log.js';
 export { failure, noData, success, unknownOutcome } from './result/envelope.js';
-export type { Envelope, Failure, Issue, Outcome } from './result/envelope.js';
+export type { Envelope, Failure, Issue, Outcome, Success } from './result/envelope.js';
 export type { CloudSettings } from './tool/cloud-settings.js';
 export { defineTool } from './tool/define-tool.js';
 export type { CardExpiry } from './tool/fields/card-expiry.js';
@@ -11,7 +12,7 @@ export * as fields from './tool/fields/index.js';
 export type { Money } from './tool/fields/money.js';
 export { toIdKey } from './tool/keys/to-id-key.js';
 export { defineGetTool } from './tool/records/define-get-tool.js';
-export { defineListTool } from './tool/records/define-list-tool.js';
+export { defineListTool, type ListPage } from './tool/records/define-list-tool.js';
 export { defineLookupTool } from './tool/records/define-lookup-tool.js';
 export { defineRelation } from './tool/records/define-relation.js';
 export type { Tool } from './tool/tool.js';

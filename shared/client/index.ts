@@ -4,6 +4,8 @@ export type {
   Message,
   SessionDetail,
   SessionList,
+  SessionSummary,
+  StopReason,
   Turn,
   Usage,
 } from '../agent/api.js';

@@ -1,3 +1,4 @@
+export type { ToolResponse } from '../tool/protocol.js';
 export { callTool, type CallOptions } from './call-tool.js';
 export { startTestAgent, type ScriptedStep, type TestAgent } from './start-test-agent.js';
 export { trySloppyForms } from './try-sloppy-forms.js';

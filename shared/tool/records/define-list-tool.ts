@@ -14,7 +14,7 @@ const cursorSchema = z
   .describe("The last page's nextCursor, for the next page. Keep the other arguments the same.");
 
 /** It can be spread into a collection's `query`. */
-export interface Page {
+export interface ListPage {
   /** Start after this record. Absent for the first page. */
   after?: Position;
   limit: number;
@@ -27,7 +27,7 @@ export interface ListToolDefinition<
   /** The filters. `cursor` is added. */
   parameters?: Filters;
   /** Up to `page.limit` records that this user may see, ordered by `sortValue` and then by id. */
-  load(filters: z.output<Filters>, page: Page, context: ToolContext): Awaitable<Loaded[]>;
+  load(filters: z.output<Filters>, page: ListPage, context: ToolContext): Awaitable<Loaded[]>;
   /** Leave it out when `load` orders by id alone. */
   sortValue?(record: Loaded): SortValue;
 }
