@@ -6,34 +6,40 @@ import type { Outcome, Problem } from './outcome.js';
 import { findChild, type Plan, planOf } from './plan.js';
 import { runSchema, stockMessage } from './run-schema.js';
 import { isList, isRecord } from './values.js';
+import { writePath } from './write-path.js';
+
+/** Wording each of a few hundred thousand would hold an instance up for many seconds. */
+const mostIssues = 1000;
 
 /** One issue per path: what repair could not fit, then what only zod saw, such as refinements. */
 export function collectIssues(root: Plan, outcome: Outcome, found: z.core.$ZodIssue[]): Issue[] {
   const problems = new Map<string, Problem>();
   const parents = new Set<string>();
   for (const problem of outcome.problems) {
-    problems.set(problem.path.join('.'), { ...problem, reason: explain(problem) });
+    if (problems.size === mostIssues) break;
+    problems.set(writePath(problem.path), { ...problem, reason: explain(problem) });
     for (const parent of listParents(problem.path)) parents.add(parent);
   }
   const unfitted = new Set(problems.keys());
 
   for (const issue of found) {
+    if (problems.size === mostIssues) break;
     const path = issue.path.map(String);
-    const name = path.join('.');
+    const name = writePath(path);
     if (listParents(path).some((parent) => unfitted.has(parent))) continue;
     if (parents.has(name) && ['invalid_union', 'unrecognized_keys'].includes(issue.code)) continue;
     if (problems.has(name)) continue;
     problems.set(name, { ...locate(root, outcome.value, path), reason: readReason(issue) });
   }
   const isGuarded = holdsSecret(root);
-  return [...problems].map(([path, problem]) => ({
-    path,
+  return [...problems.values()].map((problem) => ({
+    path: writePath(problem.path, isGuarded),
     message: describeProblem(problem, isGuarded),
   }));
 }
 
 function listParents(path: string[]): string[] {
-  return path.map((_, length) => path.slice(0, length).join('.'));
+  return path.map((_, length) => writePath(path.slice(0, length)));
 }
 
 function explain({ plan, value, reason }: Problem): string | undefined {

@@ -1,20 +1,24 @@
 import { describeWanted, findExample } from './describe-wanted.js';
 import type { Problem } from './outcome.js';
-import { hideSecrets, holdsSecret } from './secrets.js';
-import { isList } from './values.js';
+import type { Plan } from './plan.js';
+import { hideLongNumbers, hideSecrets, holdsSecret } from './secrets.js';
+import { isList, shorten } from './values.js';
+import { writePath } from './write-path.js';
 
 const longestQuote = 60;
 const longestPath = 200;
+const descriptions = new WeakMap<Plan, string>();
 
 /** One sentence. `isGuarded` says that a secret may have been put in the wrong parameter. */
 export function describeProblem(
   { path, plan, value, reason }: Problem,
   isGuarded: boolean,
 ): string {
-  const name = path.length > 0 ? `"${shorten(path.join('.'), longestPath)}"` : 'The arguments';
-  const example = findExample(plan);
-  const wanted = describeWanted(plan) + (example ? ` (for example ${example})` : '');
-  const why = reason ? `: ${hideSecrets(reason, plan, value).replace(/\.$/, '')}` : '';
+  const name =
+    path.length > 0 ? `"${shorten(writePath(path, isGuarded), longestPath)}"` : 'The arguments';
+  const wanted = describeWithExample(plan);
+  const told = reason && isGuarded ? hideLongNumbers(hideSecrets(reason, plan, value)) : reason;
+  const why = told ? `: ${told.replace(/\.$/, '')}` : '';
   const came = holdsSecret(plan) ? describeType(value) : quote(value, isGuarded);
 
   if (value === undefined) return `${name} is missing and must be ${wanted}${why}.`;
@@ -22,18 +26,28 @@ export function describeProblem(
   return `${name} must be ${wanted}, but got ${came}${why}.`;
 }
 
+function describeWithExample(plan: Plan): string {
+  let wanted = descriptions.get(plan);
+  if (wanted === undefined) {
+    const example = findExample(plan);
+    wanted = describeWanted(plan) + (example ? ` (for example ${example})` : '');
+    descriptions.set(plan, wanted);
+  }
+  return wanted;
+}
+
 function quote(value: unknown, isGuarded: boolean): string {
-  let text: string | undefined;
+  if (isGuarded && typeof value === 'object') return describeType(value);
+  const hide = (text: string): string => (isGuarded ? hideLongNumbers(text) : text);
+  if (typeof value === 'number') return hide(String(value));
   try {
-    text = typeof value === 'number' ? String(value) : JSON.stringify(value);
+    // Hidden first, since an escape such as \n would put a letter between the digits.
+    const text = JSON.stringify(typeof value === 'string' ? hide(value) : value) as
+      string | undefined;
+    return text === undefined ? describeType(value) : shorten(text, longestQuote);
   } catch {
     return describeType(value);
   }
-  if (text === undefined || (isGuarded && typeof value === 'object')) return describeType(value);
-  return shorten(
-    isGuarded ? text.replace(/\p{Nd}([\s.\p{Pd}]?\p{Nd}){11,}/gu, '[hidden]') : text,
-    longestQuote,
-  );
 }
 
 function describeType(value: unknown): string {
@@ -41,9 +55,4 @@ function describeType(value: unknown): string {
   if (isList(value)) return `a list of ${value.length}`;
   if (typeof value === 'object') return 'an object';
   return typeof value === 'string' ? 'text that is not shown' : `a ${typeof value}`;
-}
-
-function shorten(text: string, length: number): string {
-  if (text.length <= length) return text;
-  return `${text.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…`;
 }

@@ -5,6 +5,7 @@ import { unknownKey } from './rules/keys.js';
 import { listFromItem, oneElementList } from './rules/lists.js';
 import { accepts } from './run-schema.js';
 import { isEqual } from './values.js';
+import { writePath } from './write-path.js';
 
 export function fitUnion(plan: PlanOf<'union'>, value: unknown, fitter: Fitter): Outcome {
   const chosen = chooseOption(plan, value, fitter);
@@ -78,7 +79,7 @@ function keepLeast(outcomes: Outcome[], onlyRule?: string): Outcome[] {
   if (outcomes.length < 2) return outcomes;
   const rated = outcomes.map((outcome) => {
     const repairs = outcome.repairs.filter(({ rule }) => !onlyRule || rule === onlyRule);
-    return { outcome, marks: new Set(repairs.map(({ path, rule }) => [rule, ...path].join('.'))) };
+    return { outcome, marks: new Set(repairs.map(({ path, rule }) => writePath([rule, ...path]))) };
   });
   const isBeaten = (marks: Set<string>): boolean =>
     rated.some(

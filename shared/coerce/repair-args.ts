@@ -7,7 +7,9 @@ import { isExact } from './is-exact.js';
 import { type Outcome, withRepair } from './outcome.js';
 import { type Plan, planOf } from './plan.js';
 import { runSchema } from './run-schema.js';
+import { holdsSecret } from './secrets.js';
 import { isRecord, isTooDeep, maxDepth } from './values.js';
+import { writePath } from './write-path.js';
 
 export type RepairResult<Value = unknown> =
   { ok: true; value: Value; input: unknown; repairs: Repair[] } | { ok: false; issues: Issue[] };
@@ -60,7 +62,11 @@ function repair(plan: Plan, input: unknown, fallbacks: RepairOptions['fallbacks'
   if (issues.length > 0 || outcome.problems.length > 0) {
     return { ok: false, issues: collectIssues(plan, outcome, issues) };
   }
-  const repairs = outcome.repairs.map(({ path, rule }) => ({ path: path.join('.'), rule }));
+  const isGuarded = holdsSecret(plan);
+  const repairs = outcome.repairs.map(({ path, rule }) => ({
+    path: writePath(path, isGuarded),
+    rule,
+  }));
   return { ok: true, value, input: outcome.value, repairs };
 }
 

@@ -14,6 +14,11 @@ export function holdsSecret({ schema }: Plan): boolean {
   return answer;
 }
 
+/** Takes out whatever has digits enough for a card number, in any script and however spaced. */
+export function hideLongNumbers(text: string): string {
+  return text.replace(/\p{Nd}(?:[^\p{L}\p{N}]{0,12}\p{Nd}){11,}/gu, '[hidden]');
+}
+
 /** Takes sensitive values out of a message that the schema's author wrote. */
 export function hideSecrets(message: string, plan: Plan, value: unknown): string {
   if (!holdsSecret(plan)) return message;

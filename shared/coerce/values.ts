@@ -41,3 +41,8 @@ export function foldSpelling(text: string): string {
       return around.length === 2 && /\p{L}/u.test(around) ? '' : separator;
     });
 }
+
+export function shorten(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…`;
+}

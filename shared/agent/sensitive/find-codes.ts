@@ -1,5 +1,6 @@
 import type { FoundCard } from './find-cards.js';
 import {
+  matchEnd,
   splitNumbers,
   textAfter,
   textBefore,
@@ -9,15 +10,16 @@ import {
 
 export const CODE_NAME =
   /(?<![a-z])(cvv2?|cvc2?|cv2|ccv|csc|cvn|cid)(?![a-z])|\b(sec|security|card|card verification) ?(code|value)|security number|(digits?|numbers?|code) (on|from|at) (the )?(back|front|reverse)|back of (the|my|your) card|\b(three|four|3|4)[ -]digit (code|number)|\b(three|3) digits/;
-const NAMED_JUST_BEFORE = new RegExp(`(${CODE_NAME.source})(\\W| is){0,5}$`);
+const endsInCodeName = matchEnd(new RegExp(`(${CODE_NAME.source})(\\W| is){0,5}`));
 const NAMED_AFTER = new RegExp(
   `^[ (=-]*((is|are|for|as) )?((the|my) )?((3|three) )?(${CODE_NAME.source}|on the back)(?!\\W{0,3}(is )?\\d{3})`,
 );
-const CALLED_JUST_CODE = /(^|[^a-z ] ?|\b(the|my|and) )code(\W| is){0,4}$/;
+const isCalledJustCode = matchEnd(/(^|[^a-z ] ?|\b(the|my|and) )code(\W| is){0,4}/);
 const CORRECTION = /\b(no|not|sorry|oops|wait|meant?|actually|typo|rather|or|correction)\b|\*/;
 
-const OTHER_BEFORE =
-  /(([$€£¥#+]|\b(usd|eur|gbp)) ?(\d{1,3},)*|[a-z]-|\btracking( number)?[ :#]*[\d ]{0,28}|\b(pay|paying|send|charge|amount|total|balance|for|order|invoice|ref|account|id|zip|room|apt|ext|ending|ends)\b[ :=]*((is|of|in|it|me|with|number) )?)$/;
+const isCalledOther = matchEnd(
+  /(([$€£¥#+]|\b(usd|eur|gbp)) ?(\d{1,3},)*|[a-z]-|\btracking( number)?[ :#]*[\d ]{0,28}|\b(pay|paying|send|charge|amount|total|balance|for|order|invoice|ref|account|id|zip|room|apt|ext|ending|ends)\b[ :=]*((is|of|in|it|me|with|number) )?)/,
+);
 const OTHER_AFTER =
   /^(\.\d\d(?![\d/.])|%| ?([€£]|\$(?!\d)|(usd|eur|gbp|dollars?|bucks|euros?|pounds)\b)| [a-z]+ (st|street|ave|avenue|rd|road)\b)/;
 const PHONE_OR_DATE =
@@ -25,10 +27,10 @@ const PHONE_OR_DATE =
 
 const YEAR = /^20[2-4]\d$/;
 const MONTH_AND_YEAR = /^(0[1-9]|1[0-2])[2-4]\d$/;
-const EXPIRY_JUST_BEFORE = /(?<![\d/])(0?[1-9]|1[0-2]) ?[/-] ?(20)?[2-4]\d[\s,;/|-]{1,4}$/;
+const endsInExpiry = matchEnd(/(?<![\d/])(0?[1-9]|1[0-2]) ?[/-] ?(20)?[2-4]\d[\s,;/|-]{1,4}/);
 const EXPIRY_FOLLOWS = /^\D{1,16}\d\d? ?[/-] ?\d\d/;
 const HOLDS_EXPIRY = /\d{4}|\d\D{1,3}\d\d/;
-const CALLED_EXPIRY = /\b(exp[a-z]*|valid|thru)\b\D{0,10}$/;
+const isCalledExpiry = matchEnd(/\b(exp[a-z]*|valid|thru)\b\D{0,10}/);
 const CODE_FOLLOWS = /^[\s,;/|]+\d{3,4}(?!\d)/;
 const EXPIRY_THEN_CODE = /^(?:0[1-9]|1[0-2])(?:20)??[2-4]\d(\d{3,4})$/;
 const YEAR_THEN_CODE = /^(?:20)?[2-4]\d(\d{3,4})$/;
@@ -82,9 +84,7 @@ function splitCodes(text: string): DigitGroup[] {
     end: start + match.length,
     digits: match.replace(/\D/g, ''),
   }));
-  return [...splitNumbers(text), ...spaced]
-    .filter(({ digits }) => digits.length >= 3)
-    .sort((first, second) => first.start - second.start);
+  return [...splitNumbers(text, 3), ...spaced].sort((first, second) => first.start - second.start);
 }
 
 function lookAround(
@@ -112,15 +112,15 @@ function lookAround(
 function isCode({ digits }: DigitGroup, around: Surroundings, expected: boolean): boolean {
   const { before, after, since, follows, leadsToCard } = around;
   if (isExpiry(digits, around)) return false;
-  if (NAMED_JUST_BEFORE.test(before)) return true;
-  if (OTHER_BEFORE.test(before) || OTHER_AFTER.test(after)) return false;
+  if (endsInCodeName(before)) return true;
+  if (isCalledOther(before) || OTHER_AFTER.test(after)) return false;
   if (expected || follows === 'card' || leadsToCard) return true;
   if (follows === 'code' && CORRECTION.test(since + after.charAt(0))) return true;
   return (
     CODE_NAME.test(since) ||
     NAMED_AFTER.test(after) ||
-    CALLED_JUST_CODE.test(before) ||
-    EXPIRY_JUST_BEFORE.test(before)
+    isCalledJustCode(before) ||
+    endsInExpiry(before)
   );
 }
 
@@ -128,13 +128,13 @@ function isCode({ digits }: DigitGroup, around: Surroundings, expected: boolean)
 function isExpiry(digits: string, around: Surroundings): boolean {
   const { before, after, since, follows, longCode } = around;
   if (!YEAR.test(digits) && !MONTH_AND_YEAR.test(digits)) return false;
-  if (NAMED_JUST_BEFORE.test(before)) return CODE_FOLLOWS.test(after) && before.includes('exp');
-  if (EXPIRY_JUST_BEFORE.test(before) || NAMED_AFTER.test(after)) return false;
+  if (endsInCodeName(before)) return CODE_FOLLOWS.test(after) && before.includes('exp');
+  if (endsInExpiry(before) || NAMED_AFTER.test(after)) return false;
   if (follows === 'card') {
     if (HOLDS_EXPIRY.test(since) || EXPIRY_FOLLOWS.test(after)) return false;
-    return !longCode || YEAR.test(digits) || CALLED_EXPIRY.test(before) || /\d{4}/.test(after);
+    return !longCode || YEAR.test(digits) || isCalledExpiry(before) || /\d{4}/.test(after);
   }
-  if (CALLED_EXPIRY.test(before) || CODE_FOLLOWS.test(after)) return true;
+  if (isCalledExpiry(before) || CODE_FOLLOWS.test(after)) return true;
   return (
     YEAR.test(digits) &&
     /(\d ?[/-]|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ \d,]{0,4}) ?$/.test(
@@ -146,7 +146,7 @@ function isExpiry(digits: string, around: Surroundings): boolean {
 /** The code in digits that also hold the expiry, or that are too many for a code. */
 function readRunOnCode(group: DigitGroup, around: Surroundings): FoundCode | undefined {
   const { before, since, follows, touchesCard } = around;
-  if (NAMED_JUST_BEFORE.test(before)) return group;
+  if (endsInCodeName(before)) return group;
   if (
     follows !== 'card' ||
     ONLY_EXPIRY.test(group.digits) ||

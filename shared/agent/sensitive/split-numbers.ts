@@ -26,16 +26,29 @@ export function foldText(text: string): string {
   });
 }
 
-export function splitNumbers(folded: string): DigitGroup[] {
-  return [...folded.matchAll(/\d+/g)].map(({ 0: digits, index: start }) => ({
-    digits,
-    start,
-    end: start + digits.length,
-  }));
+export function splitNumbers(folded: string, fewestDigits = 1): DigitGroup[] {
+  const groups: DigitGroup[] = [];
+  let start = 0;
+  for (let end = 0; end <= folded.length; end += 1) {
+    const character = folded.charAt(end);
+    if (character >= '0' && character <= '9') continue;
+    if (end - start >= fewestDigits) groups.push({ digits: folded.slice(start, end), start, end });
+    start = end + 1;
+  }
+  return groups;
 }
 
 export function textBefore(folded: string, { start }: Span): string {
   return folded.slice(Math.max(0, start - 64), start);
+}
+
+/** Tests the end of a text. A pattern that ends in `$` would be tried from every position. */
+export function matchEnd(pattern: RegExp): (text: string) => boolean {
+  const backwards = new RegExp(`(?<=${pattern.source})`, 'y');
+  return (text) => {
+    backwards.lastIndex = text.length;
+    return backwards.test(text);
+  };
 }
 
 export function textAfter(folded: string, { end }: Span): string {

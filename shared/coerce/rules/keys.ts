@@ -87,8 +87,11 @@ function splitKey(plan: ObjectPlan, key: string): { head: string; tail: string }
 /** One object, or two that differ when a key came twice, which the caller finds in conflict. */
 function mergeEntries(entries: Entry[]): object[] {
   const lastWins = Object.fromEntries(entries);
-  const clashes = entries.filter(([key, value]) => !isEqual(lastWins[key], value));
-  return clashes.length > 0 ? [lastWins, Object.fromEntries([...entries, ...clashes])] : [lastWins];
+  const clashes = new Map<string, unknown>();
+  for (const [key, value] of entries.toReversed()) {
+    if (!clashes.has(key) && !isEqual(lastWins[key], value)) clashes.set(key, value);
+  }
+  return clashes.size > 0 ? [lastWins, Object.fromEntries([...entries, ...clashes])] : [lastWins];
 }
 
 function isWrapper(key: string, keyCount: number): boolean {

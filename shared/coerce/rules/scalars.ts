@@ -61,11 +61,12 @@ export const enumSpelling: Rule = {
     const isUnclear = typeof value === 'string' && groupOrFraction.test(text);
     const mayBeGrouped = isUnclear && plan.values.includes(Number(text.replace('.', '')));
     const number = mayBeGrouped ? undefined : readNumber(text);
+    const [lowered, folded] = [text.toLowerCase(), foldSpelling(text)];
     const byCase = plan.values.filter(
-      (choice) => isScalar(choice) && String(choice).toLowerCase() === text.toLowerCase(),
+      (choice) => isScalar(choice) && String(choice).toLowerCase() === lowered,
     );
     const byMeaning = plan.values.filter((choice) => {
-      if (typeof choice === 'string') return foldSpelling(choice) === foldSpelling(text);
+      if (typeof choice === 'string') return foldSpelling(choice) === folded;
       return choice !== undefined && (choice === number || choice === readBoolean(value));
     });
     const matches = byCase.length > 0 ? byCase : byMeaning;

@@ -15,25 +15,26 @@ const prefixesByBrand = {
 const ranges = Object.entries(prefixesByBrand).flatMap(([brand, prefixes]) =>
   prefixes.split(' ').map((range) => {
     const [low = '', high = low] = range.split('-');
-    return { brand, low, high };
+    return { brand, low: Number(low.padEnd(6, '0')), high: Number(high.padEnd(6, '9')) };
   }),
 );
 
+const zeroCode = '0'.charCodeAt(0);
+
 /** True for a string of digits whose last is the right check digit. */
 export function passesLuhn(digits: string): boolean {
-  if (!/^\d+$/.test(digits)) return false;
   let sum = 0;
   for (let place = 0; place < digits.length; place += 1) {
-    const value = Number(digits[digits.length - 1 - place]) * (place % 2 === 0 ? 1 : 2);
+    const digit = digits.charCodeAt(digits.length - 1 - place) - zeroCode;
+    if (digit < 0 || digit > 9) return false;
+    const value = place % 2 === 0 ? digit : digit * 2;
     sum += value > 9 ? value - 9 : value;
   }
-  return sum % 10 === 0;
+  return digits !== '' && sum % 10 === 0;
 }
 
-/** Goes by the leading digits alone, so it also knows a mistyped number. */
+/** Goes by the first six digits alone, so it also knows a mistyped number. */
 export function findBrand(digits: string): string | undefined {
-  return ranges.find(({ low, high }) => {
-    const prefix = digits.slice(0, low.length);
-    return prefix.length === low.length && prefix >= low && prefix <= high;
-  })?.brand;
+  const prefix = Number(digits.slice(0, 6).padEnd(6, '0'));
+  return ranges.find(({ low, high }) => prefix >= low && prefix <= high)?.brand;
 }
