@@ -1,0 +1,91 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import ts from 'typescript';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { readPage } from './read-page.js';
+
+const root = resolve(import.meta.dirname, '../..');
+const load = (path) => ({ path, ...readPage(readFileSync(join(root, path), 'utf8')) });
+const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)]
+  .filter((path) => path.endsWith('.md'))
+  .map(load);
+
+const faulty = {
+  path: 'docs/faulty.md',
+  ...readPage(
+    [
+      '# Here',
+      '```ts',
+      "import { defineTool, missing } from 'surehand';",
+      'defineTool(1);',
+      'export const echo = (value) => value;',
+      '```',
+      '[a](tools.md#order) [b](#here) [c](https://example.com) `[d](code.md)`',
+      '[e](missing.md) [f](tools.md#missing) [g](#missing)',
+    ].join('\n'),
+  ),
+};
+
+/** Compiles all samples in one program, against the source. Each fault is `page:line TScode …`. */
+function compileSamples(pages) {
+  const samples = new Map(
+    pages.flatMap(({ path, samples }) =>
+      samples.map((sample) => [join(root, `${path}.${sample.line}.ts`), { path, ...sample }]),
+    ),
+  );
+  const { config } = ts.readConfigFile(join(root, 'tsconfig.json'), ts.sys.readFile);
+  const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, root);
+  const host = ts.createCompilerHost(options);
+  host.readFile = (name) => samples.get(name)?.code ?? ts.sys.readFile(name);
+  const program = ts.createProgram([...samples.keys()], options, host);
+
+  return [...samples].flatMap(([name, { path, line }]) => {
+    const file = program.getSourceFile(name);
+    return [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)].map(
+      ({ start, code, messageText }) =>
+        `${path}:${line + file.getLineAndCharacterOfPosition(start).line} TS${code} ${ts.flattenDiagnosticMessageText(messageText, ' ')}`,
+    );
+  });
+}
+
+function findBrokenLinks(page) {
+  return page.links.filter((link) => {
+    if (/^[a-z]+:/.test(link)) return false;
+    const [file, anchor] = link.split('#');
+    if (!file) return !page.anchors.includes(anchor);
+    const target = resolve(root, dirname(page.path), file);
+    if (!existsSync(target)) return true;
+    return anchor !== undefined && !load(relative(root, target)).anchors.includes(anchor);
+  });
+}
+
+describe('samples', () => {
+  const isPlanted = (fault) => fault.startsWith(faulty.path);
+  let faults;
+  beforeAll(() => {
+    faults = compileSamples([...pages, faulty]);
+  });
+
+  test('all compile under strict TypeScript', () => {
+    expect(pages.flatMap(({ samples }) => samples)).not.toEqual([]);
+    expect(faults.filter((fault) => !isPlanted(fault))).toEqual([]);
+  });
+
+  test('a missing export, a wrong argument and an implicit any are found', () => {
+    expect(faults.filter(isPlanted).map((fault) => fault.split(' ', 2).join(' '))).toEqual([
+      'docs/faulty.md:3 TS2305',
+      'docs/faulty.md:4 TS2345',
+      'docs/faulty.md:5 TS7006',
+    ]);
+  });
+});
+
+describe('links', () => {
+  test.each(pages)('those of $path resolve', (page) => {
+    expect(findBrokenLinks(page)).toEqual([]);
+  });
+
+  test('a missing page or heading is found', () => {
+    expect(findBrokenLinks(faulty)).toEqual(['missing.md', 'tools.md#missing', '#missing']);
+  });
+});
