@@ -54,8 +54,7 @@ export function createStripeGateway(apiKey: string, baseUrl?: string): Gateway {
       try {
         const intent = await stripe.paymentIntents.create(
           {
-            // Stripe counts ISK and UGX in hundredths, unlike ISO 4217.
-            amount: ['ISK', 'UGX'].includes(currency) ? minor * 100 : minor,
+            amount: toStripeAmount(minor, currency),
             currency: currency.toLowerCase(),
             payment_method: await toPaymentMethodId(stripe, key, method),
             allowed_payment_method_types: ['card'],
@@ -93,6 +92,12 @@ async function createClient(apiKey: string, baseUrl = 'https://api.stripe.com'):
   } as const;
   // The default of 80 s would outlast the tool's deadline.
   return new Client(apiKey, { ...address, timeout: 8000, maxNetworkRetries: 1, telemetry: false });
+}
+
+/** Where Stripe's unit differs from ISO 4217's. Nothing is rounded: Stripe refuses a fraction. */
+function toStripeAmount(minor: number, currency: string): number {
+  if (currency === 'MGA') return minor / 100;
+  return currency === 'ISK' || currency === 'UGX' ? minor * 100 : minor;
 }
 
 async function toPaymentMethodId(
