@@ -33,7 +33,7 @@ export const cloudSchema = z
         )
         .refine(
           (role) =>
-            !/^roles\/(owner|editor|viewer|datastore\..*|secretmanager\.(admin|secretAccessor)|run\.(admin|invoker))$/.test(
+            !/^roles\/(owner|editor|viewer|datastore\..*|secretmanager\.(admin|secretAccessor)|run\.(admin|invoker|servicesInvoker|developer|sourceDeveloper))$/.test(
               role,
             ),
           'would reach conversations, or other functions and their secrets; use firestore, secrets or callers',

@@ -28,6 +28,9 @@ export async function deploy(
   const { target, state } = deployment;
   const functions = describeFunctions(deployment, project, bundles);
   const chosen = choose(functions, names);
+  // Services can be listed only once their API is on, which provisioning sees to.
+  if (only !== 'code' && (await state.apis()).includes('run.googleapis.com'))
+    refuseStrangers(deployment, functions, await state.services());
   const versions =
     only === 'code'
       ? await checkSecrets(deployment, chosen)
@@ -36,10 +39,11 @@ export async function deploy(
   const before = await state.services();
   const serviceOf = (name: string, services = before): Service | undefined =>
     services.find((service) => service.name === serviceName(target, name));
-  for (const { name } of functions) refuseStranger(deployment, serviceOf(name));
+  refuseStrangers(deployment, functions, before);
   const present = only === 'provision' ? functions.filter(({ name }) => serviceOf(name)) : chosen;
 
-  for (const group of [present.filter((one) => one.isTool), present.filter((one) => !one.isTool)]) {
+  const isFirstDeploy = !functions.some(({ name }) => serviceOf(name));
+  for (const group of groupInOrder(present, isFirstDeploy)) {
     await mapLimited(group, async (one) => {
       if (only !== 'provision')
         await deployFunction(deployment, one, versions, serviceOf(one.name));
@@ -69,10 +73,26 @@ function choose(functions: CloudFunction[], names: string[]): CloudFunction[] {
   return functions.filter(({ name }) => names.length === 0 || names.includes(name));
 }
 
-function refuseStranger({ target }: Deployment, service: Service | undefined): void {
-  if (!service || service.labels[LABELS.deployment] === deploymentName(target)) return;
+/** gcloud creates the region's image repository if it is missing, and fails if it loses a race to. */
+function groupInOrder(functions: CloudFunction[], isFirstDeploy: boolean): CloudFunction[][] {
+  const alone = functions.slice(0, isFirstDeploy ? 1 : 0);
+  const rest = functions.slice(alone.length);
+  return [alone, rest.filter((one) => one.isTool), rest.filter((one) => !one.isTool)];
+}
+
+function refuseStrangers(
+  { target }: Deployment,
+  functions: CloudFunction[],
+  services: Service[],
+): void {
+  const names = functions.map(({ name }) => serviceName(target, name));
+  const stranger = services.find(
+    ({ name, labels }) =>
+      names.includes(name) && labels[LABELS.deployment] !== deploymentName(target),
+  );
+  if (!stranger) return;
   throw new Error(
-    `The service ${service.name} exists, and is not this deployment's. Set a "prefix" in surehand.json.`,
+    `The service ${stranger.name} exists, and is not this deployment's. Set a "prefix" in surehand.json.`,
   );
 }
 
