@@ -9,7 +9,7 @@ export interface LocalModel {
   close(): Promise<void>;
 }
 
-export const STAND_IN = 'the offline stand-in (keyword matching, no language model)';
+const STAND_IN = 'the offline stand-in (keyword matching, no language model)';
 
 export async function chooseModel(environment: NodeJS.ProcessEnv): Promise<LocalModel> {
   const { GEMINI_API_KEY, GOOGLE_API_KEY, GOOGLE_GEMINI_BASE_URL, GEMINI_MODEL } = environment;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { methodNotAllowed } from '../../shared/http/create-handler.js';
+import { methodNotAllowed, sendProblem } from '../../shared/http/create-handler.js';
 import { HttpProblem } from '../../shared/http/problem.js';
 
 export interface Route {
@@ -81,13 +81,4 @@ function refuseOtherSites({ headers }: IncomingMessage): void {
       'The local stack takes no requests from other origins.',
     );
   }
-}
-
-function sendProblem(response: ServerResponse, problem: HttpProblem): void {
-  if (response.headersSent) return void response.destroy();
-  response.writeHead(problem.status, {
-    ...problem.headers,
-    'content-type': 'application/problem+json',
-  });
-  response.end(JSON.stringify(problem));
 }

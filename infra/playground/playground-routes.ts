@@ -16,8 +16,8 @@ const POLICY =
 export function playgroundRoutes(): Route[] {
   return [
     asset('/', /^\/(\?|$)/, 'text/html', () => readFile(join(PAGE, 'index.html'), 'utf8')),
-    asset('', /^\/playground\.css$/, 'text/css', () => readFile(join(PAGE, 'style.css'), 'utf8')),
-    asset('', /^\/playground\.js$/, 'text/javascript', bundlePage),
+    asset('', /^\/playground\.css$/, 'text/css', () => bundle('style.css')),
+    asset('', /^\/playground\.js$/, 'text/javascript', () => bundle('main.ts')),
   ];
 }
 
@@ -39,9 +39,9 @@ function asset(label: string, pattern: RegExp, type: string, read: () => Promise
   };
 }
 
-async function bundlePage(): Promise<string> {
+async function bundle(entry: string): Promise<string> {
   const { outputFiles } = await build({
-    entryPoints: [join(PAGE, 'main.ts')],
+    entryPoints: [join(PAGE, entry)],
     bundle: true,
     format: 'esm',
     plugins: [libraryPlugin],
