@@ -43,7 +43,10 @@ describe('the reference app', () => {
     expect(deploys(commands)).toHaveLength(10);
     expect(deploys(commands).at(-1)[2]).toBe('agent');
     for (const args of deploys(commands)) expect(args).toContain('--no-allow-unauthenticated');
-    expect(membersOf(commands, 'run.invoker')).toEqual(Array(8).fill(account('agent')));
+    expect(membersOf(commands, 'run.invoker').sort()).toEqual([
+      ...Array(8).fill(account('agent')),
+      ...Array(7).fill(account('mcp')),
+    ]);
   });
 
   test('conversations and secrets are reached only by their owners', () => {
