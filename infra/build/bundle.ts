@@ -1,6 +1,8 @@
 import { mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { build, type BuildFailure, type Plugin } from 'esbuild';
+import { BUILTINS_NAMESPACE, builtinsPlugin } from './builtins-plugin.js';
+import { googleClientsPlugin, UNUSED_NAMESPACE } from './google-clients-plugin.js';
 import { locatePackage } from './installed-package.js';
 import { libraryPlugin } from './library-plugin.js';
 import { dependencyDirectories, FRAMEWORK } from './library.js';
@@ -44,8 +46,16 @@ const PACKAGE = { private: true, type: 'module', main: 'index.js' };
 /** Makes a runnable folder in memory, so that a failure leaves the last good one untouched. */
 export async function bundle(options: BundleOptions): Promise<Bundle> {
   const { plugins = [] } = options;
-  const lean = await runBundler({ ...options, plugins: [...plugins, zodLocalesPlugin] });
-  return usesLocales(lean.sources, lean.files['index.js'] ?? '') ? runBundler(options) : lean;
+  const clients = googleClientsPlugin();
+  const trims = [zodLocalesPlugin, clients.plugin];
+  const lean = await runBundler({ ...options, plugins: [...plugins, ...trims] });
+  // Only a finished bundle shows whether the project's own code needs what was left out.
+  const needed = [usesLocales(lean.sources, lean.files['index.js'] ?? ''), clients.isShared()];
+  if (!needed.includes(true)) return lean;
+  return runBundler({
+    ...options,
+    plugins: [...plugins, ...trims.filter((_, index) => !needed[index])],
+  });
 }
 
 async function runBundler(options: BundleOptions): Promise<Bundle> {
@@ -62,7 +72,7 @@ async function runBundler(options: BundleOptions): Promise<Bundle> {
     banner: { js: COMMONJS_GLOBALS },
     external: [FRAMEWORK, ...external],
     nodePaths: dependencyDirectories,
-    plugins: [libraryPlugin, ...plugins, packagesPlugin(packages, found)],
+    plugins: [builtinsPlugin, libraryPlugin, ...plugins, packagesPlugin(packages, found)],
     sourcemap: true,
     sourcesContent: false,
     metafile: true,
@@ -84,7 +94,13 @@ async function runBundler(options: BundleOptions): Promise<Bundle> {
     },
     sources: Object.keys(metafile.inputs)
       .filter((path) => path !== '<entry>' && !path.includes('node_modules/'))
-      .filter((path) => !/^(\(disabled\)|<data:)/.test(path) && !path.startsWith(LOCALES_NAMESPACE))
+      .filter((path) => !/^(\(disabled\)|<data:)/.test(path))
+      .filter(
+        (path) =>
+          ![BUILTINS_NAMESPACE, LOCALES_NAMESPACE, UNUSED_NAMESPACE].some((name) =>
+            path.startsWith(name),
+          ),
+      )
       .map((path) => resolve(root, path)),
     links: Object.fromEntries(names.map((name) => [name, chooseFolder(name, root, found)])),
   };

@@ -12,6 +12,7 @@ export type ErrorCode =
   | 'declined'
   | 'forbidden'
   | 'unknown_tool'
+  | 'too_many_calls'
   | 'unavailable'
   | 'internal'
   | (string & {});

@@ -7,7 +7,13 @@ import { success } from '../../shared/index.js';
 import { call, say, serve, spyTool, startAgent, together } from '../support/agent.js';
 import { skipTime, stopClock } from '../support/durability.js';
 
-afterEach(() => void vi.unstubAllEnvs().unstubAllGlobals());
+// Only an https address gets an ID token, and the loopback tool has no certificate.
+vi.mock('node:https', async () => {
+  const { request } = await import('node:http');
+  return { request: (url, ...rest) => request(url.replace('https:', 'http:'), ...rest) };
+});
+
+afterEach(() => void vi.unstubAllEnvs());
 
 const done = { status: 'Success', repairs: [], state: {} };
 const answerWith = (body) => (response) => response.end(JSON.stringify(body));
@@ -95,10 +101,8 @@ describe('a remote tool', () => {
     const { calls, url, ...remote } = await startRemote([answerWith(done)]);
     // A refresh that overlaps the first call would fetch a token of its own.
     const tool = { ...remote.tool, fetchManifest: undefined };
-    const origin = 'https://pay.example.com';
-    const realFetch = fetch;
+    const origin = url.replace('http:', 'https:');
     vi.stubEnv('SUREHAND_URL_PAY', `${origin}/`);
-    vi.stubGlobal('fetch', (to, init) => realFetch(to === `${origin}/` ? url : to, init));
 
     await runScript([tool], [call('pay'), call('pay', { note: 'more' })]);
     skipTime(3_500_000);

@@ -26,6 +26,8 @@ test.each([
   ['node_modules/@google/genai/', ['agent']],
   ['node_modules/stripe/', ['getPayment', 'listPayments', 'processPayment']],
   ['libsql', []],
+  ['node_modules/@grpc/', []],
+  ['class FirestoreAdminClient', []],
   ['zod/v4/locales/fr.js', []],
   ['SUREHAND_VAULT_SECRET', ['agent']],
   [

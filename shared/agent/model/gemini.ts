@@ -8,6 +8,7 @@ import type {
   GoogleGenAIOptions,
   ThinkingLevel,
 } from '@google/genai';
+import { lightFetch } from '../../http/light-fetch.js';
 import type { AgentOptions } from '../agent-options.js';
 import { guardStream } from './guard-stream.js';
 import { chooseModel } from './model-name.js';
@@ -21,6 +22,8 @@ export interface Prompt {
 
 export interface Gemini {
   model: string;
+  /** Loads the client in the background, for a cold instance that is waiting on its store. */
+  warmUp(): void;
   /** One request. Without `stream`, its whole response is the only chunk. */
   generate(
     prompt: Prompt,
@@ -33,6 +36,18 @@ export function createGemini(options: AgentOptions): Gemini {
   return {
     get model() {
       return chooseModel(options.model);
+    },
+    warmUp() {
+      // After the store's request has gone out. `generate` reports a failure.
+      if (!client)
+        setTimeout(
+          () =>
+            void import('@google/genai').then(
+              () => new Headers(),
+              () => {},
+            ),
+          1,
+        );
     },
     async *generate(prompt, { stream, signal }) {
       checkCredentials(options.gemini);
@@ -68,7 +83,10 @@ async function connect(given: GoogleGenAIOptions = {}): Promise<GoogleGenAI> {
     // The client's default differs between its majors.
     apiVersion: usesVertex(given) ? 'v1beta1' : 'v1beta',
     ...given,
-    httpOptions: { ...given.httpOptions, fetch: guardStream(given.httpOptions?.fetch ?? fetch) },
+    httpOptions: {
+      ...given.httpOptions,
+      fetch: guardStream(given.httpOptions?.fetch ?? lightFetch),
+    },
   });
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { lightFetch } from '../../http/light-fetch.js';
 import { requireSetting } from '../../http/settings.js';
 import { formatTraceparent } from '../../http/trace.js';
 import type { ToolManifest } from '../../tool/manifest.js';
@@ -8,7 +9,7 @@ import { fetchIdToken } from './id-tokens.js';
 import { toolUrlVariable } from './tool-url.js';
 
 // The connection was never made.
-const UNREACHED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
+const UNREACHED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'];
 
 const notes = z.object({
   instructions: z.array(z.string()).optional(),
@@ -54,12 +55,10 @@ async function send(name: string, init: RequestInit): Promise<unknown> {
   } catch (cause) {
     throw new NotDeliveredError(`${name} cannot be called.`, { cause });
   }
-  const response = await fetch(url, { ...init, headers, redirect: 'error' }).catch(
-    (error: Error) => {
-      const { code = '' } = (error.cause ?? {}) as { code?: string };
-      throw UNREACHED.includes(code) ? new NotDeliveredError(`${name}: ${code}.`) : error;
-    },
-  );
+  const response = await lightFetch(url, { ...init, headers }).catch((error: Error) => {
+    const { code = '' } = (error.cause ?? {}) as { code?: string };
+    throw UNREACHED.includes(code) ? new NotDeliveredError(`${name}: ${code}.`) : error;
+  });
   if (response.ok) return response.json();
   await response.body?.cancel();
   // Below 500 the request itself was turned away, by IAM, a full service or the body's limits.

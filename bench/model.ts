@@ -1,0 +1,44 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Content } from '@google/genai';
+
+export const REPLY = 'It is 18 degrees.';
+const CALLS: Record<string, object> = {
+  'Weather?': { name: 'getWeather', args: { city: 'Oslo' } },
+  'Note this.': { name: 'saveNote', args: { note: 'Milk' } },
+};
+const usageMetadata = { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 };
+
+/**
+ * One model for every contender: the two messages above get a call first, and all end in `REPLY`.
+ * It checks nothing, since the tests' strict server refuses keywords that the peers send.
+ */
+export async function startModel() {
+  const model = { delayMs: 0, promptCharacters: 0, toolResults: 0 };
+  const server = createServer(async (request, response) => {
+    const body = await text(request);
+    model.promptCharacters = body.length;
+    if (model.delayMs > 0) await sleep(model.delayMs);
+    const [part] = (JSON.parse(body) as { contents: Content[] }).contents.at(-1)?.parts ?? [];
+    if (JSON.stringify(part?.functionResponse ?? '').includes('"celsius":18')) model.toolResults++;
+    const functionCall = CALLS[part?.text ?? ''];
+    const parts = [functionCall ? { functionCall, thoughtSignature: 'c2lnbmVk' } : { text: REPLY }];
+    const answer = JSON.stringify({
+      candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }],
+      usageMetadata,
+    });
+    const stream = request.url?.includes('alt=sse');
+    response.writeHead(200, { 'content-type': stream ? 'text/event-stream' : 'application/json' });
+    response.end(stream ? `data: ${answer}\n\n` : answer);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return Object.assign(model, {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    close: () => server.close().closeAllConnections(),
+  });
+}
+
+export type Model = Awaited<ReturnType<typeof startModel>>;

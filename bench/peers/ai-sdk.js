@@ -1,0 +1,39 @@
+import { createGoogleGenerativeAI } from '@ai-sdk/google';
+import { Firestore } from '@google-cloud/firestore';
+import { generateText, stepCountIs, tool } from 'ai';
+import * as z from 'zod';
+
+const google = createGoogleGenerativeAI({
+  apiKey: process.env.GEMINI_API_KEY,
+  baseURL: `${process.env.GOOGLE_GEMINI_BASE_URL}/v1beta`,
+});
+const sessions = new Firestore().collection('aiSdkSessions');
+const tools = {
+  getWeather: tool({
+    description: 'Gives the weather.',
+    inputSchema: z.object({ city: z.string() }),
+    execute: ({ city }) => ({ city, celsius: 18 }),
+  }),
+  saveNote: tool({
+    description: 'Saves a note.',
+    inputSchema: z.object({ note: z.string() }),
+    execute: ({ note }) => ({ note }),
+  }),
+};
+
+export async function handler({ body: { sessionId, text } }, response) {
+  const document = sessions.doc(sessionId);
+  const messages = [
+    ...JSON.parse((await document.get()).get('messages') ?? '[]'),
+    { role: 'user', content: text },
+  ];
+  const result = await generateText({
+    model: google('gemini-3.8-flash'),
+    instructions: 'Be brief.',
+    messages,
+    tools,
+    stopWhen: stepCountIs(10),
+  });
+  await document.set({ messages: JSON.stringify([...messages, ...result.responseMessages]) });
+  response.json({ reply: result.text });
+}

@@ -1,0 +1,3 @@
+export function handler(_request, response) {
+  response.json({});
+}

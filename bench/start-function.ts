@@ -1,0 +1,92 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer, request as forward } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { fileURLToPath } from 'node:url';
+
+const FRAMEWORK = fileURLToPath(
+  new URL('../node_modules/@google-cloud/functions-framework/build/src/main.js', import.meta.url),
+);
+const PRELOAD = fileURLToPath(new URL('listen-on-loopback.cjs', import.meta.url));
+
+export interface RunningFunction {
+  url: string;
+  /** Resident memory, now and at its peak. */
+  memory(): { mebibytes: number; peak: number };
+  /** The end of what it wrote to standard error. */
+  errors(): string;
+  stop(): Promise<void>;
+}
+
+/** Starts a folder under functions-framework, as Cloud Run does, and resolves once it listens. */
+export async function startFunction(
+  folder: string,
+  env: NodeJS.ProcessEnv,
+  nodeFlags: string[] = [],
+): Promise<RunningFunction> {
+  const args = [
+    ...nodeFlags,
+    '--require',
+    PRELOAD,
+    FRAMEWORK,
+    '--target=handler',
+    `--source=${folder}`,
+  ];
+  const child = spawn(process.execPath, args, {
+    env: { PORT: '0', ...env },
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+  });
+  let errors = '';
+  child.stderr!.on('data', (text) => (errors = (errors + text).slice(-4000)));
+  const closed = once(child, 'close');
+  const [port] = await Promise.race([once(child, 'message'), closed.then(() => [undefined])]);
+  if (!port) throw new Error(`${folder} did not start: ${errors}`);
+  return {
+    url: `http://127.0.0.1:${port}`,
+    errors: () => errors,
+    memory() {
+      const status = readFileSync(`/proc/${child.pid}/status`, 'utf8');
+      const read = (field: string): number =>
+        Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]) / 1024;
+      return { mebibytes: read('VmRSS'), peak: read('VmHWM') };
+    },
+    async stop() {
+      child.kill('SIGKILL');
+      await closed;
+    },
+  };
+}
+
+/** An address that starts its function with the first request, as Cloud Run's front end does. */
+export async function startOnDemand(
+  start: () => Promise<RunningFunction>,
+): Promise<Pick<RunningFunction, 'url' | 'stop'>> {
+  let starting: Promise<RunningFunction> | undefined;
+  const server = createServer(async (request, response) => {
+    const { url } = await (starting ??= start());
+    const onward = forward(
+      url + request.url,
+      { method: request.method, headers: request.headers },
+      (answer) => {
+        answer.pipe(response.writeHead(answer.statusCode!, answer.headers));
+      },
+    );
+    request.pipe(onward.on('error', () => response.destroy()));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    async stop() {
+      server.close().closeAllConnections();
+      await (await starting)?.stop();
+    },
+  };
+}
+
+export async function post(url: string, body: object): Promise<Record<string, unknown>> {
+  const headers = { 'content-type': 'application/json', 'x-user-id': 'demo' };
+  const response = await fetch(url, { method: 'POST', headers, body: JSON.stringify(body) });
+  if (!response.ok) throw new Error(`${url} answered ${response.status}: ${await response.text()}`);
+  return (await response.json()) as Record<string, unknown>;
+}
