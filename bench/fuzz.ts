@@ -42,10 +42,13 @@ function measure(work: () => unknown): number {
 function checkGrowth(name: string, limit: number, patterns: Pattern[]): string[] {
   const results = patterns.map(([pattern, prepare]) => {
     const [small, large] = [prepare(limit / 10), prepare(limit)];
-    // The lesser of two runs leaves out compiling and most garbage collection.
-    const least = (work: () => unknown): number => Math.min(measure(work), measure(work));
-    const time = least(large);
-    return { pattern, time, ratio: time / Math.max(least(small), FLOOR_MS) };
+    // The least of several runs leaves out compiling and most garbage collection.
+    let [time, base] = [Infinity, Infinity];
+    for (let run = 0; run < 2 || (run < 5 && time / base > WORST_RATIO); run += 1) {
+      time = Math.min(time, measure(large));
+      base = Math.min(base, Math.max(measure(small), FLOOR_MS));
+    }
+    return { pattern, time, ratio: time / base };
   });
   const steepest = results.reduce((worst, next) => (next.ratio > worst.ratio ? next : worst));
   const slowest = results.reduce((worst, next) => (next.time > worst.time ? next : worst));

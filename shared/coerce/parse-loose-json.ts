@@ -4,6 +4,7 @@ const space = /\s*/y;
 const bareKey = /[\p{L}_$][\p{L}\d_$-]*|\d+/uy;
 const number = /-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?/y;
 const word = /true|false|null|True|False|None/y;
+const plainText = /[^"'\\]*/y;
 const escapeCode = /u[\da-fA-F]{4}|x[\da-fA-F]{2}|["'\\/bfnrt]/y;
 const controls: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
 
@@ -33,9 +34,10 @@ export function parseLooseJson(text: string): { value: unknown; doubt?: string }
   function readString(): string | undefined {
     const quote = ['"', "'"].find(take);
     if (!quote) return undefined;
-    let result = '';
+    let result = match(plainText) ?? '';
     for (let next = text[position++]; next !== quote; next = text[position++]) {
       result += next === '\\' ? readEscape() : (next ?? giveUp());
+      result += match(plainText) ?? '';
     }
     return result;
   }
