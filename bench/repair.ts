@@ -13,6 +13,11 @@ const shape = z.discriminatedUnion('kind', [
 
 const VALID: [string, z.ZodType, unknown][] = [
   [
+    'refinement',
+    z.object({ from: z.int(), to: z.int() }).refine(({ from, to }) => from < to),
+    { from: 1, to: 2 },
+  ],
+  [
     'scalars',
     z.object({ city: z.string(), nights: z.int(), unit: z.enum(['c', 'f']).optional() }),
     { city: 'Oslo', nights: 3 },

@@ -18,7 +18,7 @@ export function invalidArguments(issues: Issue[]): Failure {
   const listed = issues.slice(0, MOST_LISTED);
   const sentences = listed.map((issue) => issue.message);
   if (issues.length > listed.length) {
-    sentences.push(`There are ${issues.length - listed.length} more problems.`);
+    sentences.push(`There are at least ${issues.length - listed.length} more problems.`);
   }
   return failure('invalid_arguments', sentences.join(' '), {
     issues: listed,

@@ -138,3 +138,13 @@ test('holds every planted card and code, and changes nothing else', () => {
     expect(read(message), message).toEqual({ shape, held: [card, code], mistypedCard: false });
   }
 });
+
+test.each(['6362970000457013', '5067 0000 0000 0009', '9999 9999 9999 9995'])(
+  '%s is hidden, though its brand is rare or unknown',
+  (number) => {
+    const options = { taken: ['CARD'], askedFor: [], nextPlaceholder: () => '<CARD_1>' };
+    expect(redact(`Use ${number}`, options).values).toMatchObject([
+      { value: number.replaceAll(' ', '') },
+    ]);
+  },
+);

@@ -143,7 +143,8 @@ function scoreValid({ digits, label, whole, lengths, usual }: Reading, printed: 
   const likely =
     label === 'card'
       ? printed || whole
-      : usual.length > 0 && printed && (whole || lengths.length === 1);
+      : lengths.join(' ') === '4 4 4 4' ||
+        (usual.length > 0 && printed && (whole || lengths.length === 1));
   return likely ? SCORE.unusual : 0;
 }
 

@@ -6,10 +6,13 @@ const prefixesByBrand = {
   Mir: '2200-2204',
   'Diners Club': '300-305 3095 36 38-39',
   JCB: '3528-3589',
+  Elo: '506699-506778 509 627780 636297 636368',
+  Hipercard: '606282',
+  Verve: '506099-506198 507865-507964',
   RuPay: '508 6061-6085 652150-653149 82',
   Discover: '6011 644-649 65',
   UnionPay: '62 8100-8171',
-  Maestro: '5018 5020 5038 56-58 6304 639 67',
+  Maestro: '50 56-59 63 67',
 };
 
 const ranges = Object.entries(prefixesByBrand).flatMap(([brand, prefixes]) =>
