@@ -104,7 +104,7 @@ try {
   const lost = [];
   for (const conversation of conversations) lost.push(...(await findLost(conversation)));
   const { count, ...chargeFaults } = await auditCharges(conversations);
-  const limitFaults = await tryLimits(fleet.agentUrls[0]!);
+  const limitFaults = await tryLimits(fleet.running.get('agent 1')!);
   const peaks = new Map(
     [...fleet.running].map(([name, one]) => [
       name,

@@ -1,10 +1,11 @@
 import { gzipSync } from 'node:zlib';
+import type { RunningFunction } from '../start-function.js';
 
 const AT_ONCE = 10;
 const json = (text: string): string => JSON.stringify({ text });
 
 /** Sends an agent the most that each limit allows, and more, several at once. Gives what went wrong. */
-export async function tryLimits(url: string): Promise<string[]> {
+export async function tryLimits({ url, memory }: RunningFunction): Promise<string[]> {
   const bomb = gzipSync(Buffer.alloc(500_000_000));
   const chunks = () =>
     ReadableStream.from(Array.from({ length: 30 }, () => Buffer.alloc(1_000_000)));
@@ -12,7 +13,8 @@ export async function tryLimits(url: string): Promise<string[]> {
     ['a 30 MB body', 413, () => ({ body: Buffer.alloc(30_000_000) })],
     ['a 30 MB chunked body', 413, () => ({ body: chunks(), duplex: 'half' })],
     ['500 MB, compressed', 413, () => ({ body: bomb, headers: { 'content-encoding': 'gzip' } })],
-    ['1 MiB of nesting', 400, () => ({ body: '['.repeat(500_000) + ']'.repeat(500_000) })],
+    ['50,000 levels of nesting', 400, () => ({ body: '['.repeat(50_000) + ']'.repeat(50_000) })],
+    ['1 MiB of nesting', 413, () => ({ body: '['.repeat(500_000) + ']'.repeat(500_000) })],
     ['100,001 characters', 413, () => ({ body: json('x'.repeat(100_001)) })],
     ['100,000 emoji', 200, () => ({ body: json('😀'.repeat(100_000)) })],
     ['100,000 characters of cards', 200, () => ({ body: json('4242424242424242, '.repeat(5555)) })],
@@ -32,6 +34,7 @@ export async function tryLimits(url: string): Promise<string[]> {
     const statuses = await Promise.all(
       paths.map((path, user) => post(user, path, init()).then((answer) => answer.status, String)),
     );
+    console.log(`  ${AT_ONCE} × ${name}: ${memory().peak.toFixed(0)} MiB at most so far`);
     if (statuses.some((other) => other !== status)) faults.push(`${name}: ${statuses.join(' ')}`);
   }
 

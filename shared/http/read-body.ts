@@ -5,6 +5,8 @@ import type * as z from 'zod';
 import { HttpProblem } from './problem.js';
 
 const MAX_BODY_BYTES = 1024 * 1024;
+// Parsed, two bytes of `[]` take a hundred or so, which lets small bodies exhaust an instance.
+const MOST_CONTAINERS = 50_000;
 
 const DECOMPRESSORS = new Map([
   ['gzip', gunzip],
@@ -36,12 +38,27 @@ export async function readJson(request: HostedRequest): Promise<unknown> {
   if (bytes.length > MAX_BODY_BYTES) throw tooLarge();
   // TextDecoder drops a byte order mark.
   const text = new TextDecoder().decode(bytes);
+  if (text.length > MOST_CONTAINERS && countContainers(text) > MOST_CONTAINERS) {
+    throw new HttpProblem(413, 'body_too_large', 'The body has over 50,000 objects and lists.');
+  }
   try {
     return text.trim() === '' ? {} : JSON.parse(text);
   } catch {
     // The parser's message quotes the body, which may hold a card.
     throw new HttpProblem(400, 'invalid_json', 'The body is not valid JSON.');
   }
+}
+
+function countContainers(json: string): number {
+  let count = 0;
+  let inString = false;
+  for (let index = 0; index < json.length; index++) {
+    const character = json[index];
+    if (character === '"') inString = !inString;
+    else if (character === '\\') index++;
+    else if (!inString && (character === '[' || character === '{')) count++;
+  }
+  return count;
 }
 
 function recoverBytes({ rawBody, body = {} }: HostedRequest): Buffer {

@@ -91,3 +91,12 @@ test("logs have the session, turn, tool, repairs, latency and tokens, and no use
   ]);
   expect(log.mock.calls.join()).not.toContain('zebra');
 });
+
+test('a body may have 50,000 objects and lists, and brackets in text do not count', async () => {
+  const agent = await startAgent();
+  const session = await agent.open();
+  const post = (lists) =>
+    agent.request('POST', `${session.path}/messages`, { text: 'Hi', lists: Array(lists).fill([]) });
+  expect([(await post(49_998)).status, (await post(49_999)).status]).toEqual([200, 413]);
+  expect((await session.post(`"${'['.repeat(60_000)}`)).status).toBe(200);
+});
