@@ -50,6 +50,7 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },
+  { files: ['bench/**/*.{js,cjs}'], languageOptions: { globals: { process: 'readonly' } } },
   ...layerRules,
   forbidImports(
     ['infra/**'],

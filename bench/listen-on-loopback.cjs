@@ -1,5 +1,5 @@
 // Keeps functions-framework off other interfaces, and tells the parent its port.
-const { Server } = require('node:net');
+const { Server } = process.getBuiltinModule('node:net');
 
 const { listen } = Server.prototype;
 Server.prototype.listen = function (port, onListening) {
