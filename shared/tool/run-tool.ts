@@ -79,7 +79,9 @@ async function answerAgain(call: Call): Promise<Envelope> {
       return earlier ? checkOutcome(earlier) : admission.refusal;
     }
     const { approvedSummary, secrets } = request.context ?? {};
-    return approvedSummary === undefined && !secrets ? admission.refusal : unknownOutcome();
+    // Without an approval, only a sensitive value that has since gone can change the verdict.
+    const mayHaveLapsed = secrets !== undefined && admission.refusal.status === 'Error';
+    return approvedSummary !== undefined || mayHaveLapsed ? unknownOutcome() : admission.refusal;
   } catch (error) {
     logFault(context.log, 'A tool threw on a repeated call', error);
     return unknownOutcome();

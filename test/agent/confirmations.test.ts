@@ -181,3 +181,8 @@ test('a repeat that confirm refuses is what recover finds, and Unknown without r
   expect((await repeat(() => undefined)).error.code).toBe('used');
   expect((await repeat(undefined)).status).toBe('Unknown');
 });
+
+test('a repeat that was never approved asks again, also with sensitive values', async () => {
+  const response = await callTool(sender(), { amount: 2 }, { repeated: true, secrets: {} });
+  expect(response.status).toBe('NeedsConfirmation');
+});
