@@ -1,3 +1,4 @@
+import { choosesVertex } from '../../shared/agent/model/chooses-vertex.js';
 import { DEFAULT_MODEL } from '../../shared/agent/model/model-name.js';
 import { startStandIn } from '../stand-in/start-stand-in.js';
 
@@ -13,7 +14,7 @@ const STAND_IN = 'the offline stand-in (keyword matching, no language model)';
 
 export async function chooseModel(environment: NodeJS.ProcessEnv): Promise<LocalModel> {
   const { GEMINI_API_KEY, GOOGLE_API_KEY, GOOGLE_GEMINI_BASE_URL, GEMINI_MODEL } = environment;
-  if (!GEMINI_API_KEY && !GOOGLE_API_KEY && !usesVertex(environment)) {
+  if (!GEMINI_API_KEY && !GOOGLE_API_KEY && !choosesVertex(environment)) {
     const standIn = await startStandIn();
     return {
       description: STAND_IN,
@@ -34,9 +35,4 @@ export async function chooseModel(environment: NodeJS.ProcessEnv): Promise<Local
     environment: { GEMINI_API_KEY, GOOGLE_API_KEY },
     close: () => Promise.resolve(),
   };
-}
-
-function usesVertex(environment: NodeJS.ProcessEnv): boolean {
-  const flag = environment.GOOGLE_GENAI_USE_ENTERPRISE ?? environment.GOOGLE_GENAI_USE_VERTEXAI;
-  return flag?.trim().toLowerCase() === 'true';
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { OAuth2Client } from 'google-auth-library';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { call, say, serve, spyTool, startAgent, startModel } from '../support/agent.js';
+import { geminiOptions } from '../support/gemini-options.js';
 
 vi.mock('node:timers/promises', () => ({ setTimeout: vi.fn(async () => {}) }));
 beforeEach(() => void vi.mocked(sleep).mockClear());
@@ -16,19 +16,8 @@ const key = { 'idempotency-key': 'one' };
 describe.each(['API key', 'Vertex'])('by %s', (backend) => {
   async function start(script, options = {}) {
     const model = await startModel(script);
-    const authClient = new OAuth2Client();
-    authClient.setCredentials({ access_token: 'fixed' });
-    const access =
-      backend === 'Vertex'
-        ? {
-            enterprise: true,
-            project: 'demo',
-            location: 'global',
-            googleAuthOptions: { authClient },
-          }
-        : { apiKey: 'test' };
     const tools = [spyTool('look', { readOnly: true }), spyTool('act')];
-    const gemini = { ...access, httpOptions: { baseUrl: model.url } };
+    const gemini = geminiOptions(backend, model.url);
     const agent = await startAgent({ model, tools, gemini, ...options });
     return { model, look: tools[0], act: tools[1], session: await agent.open() };
   }

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { OAuth2Client } from 'google-auth-library';
 import { describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
 import { spyTool, startAgent, startModel } from '../support/agent.js';
+import { geminiOptions } from '../support/gemini-options.js';
 
 vi.mock('node:timers/promises', () => ({ setTimeout: async () => {} }));
 
@@ -66,19 +66,8 @@ describe.each(['API key', 'Vertex'])('by %s', (backend) => {
     const { reply, calls = [], stopped, status, code, requests = 1 } = expected;
     const recording = { status: Number(statuses[file]), raw: read(file) };
     const model = await startModel(Array(requests).fill(recording), { anySignature: true });
-    const authClient = new OAuth2Client();
-    authClient.setCredentials({ access_token: 'fixed' });
-    const access =
-      backend === 'Vertex'
-        ? {
-            enterprise: true,
-            project: 'demo',
-            location: 'global',
-            googleAuthOptions: { authClient },
-          }
-        : { apiKey: 'test' };
     const tools = [...toolNames].map((name) => spyTool(name, { parameters: z.object({}) }));
-    const gemini = { ...access, httpOptions: { baseUrl: model.url } };
+    const gemini = geminiOptions(backend, model.url);
     const session = await (await startAgent({ model, tools, gemini })).open();
 
     if (code) {

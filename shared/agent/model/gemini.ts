@@ -10,6 +10,7 @@ import type {
 } from '@google/genai';
 import { lightFetch } from '../../http/light-fetch.js';
 import type { AgentOptions } from '../agent-options.js';
+import { choosesVertex } from './chooses-vertex.js';
 import { guardStream } from './guard-stream.js';
 import { chooseModel } from './model-name.js';
 
@@ -39,15 +40,7 @@ export function createGemini(options: AgentOptions): Gemini {
     },
     warmUp() {
       // After the store's request has gone out. `generate` reports a failure.
-      if (!client)
-        setTimeout(
-          () =>
-            void import('@google/genai').then(
-              () => new Headers(),
-              () => {},
-            ),
-          1,
-        );
+      if (!client) setTimeout(() => void preload().catch(() => {}), 1);
     },
     async *generate(prompt, { stream, signal }) {
       checkCredentials(options.gemini);
@@ -73,8 +66,13 @@ export function checkCredentials(given: GoogleGenAIOptions = {}): void {
 }
 
 function usesVertex(given: GoogleGenAIOptions): boolean {
-  const setting = process.env.GOOGLE_GENAI_USE_ENTERPRISE ?? process.env.GOOGLE_GENAI_USE_VERTEXAI;
-  return given.enterprise ?? given.vertexai ?? setting?.trim().toLowerCase() === 'true';
+  return given.enterprise ?? given.vertexai ?? choosesVertex(process.env);
+}
+
+async function preload(): Promise<void> {
+  await import('@google/genai');
+  // Node loads the classes of `fetch` on first use, and the client needs them.
+  new Headers();
 }
 
 async function connect(given: GoogleGenAIOptions = {}): Promise<GoogleGenAI> {
