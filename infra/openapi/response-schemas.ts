@@ -32,6 +32,11 @@ const toolNotes = z.object({
   erase: kinds.optional(),
 });
 const call = z.object({ name: z.string(), args: z.unknown(), repairs, result: envelope });
+const receipt = z.object({
+  id: z.string(),
+  status: z.enum(['done', 'not_done', 'pending', 'unknown']),
+  text: z.string(),
+});
 const confirmation = z.object({ id: z.string(), summary: z.string() });
 const usage = z.object({
   inputTokens: z.int(),
@@ -49,6 +54,8 @@ export const responseSchemas = {
   Confirmation: confirmation satisfies z.ZodType<Api.Confirmation>,
   Turn: z.object({
     reply: z.string(),
+    receipts: z.array(receipt),
+    cutShort: z.boolean().optional(),
     confirmation: confirmation.optional(),
     stopped: z
       .enum([
@@ -78,6 +85,8 @@ export const responseSchemas = {
         role: z.enum(['user', 'model']),
         text: z.string(),
         createdAt: time,
+        receipts: z.array(receipt).optional(),
+        cutShort: z.boolean().optional(),
         calls: z.array(call).optional(),
       }),
     ),

@@ -25,6 +25,14 @@ export interface Confirmation {
   summary: string;
 }
 
+/** How a side effect ended, in words that code wrote. */
+export interface Receipt {
+  /** A later receipt with the same id replaces an earlier one. */
+  id: string;
+  status: 'done' | 'not_done' | 'pending' | 'unknown';
+  text: string;
+}
+
 /** Why the reply is a fixed message and not the model's. */
 export type StopReason =
   | 'blocked'
@@ -37,9 +45,14 @@ export type StopReason =
   | 'interrupted';
 
 export interface Turn {
+  /** All that was said in the turn, in order. A confirmation's summary comes last. */
   reply: string;
+  /** For each side effect that was put to the person, or whose tool wrote a `receipt`. */
+  receipts: Receipt[];
   confirmation?: Confirmation;
   stopped?: StopReason;
+  /** The step limit ended the model's calls, so work may be left undone. */
+  cutShort?: boolean;
   /** Empty unless the caller is trusted. */
   calls: Call[];
   usage: Usage;
@@ -51,6 +64,7 @@ export type TurnEvent =
   | { type: 'step'; usage: Usage; latencyMs: number }
   | { type: 'call'; id: string; name: string; args: unknown }
   | ({ type: 'result'; id: string; repairedArgs?: unknown; latencyMs: number } & Call)
+  | ({ type: 'receipt' } & Receipt)
   | ({ type: 'confirmation' } & Confirmation)
   | ({ type: 'done' } & Turn);
 
@@ -58,6 +72,9 @@ export interface Message {
   role: 'user' | 'model';
   text: string;
   createdAt: string;
+  /** Left out when there are none. */
+  receipts?: Receipt[];
+  cutShort?: boolean;
   /** The calls that led to this reply, for a trusted caller. */
   calls?: Call[];
 }

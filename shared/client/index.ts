@@ -2,6 +2,7 @@ export type {
   Call,
   Confirmation,
   Message,
+  Receipt,
   SessionDetail,
   SessionList,
   SessionSummary,

@@ -10,6 +10,8 @@ export type ErrorCode =
   | 'not_found'
   | 'prerequisite_missing'
   | 'declined'
+  | 'cancelled'
+  | 'not_run'
   | 'forbidden'
   | 'unknown_tool'
   | 'too_many_calls'
@@ -20,6 +22,8 @@ export type ErrorCode =
 interface Guidance {
   /** What the model should do next, a sentence each. */
   instructions?: string[];
+  /** A sentence for the person that says how a side effect ended. The model does not see it. */
+  receipt?: string;
 }
 
 export interface Success<Result = unknown> extends Guidance {
@@ -53,15 +57,15 @@ export type Envelope<Result = unknown> = Outcome<Result> | NeedsConfirmation;
 
 /**
  * It is done.
- * @example return success({ receipt: 'R-17' }, { instructions: ['Read the receipt number out.'] });
+ * @example return success({ orderId: 'A-17' }, { receipt: 'Order A-17 is placed.' });
  */
 export function success<Result>(result: Result, guidance: Guidance = {}): Success<Result> {
-  return withInstructions({ status: 'Success', result }, guidance.instructions);
+  return withGuidance({ status: 'Success', result }, guidance);
 }
 
 /** The search worked and matched nothing. A missing single record is a `failure`. */
 export function noData(guidance: Guidance = {}): NoData {
-  return withInstructions({ status: 'NoData' }, guidance.instructions);
+  return withGuidance({ status: 'NoData' }, guidance);
 }
 
 /**
@@ -73,17 +77,24 @@ export function failure(
   message: string,
   options: Guidance & { retryable?: boolean; issues?: Issue[] } = {},
 ): Failure {
-  const { retryable = false, issues, instructions } = options;
+  const { retryable = false, issues } = options;
   const error = { code, message, retryable, ...(issues && { issues }) };
-  return withInstructions({ status: 'Error', error }, instructions);
+  return withGuidance({ status: 'Error', error }, options);
 }
 
 /** A side effect may or may not have happened, as after a timeout. */
 export function unknownOutcome(guidance: Guidance = {}): UnknownOutcome {
-  return withInstructions({ status: 'Unknown' }, [
+  const instructions = [
     'This may or may not have taken effect. Do not repeat it. Tell the user that the outcome is not known yet.',
-    ...(guidance.instructions ?? []),
-  ]);
+  ];
+  return withGuidance({ status: 'Unknown', instructions }, guidance);
+}
+
+function withGuidance<Form extends Envelope>(
+  envelope: Form,
+  { instructions, receipt }: Guidance,
+): Form {
+  return withInstructions({ ...envelope, ...(receipt && { receipt }) }, instructions);
 }
 
 export function withInstructions<Form extends Envelope>(

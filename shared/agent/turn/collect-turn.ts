@@ -17,7 +17,7 @@ export function collectTurn(entries: Logged[], start: number): Turn {
     .sort((first, second) => first.step - second.step || first.index - second.index)
     .map(toCall);
   const { text, confirmation, stopped, usage } = reply;
-  return { reply: text, confirmation, stopped, calls, usage };
+  return { reply: text, receipts: [], confirmation, stopped, calls, usage };
 }
 
 export async function replayTurn(
