@@ -6,8 +6,8 @@ import type { Authenticate } from './auth/identity.js';
 
 const DEFAULT_LIMITS = {
   /** Rounds of tool calls in a turn, after which the model must answer in text. */
-  stepsPerTurn: 10,
-  /** After this the turn asks the model nothing more. Calls under way keep their own deadline. */
+  stepsPerTurn: 20,
+  /** After this the turn starts nothing more. Calls under way keep their own deadline. */
   secondsPerTurn: 120,
   /** For one user, over all sessions and instances. */
   messagesPerMinute: 120,
@@ -34,7 +34,7 @@ export interface AgentOptions {
   authenticate?: Authenticate;
   /** The websites whose pages may call the agent, such as `https://example.com`. */
   allowedOrigins?: string[];
-  /** For SMS and the like: a message that is exactly yes or no answers a waiting confirmation. */
+  /** For SMS and the like: a plain yes or no answers a waiting confirmation. */
   confirmByText?: boolean;
   /** Where conversations are kept. Firestore by default. */
   store?: Store;

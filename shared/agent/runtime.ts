@@ -1,30 +1,27 @@
 import { openStore } from '../store/open-store.js';
 import { readLimits, type AgentOptions, type Limits } from './agent-options.js';
 import { createGemini, type Gemini } from './model/gemini.js';
-import { openDatabase, type Database } from './sessions/database.js';
-import { EntryLog } from './sessions/entry-log.js';
+import { openStorage, type Storage } from './sessions/storage.js';
 import { Toolbox } from './tools/toolbox.js';
 
 /** What one agent's requests share, for the life of the instance. */
 export interface Runtime {
   options: AgentOptions;
   limits: Limits;
-  database: Database;
-  entryLog: EntryLog;
+  storage: Storage;
   gemini: Gemini;
   toolbox: Toolbox;
 }
 
 export function createRuntime(options: AgentOptions): Runtime {
-  const database = openDatabase(
+  const limits = readLimits(options.limits);
+  const store =
     options.store ??
-      openStore({ database: process.env.SUREHAND_CONVERSATIONS_DATABASE || undefined }),
-  );
+    openStore({ database: process.env.SUREHAND_CONVERSATIONS_DATABASE || undefined });
   return {
     options,
-    limits: readLimits(options.limits),
-    database,
-    entryLog: new EntryLog(database),
+    limits,
+    storage: openStorage(store, limits.retentionDays),
     gemini: createGemini(options),
     toolbox: new Toolbox(options.tools),
   };

@@ -29,6 +29,10 @@ export function toolSpan(name: string): SpanOptions {
   return { name: `execute_tool ${name}`, kind: 'INTERNAL', attributes };
 }
 
+export function planSpan(name: string): SpanOptions {
+  return { name: `plan_tool ${name}`, kind: 'INTERNAL', attributes: { 'gen_ai.tool.name': name } };
+}
+
 export function usageAttributes(usage: Usage): Record<string, number> {
   return {
     'gen_ai.usage.input_tokens': usage.inputTokens,

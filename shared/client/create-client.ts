@@ -64,7 +64,10 @@ export function createClient(options: ClientOptions): Client {
     turn: TurnOptions = {},
   ): Promise<Answer> {
     const { idempotencyKey, onEvent, signal } = turn;
+    const writtenAt = Date.now();
+    let attempts = 0;
     async function attempt(): Promise<unknown> {
+      const isRetry = attempts++ > 0;
       const bearer = typeof token === 'function' ? await token() : token;
       const headers = new Headers({
         ...(body && { 'content-type': 'application/json' }),
@@ -72,6 +75,9 @@ export function createClient(options: ClientOptions): Client {
         ...(roles?.length && { 'x-user-roles': roles.join(',') }),
         ...(bearer && { authorization: `Bearer ${bearer}` }),
         ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
+        // By this the agent tells a yes that was written before its summary was sent.
+        ...(idempotencyKey &&
+          isRetry && { 'x-request-age': `${Math.max(1, Date.now() - writtenAt)}` }),
         ...(onEvent && { accept: 'text/event-stream' }),
         ...options.headers,
       });

@@ -6,6 +6,7 @@ const LONGEST_WAIT_SECONDS = 60;
 const BUSY_PATIENCE_MS = 180_000;
 const LASTING = [
   'model_credentials',
+  'model_misconfigured',
   'model_not_found',
   'model_refused_request',
   'model_quota_exhausted',

@@ -46,9 +46,10 @@ async function call(
   scope: Omit<CallScope, 'signal'>,
 ): Promise<CallToolResult> {
   const context = { userId, roles, claims, idempotencyKey: randomUUID() };
-  const envelope = cutResult(
-    splitResponse(await deliverCall(tool, { args, context }, scope)).envelope,
-  );
+  const response = await deliverCall(tool, { args, context }, scope);
+  // A receipt is for the person, and only the model reads this answer.
+  const { receipt, ...forModel } = splitResponse(response).envelope;
+  const envelope = cutResult(forModel);
   return {
     content: [{ type: 'text', text: JSON.stringify(envelope) }],
     structuredContent: { ...envelope },

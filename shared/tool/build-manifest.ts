@@ -1,6 +1,11 @@
 import * as z from 'zod';
 import { listFields } from '../coerce/list-fields.js';
-import type { SensitiveKind, ToolManifest } from './manifest.js';
+import {
+  DEFAULT_TIMEOUT_SECONDS,
+  PROTOCOL,
+  type SensitiveKind,
+  type ToolManifest,
+} from './manifest.js';
 import { markRemembered } from './remembered-parameters.js';
 import type { ToolDefinition } from './tool-definition.js';
 
@@ -8,7 +13,6 @@ import type { ToolDefinition } from './tool-definition.js';
 const TOOL_NAME = /^[A-Za-z][A-Za-z0-9_-]{0,63}$/;
 const PARAMETER_NAME = /^[A-Za-z_][A-Za-z0-9_]{0,63}$/;
 const RESERVED_NAMES = ['agent', 'mcp'];
-const DEFAULT_TIMEOUT_SECONDS = 30;
 
 type ObjectSchema = z.core.JSONSchema.ObjectSchema;
 
@@ -32,6 +36,7 @@ export function buildManifest(definition: ToolDefinition): ToolManifest {
       markRemembered(parameters, parameter);
     }
     return {
+      protocol: PROTOCOL,
       name,
       description,
       parameters,
@@ -40,6 +45,7 @@ export function buildManifest(definition: ToolDefinition): ToolManifest {
       roles,
       readOnly,
       confirm: definition.confirm !== undefined,
+      recover: definition.recover !== undefined,
       sensitive: [
         ...new Set(sensitive.map((field) => field.definition.sensitive as SensitiveKind)),
       ],

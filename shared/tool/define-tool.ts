@@ -1,4 +1,7 @@
 import { buildManifest } from './build-manifest.js';
+import { beginInvocation } from './invocation.js';
+import { planTool } from './plan-tool.js';
+import { recoverTool } from './recover-tool.js';
 import { runTool } from './run-tool.js';
 import type { Tool } from './tool.js';
 import type { ToolDefinition, ToolParameters } from './tool-definition.js';
@@ -26,7 +29,9 @@ export function defineTool<Parameters extends ToolParameters>(
     manifest,
     cloud: definition.cloud ?? {},
     parameters: definition.parameters,
-    call: (request, scope) => runTool(untyped, request, scope),
+    call: (request, scope) => runTool(beginInvocation(untyped, request, scope)),
+    plan: (request, scope) => planTool(beginInvocation(untyped, request, scope)),
+    recover: (request, scope) => recoverTool(beginInvocation(untyped, request, scope)),
     sweep: definition.sweep?.bind(definition),
   });
 }

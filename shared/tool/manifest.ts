@@ -1,3 +1,7 @@
+/** 2 added `POST /plan` and `POST /recover` to the one request of 1. */
+export const PROTOCOL = 2;
+export const DEFAULT_TIMEOUT_SECONDS = 30;
+
 /** How long a remembered value lasts: one conversation, or all of the user's. */
 export type StateScope = 'session' | 'user';
 
@@ -6,6 +10,8 @@ export type SensitiveKind = 'CARD' | 'CVV';
 
 /** All that an agent knows of a tool. A tool's function gives it on `GET /`. */
 export interface ToolManifest {
+  /** Which requests the tool answers. Without it, 1. */
+  protocol?: number;
   name: string;
   description: string;
   /** JSON Schema. A remembered parameter is optional here. */
@@ -16,6 +22,7 @@ export interface ToolManifest {
   roles: string[];
   readOnly: boolean;
   confirm: boolean;
+  recover?: boolean;
   sensitive: SensitiveKind[];
   timeoutSeconds: number;
 }

@@ -5,7 +5,7 @@ import type { SensitiveKind } from './manifest.js';
 
 const values = z.record(z.string(), z.unknown());
 
-/** The body of `POST /` on a tool. The model wrote `args`; `context` is the caller's, and trusted. */
+/** The body of a `POST` to a tool. The model wrote `args`; `context` is the caller's, and trusted. */
 export const toolRequestSchema = z.object({
   args: z.unknown().optional(),
   context: z
@@ -22,6 +22,8 @@ export const toolRequestSchema = z.object({
       approvedSummary: z.string(),
       /** An earlier attempt at this call may have run. */
       repeated: z.boolean(),
+      /** The call has passed its plan, or was approved. */
+      planned: z.boolean(),
     })
     .partial()
     .optional(),
@@ -38,9 +40,21 @@ export interface ToolNotes {
   repairedArgs?: unknown;
   /** The call's values of these kinds have served, and must be erased. */
   erase?: SensitiveKind[];
+  /** The handler of a planned call was not reached, so nothing can have happened. */
+  untouched?: boolean;
 }
 
 export type ToolResponse = Envelope & ToolNotes;
+
+/** The answer to `POST /plan`. */
+export interface ToolPlan {
+  /** What the call would be answered in place of running: a refusal, or a summary to approve. */
+  objection?: ToolResponse;
+  /** The repaired and filled input, with placeholders. Absent when it could not be read. */
+  input?: Record<string, unknown>;
+  /** Stands for what the handler would get, after defaults and transforms. */
+  parsedDigest?: string;
+}
 
 /** The response of a call that no tool added notes to. */
 export function bareResponse(envelope: Envelope): ToolResponse {
@@ -48,6 +62,6 @@ export function bareResponse(envelope: Envelope): ToolResponse {
 }
 
 export function splitResponse(response: ToolResponse): { envelope: Envelope; notes: ToolNotes } {
-  const { repairs, state, repairedArgs, erase, ...envelope } = response;
-  return { envelope, notes: { repairs, state, repairedArgs, erase } };
+  const { repairs, state, repairedArgs, erase, untouched, ...envelope } = response;
+  return { envelope, notes: { repairs, state, repairedArgs, erase, untouched } };
 }

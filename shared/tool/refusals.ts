@@ -28,6 +28,12 @@ export function invalidArguments(issues: Issue[]): Failure {
   });
 }
 
+export function checksTimedOut(tool: string): Failure {
+  return failure('unavailable', `${tool} took too long over its checks, so nothing was done.`, {
+    retryable: true,
+  });
+}
+
 export function internalFault(reference: string, mayHaveActed: boolean): Failure {
   const doubt =
     'It may have taken effect before it failed. Do not say that it did not, and do not repeat it.';

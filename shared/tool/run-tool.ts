@@ -1,67 +1,37 @@
-import { randomUUID } from 'node:crypto';
-import { isDeepStrictEqual } from 'node:util';
-import { repairArgs } from '../coerce/repair-args.js';
-import { logFault, withFields } from '../http/log.js';
-import { unknownOutcome, withInstructions, type Envelope } from '../result/envelope.js';
+import { logFault } from '../http/log.js';
+import { unknownOutcome, type Envelope } from '../result/envelope.js';
+import { admit, type Admission, type Arguments } from './admit.js';
 import { checkOutcome } from './check-outcome.js';
-import { withSecrets, type Secrets } from './fields/sensitive-field.js';
-import { hideSecrets, hideSecretsInLog } from './hide-secrets.js';
-import { mayCall } from './manifest.js';
+import { toResponse, type Invocation } from './invocation.js';
+import { DEFAULT_TIMEOUT_SECONDS } from './manifest.js';
 import { pick } from './pick.js';
-import type { ToolNotes, ToolRequest, ToolResponse } from './protocol.js';
-import * as refusals from './refusals.js';
-import type { CallScope } from './tool.js';
-import type { ToolContext, ToolDefinition } from './tool-definition.js';
+import type { ToolResponse } from './protocol.js';
+import { checksTimedOut, internalFault } from './refusals.js';
 
-const LONGEST_SUMMARY = 4000;
-
-interface Call {
-  tool: ToolDefinition;
-  request: ToolRequest;
-  context: ToolContext;
-  notes: ToolNotes;
-  secrets: Secrets;
-}
-
-interface Admitted {
-  /** What the handler gets. */
-  args: Record<string, unknown>;
-  /** The same before transforms and defaults, so with placeholders. */
-  input: Record<string, unknown>;
-}
-
-type Admission = Admitted | { refusal: Envelope };
+// Checks that give up this early can still tell the agent that nothing happened.
+const CHECKS_SHARE_OF_TIMEOUT = 0.8;
 
 /** One call, from the model's arguments to the envelope. It never throws. */
-export async function runTool(
-  tool: ToolDefinition,
-  request: ToolRequest,
-  scope: CallScope,
-): Promise<ToolResponse> {
-  const notes: ToolNotes = { repairs: [], state: {} };
-  const secrets: Secrets = { byPlaceholder: request.context?.secrets ?? {}, revealed: new Map() };
-  const log = hideSecretsInLog(withFields(scope.log, { tool: tool.name }), secrets);
-  const context = createContext(tool, request, { ...scope, log }, notes);
-  const envelope = await answer({ tool, request, context, notes, secrets });
-  const ignored = refusals.describeIgnored(notes.repairs);
-  return {
-    ...hideSecrets(withInstructions(envelope, ignored), secrets),
-    ...notes,
-    repairs: hideSecrets(notes.repairs, secrets),
-  };
+export async function runTool(invocation: Invocation): Promise<ToolResponse> {
+  const { tool, request } = invocation;
+  const repeated = request.context?.repeated && !tool.readOnly;
+  return toResponse(invocation, await (repeated ? answerAgain(invocation) : answer(invocation)));
 }
 
-async function answer(call: Call): Promise<Envelope> {
-  const { tool, request, context } = call;
-  if (request.context?.repeated && !tool.readOnly) return answerAgain(call);
-  let mayHaveActed = false;
+async function answer(invocation: Invocation): Promise<Envelope> {
+  const { tool, request, context, notes } = invocation;
+  let reachedHandler = false;
   try {
-    const admission = await admit(call);
-    if ('refusal' in admission) return admission.refusal;
-    mayHaveActed = !tool.readOnly;
-    return await run(call, admission);
+    const { args, objection } = await admitInTime(invocation);
+    if (objection) return objection;
+    reachedHandler = true;
+    return await run(invocation, args);
   } catch (error) {
-    return refusals.internalFault(logFault(context.log, 'A tool threw', error), mayHaveActed);
+    const reference = logFault(context.log, 'A tool threw', error);
+    return internalFault(reference, reachedHandler && !tool.readOnly);
+  } finally {
+    // An agent that does not plan would pass this note on to the model.
+    if (!reachedHandler && request.context?.planned) notes.untouched = true;
   }
 }
 
@@ -69,76 +39,44 @@ async function answer(call: Call): Promise<Envelope> {
  * A first attempt that ran can be the very reason why its repeat is refused: it used up what
  * `confirm` looks for. Such a refusal must not be reported as "it did not happen".
  */
-async function answerAgain(call: Call): Promise<Envelope> {
-  const { tool, request, context } = call;
+async function answerAgain(invocation: Invocation): Promise<Envelope> {
+  const { tool, request, context } = invocation;
   try {
-    const admission = await admit(call);
-    if (!('refusal' in admission)) return await run(call, admission);
+    const { args, objection } = await admit(invocation);
+    if (!objection) return context.signal.aborted ? unknownOutcome() : await run(invocation, args);
     if (tool.recover) {
       const earlier = await tool.recover(context);
-      return earlier ? checkOutcome(earlier) : admission.refusal;
+      return earlier ? checkOutcome(earlier) : objection;
     }
-    const { approvedSummary, secrets } = request.context ?? {};
-    // Without an approval, only a sensitive value that has since gone can change the verdict.
-    const mayHaveLapsed = secrets !== undefined && admission.refusal.status === 'Error';
-    return approvedSummary !== undefined || mayHaveLapsed ? unknownOutcome() : admission.refusal;
+    const { approvedSummary, planned, secrets } = request.context ?? {};
+    const passedBefore = planned === true || approvedSummary !== undefined;
+    // Otherwise, only a sensitive value that has since gone can change the verdict.
+    const mayHaveLapsed = secrets !== undefined && objection.status === 'Error';
+    return passedBefore || mayHaveLapsed ? unknownOutcome() : objection;
   } catch (error) {
     logFault(context.log, 'A tool threw on a repeated call', error);
     return unknownOutcome();
   }
 }
 
-/** The checks, in order: roles, prerequisites, arguments, approval. */
-async function admit({ tool, request, context, notes, secrets }: Call): Promise<Admission> {
-  if (!mayCall(tool, context.roles)) return { refusal: refusals.forbidden() };
-
-  const missing = (tool.after ?? []).filter((name) => !Object.hasOwn(context.prerequisites, name));
-  if (missing.length > 0) return { refusal: refusals.prerequisiteMissing(tool.name, missing) };
-
-  const repaired = withSecrets(secrets, () =>
-    repairArgs(tool.parameters, request.args, { fallbacks: context.state }),
+async function admitInTime(invocation: Invocation): Promise<Admission> {
+  const { tool, request, context } = invocation;
+  if (!request.context?.planned) return admit(invocation);
+  const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = tool;
+  const timedOut = { objection: checksTimedOut(tool.name) };
+  let timer: NodeJS.Timeout | undefined;
+  const deadline = new Promise<Admission>((resolve) => {
+    timer = setTimeout(() => resolve(timedOut), timeoutSeconds * 1000 * CHECKS_SHARE_OF_TIMEOUT);
+  });
+  const admission = await Promise.race([admit(invocation), deadline]).finally(() =>
+    clearTimeout(timer),
   );
-  if (!repaired.ok) return { refusal: refusals.invalidArguments(repaired.issues) };
-  notes.repairs = repaired.repairs;
-  const admitted = { args: repaired.value, input: repaired.input as Record<string, unknown> };
-  const shareable = isDeepStrictEqual(hideSecrets(admitted.input, secrets), admitted.input);
-  if (shareable && repaired.repairs.length > 0) notes.repairedArgs = admitted.input;
-
-  const summary = tool.confirm ? await tool.confirm(admitted.args, context) : false;
-  if (summary === false) return admitted;
-  if (typeof summary === 'object' && summary.status === 'Error')
-    return { refusal: checkOutcome(summary) };
-  if (typeof summary !== 'string' || !summary.trim() || summary.length > LONGEST_SUMMARY) {
-    throw new Error(
-      `confirm must return a summary of up to ${LONGEST_SUMMARY} characters, false or failure().`,
-    );
-  }
-  if (hideSecrets(summary, secrets) === request.context?.approvedSummary) return admitted;
-  if (shareable) notes.repairedArgs = admitted.input;
-  return { refusal: { status: 'NeedsConfirmation', summary } };
+  return context.signal.aborted ? timedOut : admission;
 }
 
-async function run({ tool, context, notes }: Call, { args, input }: Admitted): Promise<Envelope> {
-  const outcome = checkOutcome(await tool.run(args, context));
-  if (outcome.status === 'Success') notes.state = pick(input, Object.keys(tool.remember ?? {}));
+async function run({ tool, context, notes }: Invocation, args: Arguments): Promise<Envelope> {
+  const outcome = checkOutcome(await tool.run(args.parsed, context));
+  if (outcome.status === 'Success')
+    notes.state = pick(args.input, Object.keys(tool.remember ?? {}));
   return outcome;
-}
-
-function createContext(
-  tool: ToolDefinition,
-  { context: given = {} }: ToolRequest,
-  { signal, log }: CallScope,
-  notes: ToolNotes,
-): ToolContext {
-  return {
-    userId: given.userId ?? 'anonymous',
-    roles: given.roles ?? [],
-    claims: given.claims ?? {},
-    state: pick(given.state ?? {}, Object.keys(tool.remember ?? {})),
-    prerequisites: pick(given.prerequisites ?? {}, tool.after ?? []),
-    idempotencyKey: given.idempotencyKey ?? randomUUID(),
-    signal,
-    log,
-    erase: (...kinds) => void (notes.erase = [...(notes.erase ?? []), ...kinds]),
-  };
 }

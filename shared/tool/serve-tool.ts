@@ -12,6 +12,12 @@ import { takeOverServer } from '../http/take-over-server.js';
 import { toolRequestSchema } from './protocol.js';
 import type { Tool } from './tool.js';
 
+const METHODS_BY_PATH = new Map<string, 'call' | 'plan' | 'recover'>([
+  ['', 'call'],
+  ['/plan', 'plan'],
+  ['/recover', 'recover'],
+]);
+
 /** The handler of a tool's built function. */
 export function serveTool(tool: Tool): Handler {
   checkSettings(tool.cloud.secrets ?? []);
@@ -26,17 +32,18 @@ async function answer(
     if (request.method !== 'POST') throw methodNotAllowed(['POST']);
     return sendJson(response, 200, await tool.sweep({ log }));
   }
-  if (path !== '') throw routeNotFound();
-  if (request.method === 'GET') return sendJson(response, 200, tool.manifest);
-  if (request.method !== 'POST') throw methodNotAllowed(['GET', 'POST']);
+  if (path === '' && request.method === 'GET') return sendJson(response, 200, tool.manifest);
+  const method = METHODS_BY_PATH.get(path);
+  if (!method) throw routeNotFound();
+  if (request.method !== 'POST') throw methodNotAllowed(path === '' ? ['GET', 'POST'] : ['POST']);
 
   const body = await readBody(request, toolRequestSchema);
   const started = Date.now();
   const signal = AbortSignal.timeout(Math.ceil(tool.manifest.timeoutSeconds * 1000));
-  const answered = await tool.call(body, { signal, log, trace });
-  log.info('Tool answered', {
+  const answered = (await tool[method](body, { signal, log, trace })) ?? {};
+  log.info(method === 'plan' ? 'Tool planned' : 'Tool answered', {
     tool: tool.manifest.name,
-    status: answered.status,
+    status: 'status' in answered ? answered.status : answered.objection?.status,
     latencyMs: Date.now() - started,
   });
   sendJson(response, 200, answered);

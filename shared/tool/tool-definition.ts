@@ -44,12 +44,13 @@ export interface ToolDefinition<Parameters extends ToolParameters = ToolParamete
   cloud?: CloudSettings;
   /**
    * Gives the summary that the person must approve, a `failure` to refuse, or `false` when this
-   * call needs no approval. It runs again after the approval, and must have no side effect.
+   * call needs no approval. It runs again just before `run`, and must have no side effect.
    */
   confirm?(args: z.output<Parameters>, context: ToolContext): Awaitable<string | false | Failure>;
   /**
    * Looks up, by `context.idempotencyKey`, what an earlier attempt at this call did; `undefined`
-   * means nothing. It is asked when a repeat no longer passes the checks that come before `run`.
+   * means nothing. It is asked when a repeat no longer passes the checks that come before `run`,
+   * and when a call that a crash cut off may not be sent again.
    */
   recover?(context: ToolContext): Awaitable<Outcome | undefined>;
   /** Settles what earlier calls left pending. `POST /sweep` runs it, and answers with its result. */

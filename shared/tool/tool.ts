@@ -2,7 +2,7 @@ import type { Log } from '../http/log.js';
 import type { Trace } from '../http/trace.js';
 import type { CloudSettings } from './cloud-settings.js';
 import type { ToolManifest } from './manifest.js';
-import type { ToolRequest, ToolResponse } from './protocol.js';
+import type { ToolPlan, ToolRequest, ToolResponse } from './protocol.js';
 import type { ToolParameters } from './tool-definition.js';
 
 export interface CallScope {
@@ -20,6 +20,10 @@ export interface Tool {
   readonly parameters?: ToolParameters;
   /** @internal Rejects only when the tool's answer did not arrive. */
   call(request: ToolRequest, scope: CallScope): Promise<ToolResponse>;
+  /** @internal Gives nothing if the function that is deployed is too old to plan. */
+  plan(request: ToolRequest, scope: CallScope): Promise<ToolPlan | undefined>;
+  /** @internal */
+  recover(request: ToolRequest, scope: CallScope): Promise<ToolResponse>;
   /** @internal */
   sweep?(context: { log: Log }): object | Promise<object>;
   /** @internal What a tool behind a URL says of itself now. */

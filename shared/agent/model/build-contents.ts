@@ -1,59 +1,38 @@
-import type { Content, FunctionCall, Part } from '@google/genai';
+import type { Content, Part } from '@google/genai';
 import type { Envelope } from '../../result/envelope.js';
+import {
+  isStep,
+  outcomeOf,
+  type Exchange,
+  type Reply,
+  type Step,
+} from '../conversation/conversation.js';
 import type { WindowMarks } from '../sessions/database.js';
-import type { Logged, ResultEntry, StepEntry } from '../sessions/entry.js';
 import { clip } from '../tools/cut-result.js';
 
 export const SHRUNK_RESULT_LENGTH = 300;
 const SKIP_SIGNATURE = 'skip_thought_signature_validator';
 const WITHHELD = '[This message could not be processed, and was left out.]';
 
-/** Gemini's history for the part of the log inside the window. Every step must be settled. */
-export function buildContents(entries: Logged[], marks: WindowMarks, note: string): Content[] {
-  const results = new Map<string, ResultEntry>();
-  for (const entry of entries) {
-    if (entry.kind === 'result') results.set(`${entry.step}.${entry.index}`, entry);
-  }
-  const exchanges = splitExchanges(entries, marks.start);
-  return exchanges.flatMap((exchange) => {
-    // Sent again, what Gemini refused would have it refuse every later message too.
-    const refused = exchange.some((entry) => entry.kind === 'reply' && entry.stopped === 'blocked');
-    const notes = exchange === exchanges.at(-1) ? [{ text: note }] : [];
-    return exchange.flatMap((entry): Content[] => {
-      if (entry.kind === 'user') {
-        const text = refused ? WITHHELD : mendText(entry.text);
-        return [{ role: 'user', parts: [{ text }, ...notes] }];
-      }
-      if (entry.kind === 'step') {
-        const shrink = refused
-          ? 0
-          : entry.sequence < marks.shrunkBefore
-            ? SHRUNK_RESULT_LENGTH
-            : undefined;
-        return [modelTurn(entry.parts, entry, marks), responseTurn(entry, results, shrink)];
-      }
-      // The model does not see a confirmation being asked or answered, only the call's last result.
-      if (entry.kind !== 'reply' || entry.confirmation) return [];
-      return [modelTurn(entry.parts ?? [{ text: entry.text }], entry, marks)];
+/** Gemini's history for the exchanges inside the window. Every step must be settled. */
+export function buildContents(exchanges: Exchange[], marks: WindowMarks, note: string): Content[] {
+  return exchanges
+    .filter(({ start }) => start >= marks.start)
+    .flatMap((exchange) => {
+      // Sent again, what Gemini refused would have it refuse every later message too.
+      const refused = exchange.stopped === 'blocked';
+      const text = refused ? WITHHELD : mendText(exchange.text);
+      const notes = exchange === exchanges.at(-1) ? [{ text: note }] : [];
+      const moves = exchange.moves.flatMap((move) => {
+        if (!isStep(move)) return [modelTurn(move, marks)];
+        const old = move.sequence < marks.shrunkBefore ? SHRUNK_RESULT_LENGTH : undefined;
+        return [modelTurn(move, marks), responseTurn(move, refused ? 0 : old)];
+      });
+      return [{ role: 'user', parts: [{ text }, ...notes] }, ...moves];
     });
-  });
 }
 
-/** An exchange is a user's message and all that followed it. */
-export function splitExchanges(entries: Logged[], start: number): Logged[][] {
-  const exchanges: Logged[][] = [];
-  for (const entry of entries) {
-    if (entry.kind === 'user' && entry.sequence >= start) exchanges.push([]);
-    exchanges.at(-1)?.push(entry);
-  }
-  return exchanges;
-}
-
-export function callsOf({ parts }: StepEntry): FunctionCall[] {
-  return parts.flatMap((part) => part.functionCall ?? []);
-}
-
-function modelTurn(parts: Part[], { sequence }: Logged, marks: WindowMarks): Content {
+function modelTurn({ sequence, parts }: Reply, marks: WindowMarks): Content {
   return { role: 'model', parts: sequence < marks.unsignedBefore ? dropSignatures(parts) : parts };
 }
 
@@ -67,15 +46,10 @@ function dropSignatures(parts: Part[]): Part[] {
     }));
 }
 
-function responseTurn(
-  step: Logged<StepEntry>,
-  results: Map<string, ResultEntry>,
-  shrinkTo: number | undefined,
-): Content {
-  const parts = callsOf(step).map(({ id, name }, index) => {
-    const result: Envelope = results.get(`${step.sequence}.${index}`)?.result ?? {
-      status: 'Unknown',
-    };
+function responseTurn({ calls }: Step, shrinkTo: number | undefined): Content {
+  const parts = calls.map((call) => {
+    const { id, name } = call.written;
+    const result: Envelope = outcomeOf(call)?.result ?? { status: 'Unknown' };
     const response = defuseRefs(shrinkTo === undefined ? result : shrink(result, shrinkTo));
     return { functionResponse: { id, name, response } };
   });

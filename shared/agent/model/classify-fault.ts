@@ -2,17 +2,49 @@ import { HttpProblem, retryAfter } from '../../http/problem.js';
 import { MissingCredentialsError } from './gemini.js';
 
 const TRANSIENT_STATUSES = [408, 429, 499, 500, 502, 503, 504];
+const BAD_ADDRESS_CODES = ['ERR_INVALID_URL', 'ERR_INVALID_PROTOCOL'];
+
+interface Failed {
+  status?: number;
+  message?: string;
+  code?: string;
+  cause?: { code?: string; message?: string };
+}
 
 /** A failed request to Gemini: what the caller is told, and what may mend it. */
 export interface Fault {
   problem: HttpProblem;
-  remedy?: 'retry' | 'drop-signatures' | 'drop-message';
+  remedy?: 'retry' | 'wait' | 'drop-signatures' | 'drop-message';
   /** How long Gemini asked us to wait. */
   waitMs?: number;
+  /** The request was given up for want of an answer. */
+  silent?: boolean;
+}
+
+export function timedOut(): Fault {
+  const problem = new HttpProblem(
+    503,
+    'model_unavailable',
+    'Gemini did not answer. Try again.',
+    retryAfter(0),
+  );
+  return { problem, remedy: 'retry', silent: true };
+}
+
+/** Log fields that say why a request failed, with no key in them. */
+export function describeCause(error: unknown, keys: string[]): Record<string, unknown> {
+  const { status, message = '', cause } = error as Failed;
+  const reason =
+    status === undefined ? [message, cause?.message].filter(Boolean).join(': ') : quote(message);
+  const scrubbed = keys.reduce((text, key) => text.replaceAll(key, '[key]'), reason);
+  return { status, connection: cause?.code, reason: scrubbed.slice(0, 500) };
 }
 
 export function classifyFault(error: unknown, model: string): Fault {
-  const { status, message = '' } = error as { status?: number; message?: string };
+  const { status, message = '', code, cause } = error as Failed;
+  if ([code, cause?.code].some((found) => BAD_ADDRESS_CODES.includes(found ?? ''))) {
+    return lasting('model_misconfigured', "Gemini's baseUrl is not an http or https URL.");
+  }
   if (error instanceof MissingCredentialsError) return lasting('model_credentials', message);
   if (/default credentials/i.test(message) || status === 401 || status === 403) {
     return lasting('model_credentials', "Gemini refused the agent's credentials or permissions.");
@@ -26,7 +58,7 @@ export function classifyFault(error: unknown, model: string): Fault {
     const waitMs = 1000 * Number(/"retryDelay":\s*"([\d.]+)s"/.exec(message)?.[1] ?? 0);
     const detail = `Gemini is ${status === 429 ? 'over its rate quota' : 'unavailable'}. Try again.`;
     const problem = new HttpProblem(503, 'model_unavailable', detail, retryAfter(waitMs));
-    return { problem, remedy: 'retry', waitMs };
+    return { problem, remedy: status === 429 ? 'wait' : 'retry', waitMs };
   }
   if (status === 404) return lasting('model_not_found', `Gemini has no model named ${model}.`);
   if (/API_KEY_INVALID|API key (not valid|expired)/.test(message)) {

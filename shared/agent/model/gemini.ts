@@ -23,6 +23,8 @@ export interface Prompt {
 
 export interface Gemini {
   model: string;
+  /** The API keys that may be in use, which must stay out of the log. */
+  keys: string[];
   /** Loads the client in the background, for a cold instance that is waiting on its store. */
   warmUp(): void;
   /** One request. Without `stream`, its whole response is the only chunk. */
@@ -37,6 +39,9 @@ export function createGemini(options: AgentOptions): Gemini {
   return {
     get model() {
       return chooseModel(options.model);
+    },
+    get keys() {
+      return findKeys(options.gemini);
     },
     warmUp() {
       // After the store's request has gone out. `generate` reports a failure.
@@ -58,11 +63,15 @@ export class MissingCredentialsError extends Error {
 }
 
 export function checkCredentials(given: GoogleGenAIOptions = {}): void {
-  const { GEMINI_API_KEY, GOOGLE_API_KEY } = process.env;
-  if (usesVertex(given) || given.apiKey || GEMINI_API_KEY || GOOGLE_API_KEY) return;
+  if (usesVertex(given) || findKeys(given).length > 0) return;
   throw new MissingCredentialsError(
     'Neither GEMINI_API_KEY nor GOOGLE_GENAI_USE_ENTERPRISE is set.',
   );
+}
+
+function findKeys({ apiKey }: GoogleGenAIOptions = {}): string[] {
+  const { GEMINI_API_KEY, GOOGLE_API_KEY } = process.env;
+  return [apiKey, GEMINI_API_KEY, GOOGLE_API_KEY].flatMap((key) => key || []);
 }
 
 function usesVertex(given: GoogleGenAIOptions): boolean {

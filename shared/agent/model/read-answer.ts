@@ -1,5 +1,9 @@
-import type { GenerateContentResponse, Part } from '@google/genai';
+import type { FunctionCall, GenerateContentResponse, Part } from '@google/genai';
+import { isTooDeep, maxDepth } from '../../coerce/values.js';
 import type { StopReason, Usage } from '../api.js';
+import type { Prompt } from './gemini.js';
+import { resolveToolName } from './resolve-tool-name.js';
+import { screenSoFar, screenText } from './screen-text.js';
 import { readUsage } from './usage.js';
 
 // With the text and the arguments that are stored beside them, this keeps a document under 1 MiB.
@@ -8,9 +12,21 @@ const LARGEST_ANSWER_BYTES = 300_000;
 const MOST_CALLS = 100;
 const SAFETY_REASONS = ['SAFETY', 'RECITATION', 'PROHIBITED_CONTENT', 'BLOCKLIST', 'SPII'];
 
-export type Answer = { parts: Part[] } | { stopped: StopReason };
+// Far past what a tool accepts, so that the tool can say so, and well short of a stack's end.
+const DEEPEST_ARGUMENTS = 200;
+
+export type Answer =
+  | {
+      parts: Part[];
+      /** What the user is shown. */
+      text: string;
+      /** The tool that each call means, or the name as written when it means none. */
+      tools: string[];
+    }
+  | { stopped: StopReason; printedCall?: boolean };
 
 export interface AnswerListener {
+  onChunk(): void;
   onText(text: string): void;
   onUsage(usage: Usage): void;
 }
@@ -18,41 +34,60 @@ export interface AnswerListener {
 /** Reads a response to its end, and judges whether it may be stored and acted on. */
 export async function readAnswer(
   chunks: AsyncIterable<GenerateContentResponse>,
+  { declarations, textOnly }: Pick<Prompt, 'declarations' | 'textOnly'>,
   listener: AnswerListener,
 ): Promise<Answer> {
+  const toolNames = declarations.flatMap(({ name }) => name ?? []);
+  let shown = '';
+  function show(text: string): void {
+    if (text.length <= shown.length || text.trim() === '') return;
+    listener.onText(text.slice(shown.length));
+    shown = text;
+  }
+
   const parts: Part[] = [];
   let finishReason: string | undefined;
   let blocked = false;
   let usage = readUsage();
   for await (const chunk of chunks) {
+    listener.onChunk();
     const candidate = chunk.candidates?.[0];
-    const arrived = (candidate?.content?.parts ?? []).filter(carriesSomething);
-    parts.push(...arrived);
+    parts.push(...(candidate?.content?.parts ?? []).filter(carriesSomething));
     finishReason = candidate?.finishReason ?? finishReason;
     blocked ||= Boolean(chunk.promptFeedback?.blockReason);
     if (chunk.usageMetadata) usage = readUsage(chunk.usageMetadata);
-    const text = visibleText(arrived);
-    if (text && (finishReason ?? 'STOP') === 'STOP') listener.onText(text);
+    if (finishReason === undefined) show(screenSoFar(joinText(parts), toolNames));
   }
+  const answer = blocked ? { stopped: 'blocked' as const } : judge(parts, finishReason, toolNames);
+  const disobeyed = textOnly && 'tools' in answer && answer.tools.length > 0;
+  if ('text' in answer && !disobeyed) show(answer.text);
   listener.onUsage(usage);
+  return disobeyed ? { stopped: 'no_answer' } : answer;
+}
 
-  if (blocked) return { stopped: 'blocked' };
+function judge(parts: Part[], finishReason: string | undefined, toolNames: string[]): Answer {
   if (finishReason === undefined) return { stopped: parts.length > 0 ? 'cut_off' : 'no_answer' };
   if (SAFETY_REASONS.includes(finishReason)) return { stopped: 'safety' };
   if (finishReason === 'MAX_TOKENS') return { stopped: 'too_long' };
-  if (finishReason !== 'STOP' || !isUsable(parts)) return { stopped: 'no_answer' };
-  const fits =
-    Buffer.byteLength(JSON.stringify(parts)) <= LARGEST_ANSWER_BYTES &&
-    parts.filter((part) => part.functionCall).length <= MOST_CALLS;
-  return fits ? { parts } : { stopped: 'too_long' };
+  const calls = parts.flatMap((part) => part.functionCall ?? []);
+  if (finishReason !== 'STOP' || !calls.every(isUsable)) return { stopped: 'no_answer' };
+  if (
+    Buffer.byteLength(JSON.stringify(parts)) > LARGEST_ANSWER_BYTES ||
+    calls.length > MOST_CALLS
+  ) {
+    return { stopped: 'too_long' };
+  }
+
+  const resolve = (name: string): string | undefined => resolveToolName(name, toolNames);
+  const { text, printedCall } = screenText(joinText(parts), (name) => resolve(name) !== undefined);
+  const isBlank = text.trim() === '';
+  if (calls.length === 0 && (printedCall || isBlank)) return { stopped: 'no_answer', printedCall };
+  const tools = calls.map(({ name = '' }) => resolve(name) ?? name);
+  return { parts, text: isBlank ? '' : text, tools };
 }
 
-export function visibleText(parts: Part[]): string {
+function joinText(parts: Part[]): string {
   return parts.map((part) => (part.thought ? '' : (part.text ?? ''))).join('');
-}
-
-export function hasCalls(parts: Part[]): boolean {
-  return parts.some((part) => part.functionCall);
 }
 
 /** A stream closes with an empty text part, which matters only if it brings the signature. */
@@ -60,10 +95,8 @@ function carriesSomething(part: Part): boolean {
   return Object.entries(part).some(([key, value]) => key !== 'text' || value !== '');
 }
 
-function isUsable(parts: Part[]): boolean {
-  if (!hasCalls(parts)) return visibleText(parts).trim() !== '';
-  // Arguments in pieces are something that Surehand never asks for.
-  return parts.every(
-    ({ functionCall: call }) => !call || (call.name && !call.willContinue && !call.partialArgs),
-  );
+/** Arguments in pieces are something that Surehand never asks for. */
+function isUsable({ name, args, willContinue, partialArgs }: FunctionCall): boolean {
+  const inPieces = Boolean(willContinue || partialArgs);
+  return Boolean(name) && !inPieces && !isTooDeep(args, maxDepth - DEEPEST_ARGUMENTS);
 }

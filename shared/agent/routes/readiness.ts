@@ -25,7 +25,7 @@ export async function answerReadiness(
 }
 
 async function findUnreached(
-  { database, options }: Runtime,
+  { storage, options }: Runtime,
   log: Exchange['log'],
 ): Promise<string[]> {
   const probe = (name: string, attempt?: Promise<unknown>): Promise<string[]> =>
@@ -34,7 +34,7 @@ async function findUnreached(
       (error: unknown) => (log.warn(`The agent cannot reach ${name}`, { error }), [name]),
     );
   const found = await Promise.all([
-    probe('Firestore', database.users.get('nobody')),
+    probe('Firestore', storage.database.users.get('nobody')),
     ...options.tools.map((tool) =>
       probe(tool.manifest.name, tool.fetchManifest?.(AbortSignal.timeout(TIMEOUT_MS))),
     ),

@@ -5,6 +5,7 @@ import type { Runtime } from '../runtime.js';
 /** An authenticated request. An id that the route's path lacks is `''`. */
 export interface RouteCall extends Exchange {
   runtime: Runtime;
+  arrivedAt: number;
   identity: Identity;
   owner: string;
   sessionId: string;

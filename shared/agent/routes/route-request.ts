@@ -3,7 +3,7 @@ import { backendAuth } from '../auth/backend-auth.js';
 import { identify } from '../auth/identity.js';
 import type { Runtime } from '../runtime.js';
 import { isId, ownerOf } from '../sessions/ids.js';
-import { sessionNotFound } from '../sessions/open-session.js';
+import { sessionNotFound } from '../sessions/session-problems.js';
 import { allowOrigin } from './allow-origin.js';
 import { answerReadiness } from './readiness.js';
 import type { RouteCall } from './route-call.js';
@@ -21,6 +21,7 @@ const ROUTES: [RegExp, Methods][] = [
 ];
 
 export async function routeRequest(runtime: Runtime, exchange: Exchange): Promise<void> {
+  const arrivedAt = Date.now();
   if (allowOrigin(exchange, runtime.options.allowedOrigins)) return;
   const { request, path } = exchange;
   if (request.method === 'GET' && path === '/ready') return answerReadiness(runtime, exchange);
@@ -33,5 +34,5 @@ export async function routeRequest(runtime: Runtime, exchange: Exchange): Promis
   const [, sessionId = '', confirmationId = ''] = pattern.exec(path) ?? [];
   if (sessionId && !isId(sessionId)) throw sessionNotFound();
   const owner = ownerOf(identity.userId);
-  await answer({ ...exchange, runtime, identity, owner, sessionId, confirmationId });
+  await answer({ ...exchange, runtime, arrivedAt, identity, owner, sessionId, confirmationId });
 }

@@ -3,10 +3,11 @@ import { HttpProblem } from '../../http/problem.js';
 import { readBody } from '../../http/read-body.js';
 import type { StoredDocument } from '../../store/store.js';
 import type { SessionDetail, SessionList, SessionSummary } from '../api.js';
+import { readTranscript } from '../conversation/read-transcript.js';
 import { hasExpired, parseValues, type Session } from '../sessions/database.js';
 import { deleteSession, deleteUser } from '../sessions/delete-session.js';
-import { isLive, openSession, requireSession, sessionNotFound } from '../sessions/open-session.js';
-import { readTranscript } from '../sessions/read-transcript.js';
+import { isLive, openSession, requireSession } from '../sessions/open-session.js';
+import { sessionNotFound } from '../sessions/session-problems.js';
 import { newSessionSchema } from './request-bodies.js';
 import type { RouteCall } from './route-call.js';
 
@@ -19,12 +20,12 @@ export async function createSession({
   response,
 }: RouteCall): Promise<void> {
   const { key } = await readBody(request, newSessionSchema);
-  sendJson(response, 201, { sessionId: await openSession(runtime, owner, key) });
+  sendJson(response, 201, { sessionId: await openSession(runtime.storage, owner, key) });
 }
 
 export async function listSessions({ runtime, owner, query, response }: RouteCall): Promise<void> {
   const [time, id] = readCursor(query, /^(\d{1,15})-([0-9a-f]{32})$/);
-  const found = await runtime.database.sessions.query({
+  const found = await runtime.storage.database.sessions.query({
     where: [['owner', '==', owner]],
     orderBy: 'lastUsedAt',
     descending: true,
@@ -41,11 +42,11 @@ export async function listSessions({ runtime, owner, query, response }: RouteCal
 
 export async function showSession(call: RouteCall): Promise<void> {
   const { runtime, identity, owner, sessionId, query, response } = call;
-  const { store, sessions, users } = runtime.database;
+  const { store, sessions, users } = runtime.storage.database;
   const [before = Infinity] = readCursor(query, /^(\d{1,15})$/);
   const read = await store.getMany([sessions.ref(sessionId), users.ref(owner)]);
   const session = requireSession(sessions.open(read[0]), owner);
-  const { messages, olderBefore } = await readTranscript(runtime.entryLog, session, {
+  const { messages, olderBefore } = await readTranscript(runtime.storage.entryLog, session, {
     before: Number(before),
     withCalls: identity.trusted === true,
   });
@@ -67,14 +68,14 @@ export async function removeSession({
   response,
 }: RouteCall): Promise<void> {
   // One that has expired or is half deleted can still be deleted.
-  const session = await runtime.database.sessions.get(sessionId);
+  const session = await runtime.storage.database.sessions.get(sessionId);
   if (session?.data.owner !== owner) throw sessionNotFound();
-  await deleteSession(runtime.database, session);
+  await deleteSession(runtime.storage, session);
   response.writeHead(204).end();
 }
 
 export async function removeUser({ runtime, owner, response }: RouteCall): Promise<void> {
-  await deleteUser(runtime.database, owner);
+  await deleteUser(runtime.storage, owner);
   response.writeHead(204).end();
 }
 

@@ -4,6 +4,7 @@ import type { Turn, TurnEvent } from '../api.js';
 import type { RouteCall } from './route-call.js';
 
 const HEARTBEAT_MS = 15_000;
+const FOR_END_USERS: TurnEvent['type'][] = ['text', 'receipt', 'confirmation'];
 const HEADERS = { 'content-type': 'text/event-stream; charset=utf-8', 'cache-control': 'no-store' };
 
 /**
@@ -22,18 +23,11 @@ export async function streamTurn(
     write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
   }
 
-  let previewed = '';
   const heartbeat = setInterval(() => write(':\n\n'), HEARTBEAT_MS);
   try {
     const turn = await take((event) => {
-      if (event.type === 'text') previewed += event.text;
-      if (event.type === 'text' || identity.trusted) send(event);
+      if (identity.trusted || FOR_END_USERS.includes(event.type)) send(event);
     });
-    // A summary, a notice or a replayed turn has not been previewed.
-    if (!previewed.endsWith(turn.reply)) {
-      send({ type: 'text', text: previewed ? `\n\n${turn.reply}` : turn.reply });
-    }
-    if (turn.confirmation) send({ type: 'confirmation', ...turn.confirmation });
     send({ type: 'done', ...turn });
   } catch (error) {
     if (!response.headersSent) throw error;

@@ -2,11 +2,11 @@ import { sendJson } from '../../http/create-handler.js';
 import { HttpProblem } from '../../http/problem.js';
 import { readBody } from '../../http/read-body.js';
 import { inSpan } from '../../http/span.js';
-import type { Turn } from '../api.js';
+import type { Turn, TurnEvent } from '../api.js';
+import { Audience } from '../engine/audience.js';
+import type { Input, InputOrigin } from '../engine/input.js';
+import { takeTurn } from '../engine/take-turn.js';
 import { turnSpan } from '../spans.js';
-import type { Requester } from '../turn/active-turn.js';
-import type { TurnRequest } from '../turn/begin-turn.js';
-import { takeTurn } from '../turn/take-turn.js';
 import { answerSchema, LONGEST_MESSAGE, messageSchema } from './request-bodies.js';
 import type { RouteCall } from './route-call.js';
 import { streamTurn } from './stream-turn.js';
@@ -17,24 +17,38 @@ export async function postMessage(call: RouteCall): Promise<void> {
     throw new HttpProblem(413, 'message_too_long', 'A message may have 100,000 characters.');
   }
   // The round trip replaces half of a surrogate pair, which is not valid in a request to Gemini.
-  await answerWithTurn(call, { text: Buffer.from(text).toString() });
+  await answerWithTurn(call, {
+    ...readOrigin(call),
+    kind: 'message',
+    text: Buffer.from(text).toString(),
+  });
 }
 
 export async function postAnswer(call: RouteCall): Promise<void> {
   const { approve } = await readBody(call.request, answerSchema);
-  await answerWithTurn(call, { confirmationId: call.confirmationId, approve });
+  const { confirmationId } = call;
+  await answerWithTurn(call, { ...readOrigin(call), kind: 'answer', confirmationId, approve });
 }
 
-async function answerWithTurn(call: RouteCall, input: TurnRequest['input']): Promise<void> {
+function readOrigin({ identity, sessionId, request, arrivedAt }: RouteCall): InputOrigin {
+  const { 'idempotency-key': key, 'x-request-age': age = '0' } = request.headers;
+  if (!/^\d{1,15}$/.test(String(age))) {
+    throw new HttpProblem(400, 'invalid_request', 'X-Request-Age must be whole milliseconds.');
+  }
+  return {
+    actor: identity,
+    sessionId,
+    idempotencyKey: key?.toString(),
+    writtenAt: arrivedAt - Number(age),
+    isRetry: Number(age) > 0,
+  };
+}
+
+async function answerWithTurn(call: RouteCall, input: Input): Promise<void> {
   const { runtime, identity, sessionId, request, response, log, trace } = call;
-  const idempotencyKey = request.headers['idempotency-key']?.toString();
-  async function take(emit?: Requester['emit']): Promise<Turn> {
+  async function take(emit?: (event: TurnEvent) => void): Promise<Turn> {
     const turn = await inSpan(trace, turnSpan(sessionId), (span) =>
-      takeTurn(
-        runtime,
-        { sessionId, input, idempotencyKey },
-        { identity, log, trace: span.trace, emit },
-      ),
+      takeTurn(runtime, input, { log, trace: span.trace, audience: new Audience(emit) }),
     );
     return identity.trusted ? turn : { ...turn, calls: [] };
   }

@@ -3,7 +3,7 @@ import { useSecret } from '../../http/settings.js';
 import type { SensitiveKind } from '../../tool/manifest.js';
 import { findPlaceholders, writePlaceholder } from '../../tool/placeholders.js';
 import { hasExpired, type Database, type HeldValue } from '../sessions/database.js';
-import type { TurnWriter } from '../turn/turn-writer.js';
+import type { SessionWriter } from '../sessions/session-writer.js';
 
 const HELD_MS = 15 * 60_000;
 const MOST_HELD = 20;
@@ -12,13 +12,18 @@ const TAG_BYTES = 16;
 
 export const readVaultSecret = useSecret('SUREHAND_VAULT_SECRET');
 
+export type VaultWriter = Pick<
+  SessionWriter,
+  'sessionId' | 'session' | 'belongings' | 'update' | 'write'
+>;
+
 /** A session's sensitive values, encrypted. Changes go out with the turn's next commit. */
 export class Vault {
   readonly #vaults: Database['vaults'];
-  readonly #writer: TurnWriter;
+  readonly #writer: VaultWriter;
   #held: HeldValue[];
 
-  constructor({ vaults }: Database, writer: TurnWriter, stored: HeldValue[] = []) {
+  constructor(vaults: Database['vaults'], writer: VaultWriter, stored: HeldValue[] = []) {
     this.#vaults = vaults;
     this.#writer = writer;
     this.#held = stored.filter((held) => !hasExpired(held));
@@ -27,9 +32,10 @@ export class Vault {
 
   /** A placeholder is never used again, so an old one cannot come to mean another card. */
   nextPlaceholder(kind: SensitiveKind): string {
-    const { session } = this.#writer;
-    session.placeholders = { ...session.placeholders, [kind]: session.placeholders[kind] + 1 };
-    return writePlaceholder(kind, session.placeholders[kind]);
+    const { placeholders } = this.#writer.session;
+    const count = placeholders[kind] + 1;
+    this.#writer.update({ placeholders: { ...placeholders, [kind]: count } });
+    return writePlaceholder(kind, count);
   }
 
   hold(values: { placeholder: string; value: string }[]): void {

@@ -2,6 +2,7 @@ import { defineCollection, type Collection } from '../../store/collection.js';
 import type { Store } from '../../store/store.js';
 import type { SensitiveKind } from '../../tool/manifest.js';
 import type { Confirmation } from '../api.js';
+import { entryMigrations, sessionMigrations } from './migrations.js';
 
 /** How much of a conversation the model is sent, as positions in its log. */
 export interface WindowMarks {
@@ -16,8 +17,8 @@ export interface PendingConfirmation extends Confirmation {
   step: number;
   index: number;
   expiresAt: Date;
-  /** Asked while a turn was being closed, so the person was not sent its summary. */
-  unsent?: boolean;
+  /** Its summary is the last thing that the person was sent, so a typed yes can only mean it. */
+  answerableByText: boolean;
 }
 
 export interface Session {
@@ -54,7 +55,7 @@ export interface User {
 }
 
 /** What a session's other documents carry, so that they are deleted with it or its user. */
-interface SessionPart {
+export interface SessionPart {
   owner: string;
   sessionId: string;
   expiresAt: Date;
@@ -95,7 +96,8 @@ export interface Database {
 // Times that only grow are left unindexed: such an index caps a collection at 500 writes a second.
 const sessions = defineCollection<Session>({
   name: 'surehandSessions',
-  formatVersion: 1,
+  formatVersion: 2,
+  migrations: sessionMigrations,
   indexes: [{ equals: ['owner'], orderBy: 'lastUsedAt', descending: true }],
   unindexed: [
     'createdAt',
@@ -118,7 +120,8 @@ const users = defineCollection<User>({
 
 const entries = defineCollection<EntryDocument>({
   name: 'surehandEntries',
-  formatVersion: 1,
+  formatVersion: 2,
+  migrations: entryMigrations,
   unindexed: ['entry', 'createdAt', 'expiresAt'],
   expiresBy: 'expiresAt',
 });

@@ -1,5 +1,6 @@
 import { ConflictError, type Filter, type StoredDocument } from '../../store/store.js';
 import type { Database, Session } from './database.js';
+import type { Storage } from './storage.js';
 
 const BATCH = 100;
 
@@ -8,7 +9,7 @@ const BATCH = 100;
  * so that a deletion that died can be asked for again.
  */
 export async function deleteSession(
-  database: Database,
+  { database, running }: Storage,
   session: StoredDocument<Session>,
 ): Promise<void> {
   const { store, sessions } = database;
@@ -19,6 +20,7 @@ export async function deleteSession(
       const [revision = ''] = current.data.deleting
         ? [current.revision]
         : await store.commit([sessions.update(current, { deleting: true })]);
+      running.stopDeleted(current.data.nonce);
       await deleteParts(database, ['sessionId', '==', session.id], async () => {
         // Another deletion may have finished, and the session's key have begun a new one.
         if ((await sessions.get(session.id))?.revision !== revision) throw new ConflictError();
@@ -32,12 +34,13 @@ export async function deleteSession(
   }
 }
 
-export async function deleteUser(database: Database, owner: string): Promise<void> {
+export async function deleteUser(storage: Storage, owner: string): Promise<void> {
+  const { database } = storage;
   const { store, sessions, users } = database;
   for (;;) {
     const found = await sessions.query({ where: [['owner', '==', owner]], limit: 20 });
     if (found.length === 0) break;
-    await Promise.all(found.map((session) => deleteSession(database, session)));
+    await Promise.all(found.map((session) => deleteSession(storage, session)));
   }
   // Firestore's expiry may have taken a session before its parts.
   await deleteParts(database, ['owner', '==', owner]);

@@ -1,19 +1,19 @@
-import { HttpProblem } from '../../http/problem.js';
 import { ConflictError, type StoredDocument } from '../../store/store.js';
-import type { Runtime } from '../runtime.js';
 import { expiryAfter, hasExpired, type Session } from './database.js';
 import { deleteSession } from './delete-session.js';
 import { deriveId, randomId } from './ids.js';
+import { sessionNotFound } from './session-problems.js';
+import type { Storage } from './storage.js';
 
 /** Starts a session, or finds the one that this user has under `key`. Gives its id. */
-export async function openSession(runtime: Runtime, owner: string, key?: string): Promise<string> {
-  const { database, limits } = runtime;
+export async function openSession(storage: Storage, owner: string, key?: string): Promise<string> {
+  const { database, retentionDays } = storage;
   const id = key === undefined ? randomId() : deriveId('session', owner, key);
   const existing = key === undefined ? undefined : await database.sessions.get(id);
   if (existing && isLive(existing.data)) return id;
   try {
-    if (existing) await deleteSession(database, existing);
-    const session = newSession(owner, expiryAfter(limits.retentionDays));
+    if (existing) await deleteSession(storage, existing);
+    const session = newSession(owner, expiryAfter(retentionDays));
     await database.store.commit([database.sessions.create(id, session)]);
   } catch (error) {
     // A request with the same key got there first.
@@ -32,10 +32,6 @@ export function requireSession(
 ): StoredDocument<Session> {
   if (session?.data.owner !== owner || !isLive(session.data)) throw sessionNotFound();
   return session;
-}
-
-export function sessionNotFound(): HttpProblem {
-  return new HttpProblem(404, 'session_not_found', 'There is no such session.');
 }
 
 function newSession(owner: string, expiresAt: Date): Session {

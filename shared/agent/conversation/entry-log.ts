@@ -1,6 +1,11 @@
 import type { StoredDocument } from '../../store/store.js';
-import { hasExpired, type Database, type EntryDocument, type Session } from './database.js';
-import type { Entry, Logged } from './entry.js';
+import {
+  hasExpired,
+  type Database,
+  type EntryDocument,
+  type Session,
+} from '../sessions/database.js';
+import { parseEntry, type Logged } from './entry.js';
 
 const CACHED_CHARACTERS = 8_000_000;
 const CHARACTERS_OF_OVERHEAD = 400;
@@ -11,9 +16,10 @@ export function entryId(sessionId: string, sequence: number): string {
   return `${sessionId}-${sequence}`;
 }
 
-export function toLogged(sequence: number, document: EntryDocument): Logged {
-  const { entry, createdAt, expiresAt } = document;
-  return { ...(JSON.parse(entry) as Entry), sequence, createdAt, expiresAt, size: entry.length };
+export function toLogged(sequence: number, document: EntryDocument): Logged | undefined {
+  const { entry: json, createdAt, expiresAt } = document;
+  const entry = parseEntry(json);
+  return entry && { ...entry, sequence, createdAt, expiresAt, size: json.length };
 }
 
 /** Reads sessions' logs. A committed entry never changes, so the newest are kept in memory. */

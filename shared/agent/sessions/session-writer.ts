@@ -1,18 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Log } from '../../http/log.js';
-import { HttpProblem, retryAfter } from '../../http/problem.js';
+import { HttpProblem } from '../../http/problem.js';
 import { ConflictError, type StoredDocument, type Write } from '../../store/store.js';
-import type { Runtime } from '../runtime.js';
-import { expiryAfter, type Session, type User } from '../sessions/database.js';
-import type { Entry, Logged } from '../sessions/entry.js';
-import { entryId, toLogged } from '../sessions/entry-log.js';
-import { randomId } from '../sessions/ids.js';
-import { sessionNotFound } from '../sessions/open-session.js';
+import type { Entry, Logged } from '../conversation/entry.js';
+import { entryId, toLogged } from '../conversation/entry-log.js';
+import { expiryAfter, type Session, type SessionPart, type User } from './database.js';
+import { randomId } from './ids.js';
 import { inSeries } from './in-series.js';
+import { sessionBusy, sessionNotFound } from './session-problems.js';
+import type { Storage } from './storage.js';
 
 const LEASE_MS = 12_000;
 const RENEW_EVERY_MS = 4000;
 const ATTEMPTS = { afterConflict: 12, afterFault: 3 };
+// A commit holds 10 MiB, which many large lookups would pass.
+const MOST_UNSAVED_CHARACTERS = 1_000_000;
 const NEW_USER: User = { state: '{}', recentMessages: [] };
 
 /** It is applied to the newest user document, again if another session's commit comes between. */
@@ -25,25 +27,20 @@ interface Batch {
   userChanges: UserChange[];
 }
 
-export function sessionBusy(waitMs = 1000): HttpProblem {
-  const detail = 'This session is in the middle of a turn.';
-  return new HttpProblem(409, 'session_busy', detail, retryAfter(waitMs));
-}
-
 /**
  * A turn's only way to the store. Changes gather in memory and go out one commit at a time, each
  * on condition that nobody else has written the session since: so the first commit takes the
  * lease, and an instance that has lost it can commit nothing.
  */
-export class TurnWriter {
-  readonly sessionId: string;
-  /** The working copy. Each commit writes it whole. */
-  readonly session: Session;
-  readonly #runtime: Runtime;
+export class SessionWriter {
+  readonly #storage: Storage;
   readonly #log: Log;
   readonly #leaseId = randomId();
-  #revision: string;
+  readonly #stop = new AbortController();
+  /** As last read or committed. A document of an older format can only be replaced whole. */
+  #stored: StoredDocument<Session>;
   #user: StoredDocument<User> | undefined;
+  #session: Session;
   #pending: Omit<Batch, 'session'> = { entries: [], writes: [], userChanges: [] };
   #commits = 0;
   #queue: Promise<void> = Promise.resolve();
@@ -51,35 +48,53 @@ export class TurnWriter {
   #renewing = false;
 
   constructor(
-    runtime: Runtime,
+    storage: Storage,
     read: { session: StoredDocument<Session>; user: StoredDocument<User> | undefined },
     log: Log,
   ) {
-    this.#runtime = runtime;
+    this.#storage = storage;
     this.#log = log;
-    this.sessionId = read.session.id;
-    this.session = { ...read.session.data };
-    this.#revision = read.session.revision;
+    this.#stored = read.session;
+    this.#session = read.session.data;
     this.#user = read.user;
   }
 
+  get sessionId(): string {
+    return this.#stored.id;
+  }
+
+  /** With the changes that have yet to be committed. */
+  get session(): Readonly<Session> {
+    return this.#session;
+  }
+
   /** The user's document as last read or committed. */
-  get user(): User {
+  get user(): Readonly<User> {
     return this.#user?.data ?? NEW_USER;
   }
 
-  /** The fields by which a document expires and is deleted with its session. */
-  belongings(): { owner: string; sessionId: string; expiresAt: Date } {
-    const expiresAt = expiryAfter(this.#runtime.limits.retentionDays);
-    return { owner: this.session.owner, sessionId: this.sessionId, expiresAt };
+  /** Aborts, with the problem to answer, once the session is deleted or another instance has it. */
+  get signal(): AbortSignal {
+    return this.#stop.signal;
+  }
+
+  belongings(): SessionPart {
+    const expiresAt = expiryAfter(this.#storage.retentionDays);
+    return { owner: this.#session.owner, sessionId: this.sessionId, expiresAt };
+  }
+
+  update(changes: Partial<Session>): void {
+    this.#session = { ...this.#session, ...changes };
   }
 
   append(entry: Entry): Logged {
-    const sequence = this.session.nextSequence++;
+    const sequence = this.#session.nextSequence;
     const document = { ...this.belongings(), createdAt: new Date(), entry: JSON.stringify(entry) };
-    const logged = toLogged(sequence, document);
+    // Read back as any other instance would, so that all go on from the same entry.
+    const logged = toLogged(sequence, document) as Logged;
+    this.update({ nextSequence: sequence + 1 });
     this.#pending.entries.push(logged);
-    this.write(this.#runtime.database.entries.set(entryId(this.sessionId, sequence), document));
+    this.write(this.#storage.database.entries.set(entryId(this.sessionId, sequence), document));
     return logged;
   }
 
@@ -97,6 +112,7 @@ export class TurnWriter {
 
   /** Takes the lease, and keeps it until `release`. */
   async claim(): Promise<void> {
+    this.#storage.running.add(this.#session.nonce, this.#stop);
     await this.#enqueue(() => this.#commit({ keepLease: true }));
     this.#renewal = setInterval(() => {
       if (this.#renewing) return;
@@ -106,21 +122,33 @@ export class TurnWriter {
     }, RENEW_EVERY_MS);
   }
 
-  /** When this resolves, all that was changed so far is stored. */
+  /** When this resolves, all that was changed so far is stored, and the lease is still ours. */
   flush(): Promise<void> {
     return this.#enqueue(async () => {
-      if (this.#pending.writes.length > 0) await this.#commit({ keepLease: true });
+      const leaseLeftMs = (this.#stored.data.leaseUntil?.getTime() ?? 0) - Date.now();
+      if (this.#pending.writes.length > 0 || leaseLeftMs < RENEW_EVERY_MS) {
+        await this.#commit({ keepLease: true });
+      }
     });
   }
 
+  async flushIfLarge(): Promise<void> {
+    const unsaved = this.#pending.entries.reduce((sum, { size }) => sum + size, 0);
+    if (unsaved > MOST_UNSAVED_CHARACTERS) await this.flush();
+  }
+
+  /** Follows every `claim`, even one that failed. */
   release(): Promise<void> {
     clearInterval(this.#renewal);
+    this.#storage.running.remove(this.#stop);
     return this.#enqueue(() => this.#commit({ keepLease: false }));
   }
 
   /** Once one piece of work has failed, all later ones fail with it. */
   #enqueue(work: () => Promise<void>): Promise<void> {
-    return (this.#queue = this.#queue.then(work));
+    this.#queue = this.#queue.then(() => (this.signal.throwIfAborted(), work()));
+    this.#queue.catch((error: unknown) => this.#stop.abort(error));
+    return this.#queue;
   }
 
   /** A fault of the store does not end the turn: the changes go out with the next commit. */
@@ -141,11 +169,11 @@ export class TurnWriter {
   }
 
   #commit({ keepLease }: { keepLease: boolean }): Promise<void> {
-    const batch = { ...this.#pending, session: { ...this.session } };
+    const batch = { ...this.#pending, session: this.#session };
     this.#pending = { entries: [], writes: [], userChanges: [] };
     const send = (): Promise<void> => this.#send(batch, keepLease);
     // One user's sessions take turns on this instance, so as not to race for the user's document.
-    return batch.userChanges.length > 0 ? inSeries(this.session.owner, send) : send();
+    return batch.userChanges.length > 0 ? inSeries(this.#session.owner, send) : send();
   }
 
   async #send(batch: Batch, keepLease: boolean): Promise<void> {
@@ -170,32 +198,34 @@ export class TurnWriter {
         if (attempt > 1) await sleep(Math.random() * 20 * attempt);
       }
     }
-    this.#runtime.entryLog.keep({ id: this.sessionId, data: this.session }, batch.entries);
+    this.#storage.entryLog.keep(this.#stored, batch.entries);
   }
 
   async #apply(session: Session, user: User | undefined, others: Write[]): Promise<void> {
-    const { store, sessions, users } = this.#runtime.database;
+    const { store, sessions, users } = this.#storage.database;
     const { owner } = session;
-    const writes = [sessions.update({ id: this.sessionId, revision: this.#revision }, session)];
+    const writes = [sessions.update(this.#stored, session)];
     if (user) writes.push(this.#user ? users.update(this.#user, user) : users.create(owner, user));
     const [sessionRevision = '', userRevision = ''] = await store.commit([...writes, ...others]);
-    this.#revision = sessionRevision;
+    this.#stored = { id: this.sessionId, revision: sessionRevision, data: session };
     if (user) this.#user = { id: owner, revision: userRevision, data: user };
   }
 
   /** A commit that failed may have been applied, have lost only the user's document, or be fenced. */
   async #wentThrough(lastWrite: string): Promise<boolean> {
-    const { store, sessions, users } = this.#runtime.database;
-    const refs = [sessions.ref(this.sessionId), users.ref(this.session.owner)];
+    const { store, sessions, users } = this.#storage.database;
+    const { owner, nonce } = this.#session;
+    const refs = [sessions.ref(this.sessionId), users.ref(owner)];
     const read = await store.getMany(refs).catch(() => undefined);
     // Sending it again is safe: if it was applied, its condition now fails, and this is asked anew.
     if (!read) return false;
     const session = sessions.open(read[0]);
-    if (!session || session.data.deleting) throw sessionNotFound();
+    // Under another nonce, the session was deleted and its key has begun a new one.
+    if (session?.data.nonce !== nonce || session.data.deleting) throw sessionNotFound();
     // The last write may also be a renewal of ours whose answer was lost.
     const isOurs = session.data.lastWrite.startsWith(this.#leaseId);
-    if (!isOurs && session.revision !== this.#revision) throw sessionBusy();
-    this.#revision = session.revision;
+    if (!isOurs && session.revision !== this.#stored.revision) throw sessionBusy();
+    this.#stored = session;
     this.#user = users.open(read[1]);
     return session.data.lastWrite === lastWrite;
   }

@@ -1,0 +1,53 @@
+import type { ToolPlan, ToolResponse } from '../../tool/protocol.js';
+import { outcomeOf, type Conversation } from '../conversation/conversation.js';
+import type { Frozen, ResultEntry } from '../conversation/entry.js';
+import { effectOf } from './effects.js';
+import type { Manifests } from './order-calls.js';
+import type { RefusalReason } from './refusals.js';
+import { findRepeated, wasDeclined, type MarkedCall } from './repeats.js';
+
+// With the arguments and a result beside it, this keeps an entry under Firestore's 1 MiB.
+const LARGEST_FROZEN_BYTES = 500_000;
+
+export type Decision =
+  | { kind: 'start' }
+  /** The tool's own answer: a refusal, or a summary to put to the person. */
+  | { kind: 'object'; objection: ToolResponse }
+  | { kind: 'repeat'; first: ResultEntry }
+  | { kind: 'refuse'; reason: RefusalReason };
+
+/** What only the conversation can say of a planned call. A tool too old to plan has no `plan`. */
+export function decide(
+  call: MarkedCall & { frozen: Frozen },
+  plan: ToolPlan | undefined,
+  conversation: Conversation,
+  manifests: Manifests,
+): Decision {
+  // These come first, since the first call can be the very reason why the tool now objects.
+  const first = findRepeated(call, conversation, manifests);
+  if (first) return { kind: 'repeat', first };
+  if (wasDeclined(call, conversation)) return { kind: 'refuse', reason: 'already_declined' };
+
+  const objection = plan?.objection;
+  if (objection && objection.status !== 'NeedsConfirmation') return { kind: 'object', objection };
+  if (Buffer.byteLength(JSON.stringify(call.frozen)) > LARGEST_FROZEN_BYTES) {
+    return { kind: 'refuse', reason: 'too_large' };
+  }
+  if (objection) return { kind: 'object', objection };
+
+  const manifest = manifests.get(call.name);
+  const needsClearWay = !manifest?.readOnly && (plan !== undefined || !manifest?.confirm);
+  if (needsClearWay && isHeldUp(conversation, manifests))
+    return { kind: 'refuse', reason: 'behind' };
+  return { kind: 'start' };
+}
+
+/** The model wrote the rest of the step believing that this call would go through. */
+function isHeldUp({ lastStep }: Conversation, manifests: Manifests): boolean {
+  return (lastStep?.calls ?? []).some((call) => {
+    const outcome = outcomeOf(call);
+    if (!outcome) return false;
+    const unapproved = outcome.notRun === 'declined' || outcome.notRun === 'lapsed';
+    return unapproved || effectOf(outcome, manifests) === 'unknown';
+  });
+}

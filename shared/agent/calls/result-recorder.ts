@@ -1,0 +1,72 @@
+import type { Log } from '../../http/log.js';
+import { splitResponse, type ToolResponse } from '../../tool/protocol.js';
+import type { TurnEvent } from '../api.js';
+import type { CallState } from '../conversation/conversation.js';
+import { callId, type ResultEntry } from '../conversation/entry.js';
+import type { Journal } from '../conversation/journal.js';
+import { clip, cutResult } from '../tools/cut-result.js';
+import type { Memory } from './memory.js';
+import type { Manifests } from './order-calls.js';
+import { writeReceipt } from './receipts.js';
+
+const MOST_REPAIRS = 100;
+
+interface Parts {
+  journal: Pick<Journal, 'add'>;
+  memory: Pick<Memory, 'noteResult'>;
+  manifests: Manifests;
+  audience: { emit(event: TurnEvent): void };
+  log: Log;
+}
+
+export type Circumstances = Pick<ResultEntry, 'frozen' | 'marks' | 'notRun'> & {
+  /** For an answer that had to wait for an earlier one to be recorded. */
+  answeredAt?: number;
+};
+
+/** Puts a call's result in the log, with its receipt, and tells whoever is watching. */
+export class ResultRecorder {
+  readonly #parts: Parts;
+  readonly #begunAt = new Map<string, number>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** A call that is planned and then run begins once. */
+  begin(call: CallState): void {
+    const id = callId(call);
+    if (this.#begunAt.has(id)) return;
+    this.#begunAt.set(id, Date.now());
+    this.#parts.audience.emit({ type: 'call', id, name: call.name, args: call.args });
+  }
+
+  record(call: CallState, response: ToolResponse, circumstances: Circumstances = {}): void {
+    const { journal, memory, manifests, audience, log } = this.#parts;
+    const { answeredAt = Date.now(), ...facts } = circumstances;
+    const { step, index, name, args } = call;
+    const { envelope, notes } = splitResponse(response);
+    const receipt = writeReceipt(call, { name, result: envelope, ...facts }, manifests);
+    const { receipt: forPerson, ...forModel } = envelope;
+    const result = cutResult(forModel);
+    const repairs = notes.repairs
+      .slice(0, MOST_REPAIRS)
+      .map(({ path, rule }) => ({ path: clip(path, 200), rule }));
+
+    const seen = { name, args, repairs, result };
+    journal.add({ kind: 'result', step, index, ...seen, ...facts, receipt });
+    memory.noteResult(name, result);
+
+    const id = callId(call);
+    const latencyMs = answeredAt - (this.#begunAt.get(id) ?? answeredAt);
+    audience.emit({ type: 'result', id, ...seen, repairedArgs: notes.repairedArgs, latencyMs });
+    log.info('Call finished', {
+      tool: name,
+      status: result.status,
+      code: result.status === 'Error' ? result.error.code : undefined,
+      // Rules only: a path can be a key that the user wrote.
+      repairs: repairs.map(({ rule }) => rule),
+      latencyMs,
+    });
+  }
+}

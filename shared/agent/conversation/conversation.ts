@@ -1,0 +1,84 @@
+// What a log comes to. The next move, the model's history, turns and the transcript read this.
+import type { FunctionCall, Part } from '@google/genai';
+import type { Receipt, Usage } from '../api.js';
+import type { CallRef, Frozen, Logged, Marks, ReplyEntry, ResultEntry } from './entry.js';
+
+export interface Conversation {
+  turns: TurnState[];
+  exchanges: Exchange[];
+  /** Only the newest step can have calls that have not ended. */
+  lastStep?: Step;
+}
+
+/** From one input to its reply. */
+export interface TurnState {
+  start: number;
+  /** Absent when the entries that were read begin mid-turn. */
+  opening?: { text: string; createdAt: Date };
+  /** What the user is told, a paragraph each. */
+  said: string[];
+  /** Those that came in this turn, which may be of a step of the turn before. */
+  results: ResultEntry[];
+  receipts: Receipt[];
+  steps: number;
+  usage: Usage;
+  reply?: Logged<ReplyEntry>;
+  /** Characters of JSON. */
+  size: number;
+}
+
+/** A user's message and all that followed it, through any approvals: what the model sees. */
+export interface Exchange {
+  start: number;
+  text: string;
+  /** The model's steps, and then its reply. */
+  moves: (Step | Reply)[];
+  stopped?: ReplyEntry['stopped'];
+  entries: number;
+  /** Characters of JSON, apart from results. */
+  size: number;
+}
+
+export interface Reply {
+  sequence: number;
+  parts: Part[];
+}
+
+export interface Step extends Reply {
+  calls: CallState[];
+}
+
+/** Why a call that waited for the person will not run. */
+export type Cancellation = 'declined' | 'expired' | 'superseded' | 'early' | 'qualified';
+
+export type Progress =
+  | { stage: 'new' }
+  | { stage: 'asked'; summary: string }
+  | { stage: 'cancelled'; reason: Cancellation }
+  /** It is written ahead, by the entry at `sequence`, and may have run. */
+  | { stage: 'started'; sequence: number; at: Date; approvedSummary?: string }
+  | { stage: 'ended'; outcome: Logged<ResultEntry> };
+
+export interface CallState extends CallRef {
+  /** The tool's name, which `written` may misspell. */
+  name: string;
+  args: unknown;
+  written: FunctionCall;
+  progress: Progress;
+  frozen?: Frozen;
+  marks?: Marks;
+  /** The last summary that was put to the person. */
+  shownSummary?: string;
+}
+
+export function isStep(move: Step | Reply): move is Step {
+  return 'calls' in move;
+}
+
+export function callsOf(exchange: Exchange | undefined): CallState[] {
+  return exchange?.moves.filter(isStep).flatMap(({ calls }) => calls) ?? [];
+}
+
+export function outcomeOf({ progress }: CallState): Logged<ResultEntry> | undefined {
+  return progress.stage === 'ended' ? progress.outcome : undefined;
+}

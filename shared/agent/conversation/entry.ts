@@ -1,0 +1,148 @@
+// A conversation is an append-only log of these entries. Only `fold.ts` interprets them.
+import type { Part } from '@google/genai';
+import * as z from 'zod';
+import type { Repair } from '../../coerce/coerce-args.js';
+import type { StopReason } from '../api.js';
+import { envelopeSchema, repairsSchema } from '../tools/read-response.js';
+
+const values = z.record(z.string(), z.unknown());
+const parts = z.array(z.custom<Part>((part) => typeof part === 'object' && part !== null));
+
+/** A call, by its step's sequence number and its place among that step's calls. */
+const callRef = z.object({ step: z.number(), index: z.number() });
+
+/** What a call is made with. It is fixed when the call is put to the person, or started. */
+const frozen = z.object({ args: z.unknown().optional(), state: values, prerequisites: values });
+
+/** Digests by which two calls of a tool are judged to be the same. See `calls/repeats.ts`. */
+const marks = z.object({
+  written: z.string(),
+  input: z.string().optional(),
+  parsed: z.string().optional(),
+  grounds: z.string(),
+});
+
+const usage = z.object({
+  inputTokens: z.number(),
+  cachedTokens: z.number(),
+  outputTokens: z.number(),
+  thinkingTokens: z.number(),
+  steps: z.number(),
+});
+
+const receipt = z.object({
+  id: z.string(),
+  status: z.enum(['done', 'not_done', 'pending', 'unknown']),
+  text: z.string(),
+});
+
+/** Format 1 wrote no `start`, so after such an entry any call of the step may have run. */
+const startsUnlogged = z.boolean().optional();
+
+const userEntry = z.object({
+  kind: z.literal('user'),
+  /** With placeholders for sensitive values. */
+  text: z.string(),
+  /** What the user is told ahead of the reply, whatever the model makes of their message. */
+  notice: z.string().optional(),
+  /** Why a typed yes was no approval. */
+  voidYes: z.enum(['early', 'qualified']).optional(),
+});
+
+/** The person's answer to a confirmation. It begins a turn, and an approval starts its call. */
+const answerEntry = callRef.extend({
+  kind: z.literal('answer'),
+  text: z.string(),
+  verdict: z.enum(['approved', 'declined', 'expired']),
+  startsUnlogged,
+});
+
+/** The model asked for calls. */
+const stepEntry = z.object({
+  kind: z.literal('step'),
+  parts,
+  /** What it said to the user beside them. */
+  text: z.string().optional(),
+  /** The tool of each call, since the model may misspell a name. */
+  tools: z.array(z.string()).optional(),
+  usage: usage.optional(),
+  startsUnlogged,
+});
+
+/** The write ahead of a side effect that needs no approval. */
+const startEntry = callRef.extend({ kind: z.literal('start'), frozen, marks });
+
+/** A later result of the same call replaces a `NeedsConfirmation`. */
+const resultEntry = callRef.extend({
+  kind: z.literal('result'),
+  name: z.string(),
+  args: z.unknown().optional(),
+  repairs: repairsSchema,
+  result: envelopeSchema,
+  /** Only with `NeedsConfirmation`. */
+  frozen: frozen.optional(),
+  marks: marks.optional(),
+  /** Why the handler certainly did not run. `lapsed` is an approval that never came in time. */
+  notRun: z.enum(['declined', 'lapsed', 'repeat', 'refused']).optional(),
+  receipt: receipt.optional(),
+});
+
+/** Tokens that were spent on no step and no reply, before a request failed. */
+const usageEntry = z.object({ kind: z.literal('usage'), usage });
+
+/** Ends a turn. Without `parts`, code wrote the text. */
+const replyEntry = z.object({
+  kind: z.literal('reply'),
+  /** The last thing said. The turn's other entries hold what came before it. */
+  text: z.string(),
+  /** Of the whole turn. */
+  usage,
+  parts: parts.optional(),
+  confirmation: z.object({ id: z.string(), summary: z.string() }).optional(),
+  stopped: (z.string() as z.ZodType<StopReason>).optional(),
+  cutShort: z.boolean().optional(),
+  /** Another input closed the turn, so nobody was sent it. */
+  unsent: z.boolean().optional(),
+  /** The receipts of the unsent turn before this one. */
+  carried: z.array(receipt).optional(),
+});
+
+const entrySchema = z.discriminatedUnion('kind', [
+  userEntry,
+  answerEntry,
+  stepEntry,
+  startEntry,
+  resultEntry,
+  usageEntry,
+  replyEntry,
+]);
+
+const KINDS: unknown[] = entrySchema.options.map(({ shape }) => shape.kind.value);
+
+export type CallRef = z.infer<typeof callRef>;
+export type Frozen = z.infer<typeof frozen>;
+export type Marks = z.infer<typeof marks>;
+export type UserEntry = z.infer<typeof userEntry>;
+export type AnswerEntry = z.infer<typeof answerEntry>;
+export type StepEntry = z.infer<typeof stepEntry>;
+export type ResultEntry = z.infer<typeof resultEntry>;
+export type ReplyEntry = z.infer<typeof replyEntry>;
+export type Entry = z.infer<typeof entrySchema>;
+
+export type Logged<Kind extends Entry = Entry> = Kind & {
+  sequence: number;
+  createdAt: Date;
+  expiresAt: Date;
+  /** Characters of JSON. */
+  size: number;
+};
+
+/** Gives nothing for a kind that this code does not know, and throws for a damaged entry. */
+export function parseEntry(json: string): Entry | undefined {
+  const stored = JSON.parse(json) as { kind?: unknown } | null;
+  return KINDS.includes(stored?.kind) ? entrySchema.parse(stored) : undefined;
+}
+
+export function callId({ step, index }: CallRef): string {
+  return `${step}.${index}`;
+}

@@ -1,0 +1,26 @@
+import { HttpProblem } from '../../http/problem.js';
+import type { StoredDocument } from '../../store/store.js';
+import type { Session } from '../sessions/database.js';
+import type { TurnState } from './conversation.js';
+import type { Logged } from './entry.js';
+import type { EntryLog } from './entry-log.js';
+import { fold } from './fold.js';
+
+const ENTRIES_PER_READ = 16;
+
+/** The finished turn that starts at `start`. */
+export async function readTurn(
+  entryLog: EntryLog,
+  session: StoredDocument<Session>,
+  start: number,
+): Promise<TurnState> {
+  const entries: Logged[] = [];
+  const end = session.data.nextSequence;
+  for (let from = start; from < end; from += ENTRIES_PER_READ) {
+    entries.push(...(await entryLog.read(session, from, Math.min(end, from + ENTRIES_PER_READ))));
+    const [turn] = fold(entries).turns;
+    if (turn?.start !== start) break;
+    if (turn.reply) return turn;
+  }
+  throw new HttpProblem(410, 'turn_expired', 'That turn has expired.');
+}

@@ -1,0 +1,104 @@
+import type { ToolManifest } from '../../tool/manifest.js';
+import { orderCalls, type Manifests } from '../calls/order-calls.js';
+import { MOST_CALLS_PER_STEP, type RefusalReason } from '../calls/refusals.js';
+import type { CallState, Conversation, Progress } from '../conversation/conversation.js';
+import type { Move } from './move.js';
+
+// Past this, the person no longer expects it, and a provider may have forgotten its idempotency key.
+const LATEST_REPEAT_MS = 3_600_000;
+
+export interface Situation {
+  conversation: Conversation;
+  /** The tools that this caller may use. */
+  manifests: Manifests;
+  /** A call that was started before this place in the log may have run. */
+  resumedAt: number;
+  /** Another input has come, so the turn only settles what it began. */
+  closing: boolean;
+  now: number;
+  deadline: number;
+  stepsPerTurn: number;
+}
+
+/** What to do next, or nothing when the turn has ended. Any instance comes to the same answer. */
+export function nextMove(situation: Situation): Move | undefined {
+  const { conversation, manifests, closing, stepsPerTurn } = situation;
+  const turn = conversation.turns.at(-1);
+  if (turn?.reply) return undefined;
+
+  const open = orderCalls(conversation.lastStep?.calls ?? [], manifests).filter(
+    ({ progress }) => progress.stage !== 'ended',
+  );
+  // What the person has answered comes first, wherever it stands in the step.
+  const call = open.find(isAnswered) ?? open[0];
+  if (call) return moveCall(call, open, situation);
+  if (closing) return { kind: 'close' };
+  return { kind: 'askModel', textOnly: (turn?.steps ?? 0) >= stepsPerTurn };
+}
+
+function isAnswered({ progress }: CallState): boolean {
+  if (progress.stage === 'started') return progress.approvedSummary !== undefined;
+  return progress.stage === 'cancelled';
+}
+
+function moveCall(call: CallState, open: CallState[], situation: Situation): Move {
+  const { progress } = call;
+  if (progress.stage === 'cancelled') {
+    return refuse(call, call.shownSummary === undefined ? 'overtaken' : progress.reason);
+  }
+  if (progress.stage === 'started') return moveStarted(call, progress, situation);
+  if (situation.closing) return refuse(call, 'interrupted');
+  if (progress.stage === 'asked') return { kind: 'askPerson', call, summary: progress.summary };
+
+  const manifest = situation.manifests.get(call.name);
+  if (!manifest) return refuse(call, 'unknown_tool');
+  if (call.index >= MOST_CALLS_PER_STEP) return refuse(call, 'too_many_calls');
+  if (situation.now >= situation.deadline) return refuse(call, 'out_of_time');
+  if (!isPlainRead(manifest)) return { kind: 'plan', call };
+  return { kind: 'read', calls: gatherReads(open, situation.manifests) };
+}
+
+function moveStarted(
+  call: CallState,
+  { sequence, at, approvedSummary }: Extract<Progress, { stage: 'started' }>,
+  { manifests, resumedAt, closing, now }: Situation,
+): Move {
+  const manifest = manifests.get(call.name);
+  const repeated = sequence < resumedAt;
+  // The user may have lost the role, or the agent the tool, since the call was planned.
+  if (!manifest) return refuse(call, repeated ? 'out_of_reach' : 'unknown_tool');
+  if (manifest.readOnly) {
+    return closing ? refuse(call, 'interrupted') : { kind: 'run', call, repeated };
+  }
+  const tooLate = repeated && now - at.getTime() > LATEST_REPEAT_MS;
+  // The newer input may be "cancel that". Only a tool that cannot be asked is sent the call again.
+  const canBeAsked = manifest.recover === true && call.frozen !== undefined;
+  const mustNotStart = closing && (approvedSummary !== undefined || canBeAsked);
+  return tooLate || mustNotStart ? { kind: 'recover', call } : { kind: 'run', call, repeated };
+}
+
+/** The reads at the head of the line, as long as none could change what another is given. */
+function gatherReads(open: CallState[], manifests: Manifests): CallState[] {
+  const gathered: ToolManifest[] = [];
+  for (const { name, index, progress } of open) {
+    const manifest = manifests.get(name);
+    if (!manifest || !isPlainRead(manifest)) break;
+    if (progress.stage !== 'new' || index >= MOST_CALLS_PER_STEP) break;
+    if (gathered.some((earlier) => dependsOn(manifest, earlier))) break;
+    gathered.push(manifest);
+  }
+  return open.slice(0, gathered.length);
+}
+
+function isPlainRead({ readOnly, confirm }: ToolManifest): boolean {
+  return readOnly && !confirm;
+}
+
+function dependsOn({ after, remember }: ToolManifest, earlier: ToolManifest): boolean {
+  const sharesValue = Object.keys(remember).some((name) => Object.hasOwn(earlier.remember, name));
+  return sharesValue || after.includes(earlier.name);
+}
+
+function refuse(call: CallState, reason: RefusalReason): Move {
+  return { kind: 'refuse', call, reason };
+}

@@ -1,0 +1,88 @@
+import type { Log } from '../../http/log.js';
+import { inSpan } from '../../http/span.js';
+import type { Trace } from '../../http/trace.js';
+import type { TurnEvent, Usage } from '../api.js';
+import { modelSpan, usageAttributes } from '../spans.js';
+import { classifyFault, describeCause, timedOut, type Fault } from './classify-fault.js';
+import type { Gemini, Prompt } from './gemini.js';
+import { readAnswer, type Answer } from './read-answer.js';
+import { NO_USAGE } from './usage.js';
+
+export interface ModelListener {
+  readonly streams: boolean;
+  beginDraft(): void;
+  preview(text: string): void;
+  emit(event: TurnEvent): void;
+}
+
+export interface ModelLine {
+  gemini: Gemini;
+  listener: ModelListener;
+  deadline: number;
+  /** `signal` stops the turn, with its reason. */
+  scope: { log: Log; trace: Trace; signal: AbortSignal };
+}
+
+export interface Attempt {
+  outcome: Answer | Fault;
+  usage: Usage;
+  /** Whether the user has seen some of its text. */
+  shown: boolean;
+}
+
+/** One request to Gemini, which is given up after `patienceMs` of silence. */
+export function attemptAnswer(
+  line: ModelLine,
+  prompt: Prompt,
+  patienceMs: number,
+): Promise<Attempt> {
+  const { gemini, listener, deadline, scope } = line;
+  return inSpan(scope.trace, modelSpan(gemini.model), async (span) => {
+    const started = Date.now();
+    const giveUp = new AbortController();
+    const abort = (): void => giveUp.abort();
+    let timer: NodeJS.Timeout | undefined;
+    let outOfTime = false;
+    function waitAnew(): void {
+      const leftMs = deadline - Date.now();
+      outOfTime = leftMs <= patienceMs;
+      clearTimeout(timer);
+      timer = setTimeout(abort, Math.min(patienceMs, leftMs));
+    }
+
+    const seen = { usage: NO_USAGE, shown: false };
+    scope.signal.addEventListener('abort', abort);
+    listener.beginDraft();
+    waitAnew();
+    try {
+      const chunks = gemini.generate(prompt, { stream: listener.streams, signal: giveUp.signal });
+      const outcome = await readAnswer(chunks, prompt, {
+        onChunk: waitAnew,
+        onText(text) {
+          seen.shown = listener.streams;
+          listener.preview(text);
+        },
+        onUsage(usage) {
+          seen.usage = usage;
+          span.note(usageAttributes(usage));
+          listener.emit({ type: 'step', usage, latencyMs: Date.now() - started });
+        },
+      });
+      return { outcome, ...seen };
+    } catch (error) {
+      scope.signal.throwIfAborted();
+      const gaveUp = giveUp.signal.aborted;
+      if (gaveUp && outOfTime) return { outcome: { stopped: 'time_limit' }, ...seen };
+      const fault = gaveUp ? timedOut() : classifyFault(error, gemini.model);
+      span.note({ 'error.type': fault.problem.code });
+      scope.log.warn(
+        fault.problem.message,
+        gaveUp ? { patienceMs } : describeCause(error, gemini.keys),
+      );
+      return { outcome: fault, ...seen };
+    } finally {
+      clearTimeout(timer);
+      scope.signal.removeEventListener('abort', abort);
+    }
+  });
+}

@@ -1,0 +1,149 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ToolManifest } from '../../tool/manifest.js';
+import type { Usage } from '../api.js';
+import type { Exchange } from '../conversation/conversation.js';
+import type { WindowMarks } from '../sessions/database.js';
+import { attemptAnswer, type ModelLine } from './attempt-answer.js';
+import { buildContents } from './build-contents.js';
+import type { Fault } from './classify-fault.js';
+import { declareTool } from './declare-tool.js';
+import type { Prompt } from './gemini.js';
+import { moveWindow } from './move-window.js';
+import type { Answer } from './read-answer.js';
+import { addUsage, NO_USAGE } from './usage.js';
+import { writeContextNote, writeSystemPrompt } from './write-prompt.js';
+
+// A rate quota frees up within the turn's time. An outage is better reported than waited out.
+const MOST_ATTEMPTS = { badAnswer: 3, retry: 4, wait: 12 };
+const BACKOFF_MS = { first: 250, longest: 16_000 };
+// Doubled after each silence, so that a slow answer is not cut off for ever.
+const FIRST_SHARE_OF_TURN = 0.25;
+
+interface Parts extends ModelLine {
+  instructions: string | undefined;
+  manifests: ToolManifest[];
+  /** The remembered values when the turn began. Later ones would spoil Gemini's cache. */
+  known: Record<string, unknown>;
+}
+
+export interface Question {
+  exchanges: Exchange[];
+  window: WindowMarks;
+  nextSequence: number;
+  textOnly: boolean;
+}
+
+/** An answer that is fit to store, or why there is none, with the window that it was asked with. */
+export interface Asked {
+  outcome: Answer | Fault;
+  window: WindowMarks;
+  /** Of every attempt. */
+  usage: Usage;
+}
+
+/** Gets one answer from the model, over as many attempts as it takes. None but the last is kept. */
+export class ModelAsker {
+  readonly #parts: Parts;
+  #patienceMs: number;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#patienceMs = (parts.deadline - Date.now()) * FIRST_SHARE_OF_TURN;
+  }
+
+  /**
+   * When a second message in a row is refused, the cause may lie in the history, and would end the
+   * session for good. The window leaves the history behind only if nothing else gets an answer.
+   */
+  async ask(question: Question): Promise<Asked> {
+    const window = moveWindow(question.exchanges, question.window);
+    let asked = await this.#askWithRetries(question, window, NO_USAGE);
+    const [current, previous] = question.exchanges
+      .filter(({ start }) => start >= window.start)
+      .reverse();
+    const failedBefore = previous?.stopped === 'blocked' || previous?.stopped === 'interrupted';
+    if (!current || !failedBefore || !isRefusal(asked.outcome)) return asked;
+
+    // A 400 can pass by itself.
+    if ('problem' in asked.outcome)
+      asked = await this.#askWithRetries(question, asked.window, asked.usage);
+    if (!isRefusal(asked.outcome)) return asked;
+    const alone = await this.#askWithRetries(
+      question,
+      { ...asked.window, start: current.start },
+      asked.usage,
+    );
+    if (!('parts' in alone.outcome)) return { ...asked, usage: alone.usage };
+    this.#parts.scope.log.warn(
+      'Gemini refused the history, so the conversation goes on without it',
+    );
+    return alone;
+  }
+
+  async #askWithRetries(question: Question, window: WindowMarks, usage: Usage): Promise<Asked> {
+    const failed = { badAnswers: 0, faults: 0, printedCall: false };
+    const end = (outcome: Answer | Fault): Asked => ({ outcome, window, usage });
+    for (;;) {
+      if (Date.now() >= this.#parts.deadline) return end({ stopped: 'time_limit' });
+      const prompt = this.#buildPrompt({ ...question, window }, failed.printedCall);
+      if (prompt.contents.length === 0) return end({ stopped: 'interrupted' });
+      const { outcome, shown, ...spent } = await attemptAnswer(
+        this.#parts,
+        prompt,
+        this.#patienceMs,
+      );
+      usage = addUsage(usage, spent.usage);
+      if ('parts' in outcome) return end(outcome);
+
+      if ('stopped' in outcome) {
+        const passing = outcome.stopped === 'no_answer' || outcome.stopped === 'cut_off';
+        // A second answer would run on from half a sentence that the user has already seen.
+        const canFollow = !shown || outcome.printedCall;
+        if (!passing || !canFollow || ++failed.badAnswers >= MOST_ATTEMPTS.badAnswer)
+          return end(outcome);
+        failed.printedCall ||= outcome.printedCall === true;
+      } else if (shown) {
+        return end({ stopped: 'cut_off' });
+      } else if (outcome.remedy === 'drop-message') {
+        return end({ stopped: 'blocked' });
+      } else if (
+        outcome.remedy === 'drop-signatures' &&
+        window.unsignedBefore < question.nextSequence
+      ) {
+        window = { ...window, unsignedBefore: question.nextSequence };
+      } else if (!(await this.#backOff(outcome, ++failed.faults))) {
+        return end(outcome);
+      }
+    }
+  }
+
+  /** Waits, if there is to be another attempt. */
+  async #backOff({ remedy, waitMs = 0, silent }: Fault, attempts: number): Promise<boolean> {
+    const { deadline, scope } = this.#parts;
+    if ((remedy !== 'retry' && remedy !== 'wait') || attempts >= MOST_ATTEMPTS[remedy])
+      return false;
+    const backoffMs = Math.min(BACKOFF_MS.first * 2 ** (attempts - 1), BACKOFF_MS.longest);
+    const delayMs = silent ? 0 : Math.max(waitMs, backoffMs * (1 + Math.random() / 2));
+    if (Date.now() + delayMs >= deadline) return false;
+    if (silent) this.#patienceMs *= 2;
+    await sleep(delayMs, undefined, { signal: scope.signal }).catch(() => {});
+    scope.signal.throwIfAborted();
+    return true;
+  }
+
+  #buildPrompt({ exchanges, window, textOnly }: Question, printedCall: boolean): Prompt {
+    const { instructions, manifests, known } = this.#parts;
+    const note = writeContextNote(known, { atStepLimit: textOnly, printedCall });
+    return {
+      systemInstruction: writeSystemPrompt(instructions, manifests),
+      declarations: manifests.map(declareTool),
+      contents: buildContents(exchanges, window, note),
+      textOnly,
+    };
+  }
+}
+
+function isRefusal(outcome: Answer | Fault): boolean {
+  if ('problem' in outcome) return outcome.problem.code === 'model_refused_request';
+  return 'stopped' in outcome && outcome.stopped === 'blocked';
+}

@@ -1,0 +1,50 @@
+import { randomUUID } from 'node:crypto';
+import { withFields } from '../http/log.js';
+import { withInstructions, type Envelope } from '../result/envelope.js';
+import type { Secrets } from './fields/sensitive-field.js';
+import { hideSecrets, hideSecretsInLog } from './hide-secrets.js';
+import { pick } from './pick.js';
+import type { ToolNotes, ToolRequest, ToolResponse } from './protocol.js';
+import { describeIgnored } from './refusals.js';
+import type { CallScope } from './tool.js';
+import type { ToolContext, ToolDefinition } from './tool-definition.js';
+
+/** One request to a tool, while it is being answered. */
+export interface Invocation {
+  tool: ToolDefinition;
+  request: ToolRequest;
+  context: ToolContext;
+  notes: ToolNotes;
+  secrets: Secrets;
+}
+
+export function beginInvocation(
+  tool: ToolDefinition,
+  request: ToolRequest,
+  { signal, log }: CallScope,
+): Invocation {
+  const { context: given = {} } = request;
+  const notes: ToolNotes = { repairs: [], state: {} };
+  const secrets: Secrets = { byPlaceholder: given.secrets ?? {}, revealed: new Map() };
+  const context: ToolContext = {
+    userId: given.userId ?? 'anonymous',
+    roles: given.roles ?? [],
+    claims: given.claims ?? {},
+    state: pick(given.state ?? {}, Object.keys(tool.remember ?? {})),
+    prerequisites: pick(given.prerequisites ?? {}, tool.after ?? []),
+    idempotencyKey: given.idempotencyKey ?? randomUUID(),
+    signal,
+    log: hideSecretsInLog(withFields(log, { tool: tool.name }), secrets),
+    erase: (...kinds) => void (notes.erase = [...(notes.erase ?? []), ...kinds]),
+  };
+  return { tool, request, context, notes, secrets };
+}
+
+/** The envelope with its notes, cleared of sensitive values. */
+export function toResponse({ notes, secrets }: Invocation, envelope: Envelope): ToolResponse {
+  return {
+    ...hideSecrets(withInstructions(envelope, describeIgnored(notes.repairs)), secrets),
+    ...notes,
+    repairs: hideSecrets(notes.repairs, secrets),
+  };
+}
