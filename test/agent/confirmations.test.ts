@@ -87,7 +87,7 @@ describe.each(testStores)('confirmations on the $name store', ({ create }) => {
       call('receipt'),
     );
     const { agent, tool, session, asked } = await ask([step], {
-      others: [spyTool('look'), receipt],
+      others: [spyTool('look', { readOnly: true }), receipt],
     });
     const second = (await session.answer(asked.confirmation, false)).body;
     expect([asked.reply, second.reply, receipt.runs.length]).toEqual([
@@ -96,11 +96,12 @@ describe.each(testStores)('confirmations on the $name store', ({ create }) => {
       0,
     ]);
     await session.approve(second);
-    expect(lastResponses(agent.model.last()).map(({ response }) => response.status)).toEqual([
-      'Error',
+    const responses = lastResponses(agent.model.last()).map(({ response }) => response);
+    expect(responses.map(({ status, error }) => error?.code ?? status)).toEqual([
+      'declined',
       'Success',
       'Success',
-      'Success',
+      'not_run',
     ]);
     expect([sent(tool), agent.model.requests.length]).toEqual([[200], 2]);
   });
@@ -140,7 +141,8 @@ describe.each(testStores)('confirmations on the $name store', ({ create }) => {
   test.each([
     [' YES ', [200]],
     ['No.', []],
-    ['yes please', []],
+    ['yes please', [200]],
+    ['yes, but half', []],
   ])('by text, "%s" sends %j', async (text, amounts) => {
     const { tool, session } = await ask([call('send', { amount: 2 }), say('Over.')], {
       confirmByText: true,

@@ -16,6 +16,7 @@ describe.each(testStores)('a conversation on the $name store', ({ create }) => {
 
     expect(await session.send('Echo')).toEqual({
       reply: 'Done.',
+      receipts: [],
       calls,
       usage: expect.objectContaining({ steps: 2 }),
     });
@@ -79,10 +80,13 @@ describe.each(testStores)('a conversation on the $name store', ({ create }) => {
     ]);
   });
 
-  test('runs the calls of one step in parallel', async () => {
+  test('runs the lookups of one step together', async () => {
     const started = gate();
-    const waits = spyTool('waits', { run: () => started.opened.then(() => success(1)) });
-    const opens = spyTool('opens', { run: () => success(started.open() ?? 2) });
+    const waits = spyTool('waits', {
+      readOnly: true,
+      run: () => started.opened.then(() => success(1)),
+    });
+    const opens = spyTool('opens', { readOnly: true, run: () => success(started.open() ?? 2) });
     const script = [together(call('waits'), call('opens'))];
     const agent = await startAgent({ store: create(), tools: [waits, opens], script });
     const { calls } = await (await agent.open()).send('Both');

@@ -67,7 +67,7 @@ test('every call gets its response, though one throws, one hangs and one names n
   const tools = [
     spyTool('hangs', { timeoutSeconds: 1, run: () => new Promise(() => {}) }),
     spyTool('throws', { readOnly: true, run: () => Promise.reject(new Error('Broken')) }),
-    spyTool('works'),
+    spyTool('works', { readOnly: true }),
   ];
   const names = ['hangs', 'throws', 'missing', 'works'];
   const agent = await startAgent({ script: [together(...names.map((name) => call(name)))], tools });
@@ -145,8 +145,12 @@ test('a model that repeats itself is made to answer in text', async () => {
     body.toolConfig?.functionCallingConfig.mode === 'NONE' ? say('Enough.') : call('look');
   const look = spyTool('look', { readOnly: true });
   const agent = await startAgent({ model: await startModel([], { otherwise }), tools: [look] });
-  expect((await (await agent.open()).send('Go')).reply).toBe('Enough.');
-  expect(look.runs).toHaveLength(10);
+  const session = await agent.open();
+  expect(await session.send('Go')).toMatchObject({ reply: 'Enough.', cutShort: true });
+  expect(look.runs).toHaveLength(20);
+  const notes = agent.model.requests.map(({ body }) => body.contents[0].parts[1].text);
+  expect(notes.filter((note) => note.includes('limit of tool calls'))).toEqual([notes[20]]);
+  expect((await session.read()).messages[1].cutShort).toBe(true);
 });
 
 test('calls past the step limit never run, and a repeated side effect runs once', async () => {
@@ -156,7 +160,8 @@ test('calls past the step limit never run, and a repeated side effect runs once'
   const turn = await (await agent.open()).send('Go');
   expect(turn).toMatchObject({
     stopped: 'no_answer',
-    reply: expect.stringContaining('act was done'),
+    cutShort: true,
+    reply: 'I could not come up with an answer. Some or all of what you asked for was done.',
   });
   expect([turn.calls.length, act.runs.length, model.requests.length]).toEqual([2, 1, 5]);
 });

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { call, say, serve, spyTool, startAgent, startModel } from '../support/agent.js';
 import { geminiOptions } from '../support/gemini-options.js';
 
@@ -12,6 +12,12 @@ const fault = (code, message = 'No.', ...details) => ({
   raw: JSON.stringify({ error: { code, message, details } }),
 });
 const key = { 'idempotency-key': 'one' };
+
+function watchLog() {
+  const log = vi.spyOn(console, 'log');
+  onTestFinished(() => log.mockRestore());
+  return () => String(log.mock.calls);
+}
 
 describe.each(['API key', 'Vertex'])('by %s', (backend) => {
   async function start(script, options = {}) {
@@ -30,6 +36,37 @@ describe.each(['API key', 'Vertex'])('by %s', (backend) => {
     expect(waits()[2]).toBe(7500);
     expect(act.runs).toHaveLength(1);
     expect(model.requests[0].path.includes('/projects/demo/')).toBe(backend === 'Vertex');
+  });
+
+  test('a rate quota with no retryDelay is waited out for most of the turn', async () => {
+    const { session } = await start(Array(9).fill(fault(429, 'Resource exhausted.')));
+    expect((await session.send('Go')).reply).toBe('OK.');
+    expect(waits().reduce((sum, wait) => sum + wait)).toBeGreaterThan(60_000);
+  });
+
+  test('a resumed turn keeps the usage of its first attempt', async () => {
+    const { session } = await start([call('look'), say(' '), fault(404)]);
+    expect((await session.post('Go', key)).status).toBe(502);
+    expect((await session.send('Go', key)).usage.steps).toBe(3);
+  });
+
+  test('a 400 that passes, after an interrupted turn, costs no history', async () => {
+    const { session, model } = await start([say('Noted.'), fault(404), fault(400, 'Odd.')]);
+    await session.send('I am in Oslo');
+    await session.post('Lost');
+    await session.send('Hello');
+    await session.send('Where am I?');
+    expect(JSON.stringify(model.last().contents)).toContain('Oslo');
+  });
+
+  test("the log has Gemini's reason, and not the key", async () => {
+    const logged = watchLog();
+    const { session } = await start([fault(403, 'Billing is off for the key test-key-123.')], {});
+    vi.stubEnv('GOOGLE_API_KEY', 'test-key-123');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    await session.post('Go');
+    expect(logged()).toContain('Billing is off for the key');
+    expect(logged()).not.toContain('test-key-123');
   });
 
   test('faults and empty answers have their own counts', async () => {
@@ -67,7 +104,7 @@ describe.each(['API key', 'Vertex'])('by %s', (backend) => {
     const { session } = await start([call('act'), fault(404)]);
     expect(await session.send('Go')).toMatchObject({
       stopped: 'model_unavailable',
-      reply: expect.stringContaining('act was done.'),
+      reply: 'I cannot go on right now. Some or all of what you asked for was done.',
     });
   });
 
@@ -90,6 +127,28 @@ test('an answer that stalls is given up at the deadline, streamed or not', async
   expect((await session.send('Go')).stopped).toBe('time_limit');
   expect((await session.stream('Go')).at(-1).stopped).toBe('time_limit');
 });
+
+test('a request that hangs is given up, and made again within the turn', async () => {
+  const agent = await startAgent({
+    script: [() => new Promise(() => {})],
+    limits: { secondsPerTurn: 4 },
+  });
+  expect((await (await agent.open()).send('Go')).reply).toBe('OK.');
+});
+
+test.each(['127.0.0.1:9', 'htp://127.0.0.1:9'])(
+  'the baseUrl %s fails at once, with its cause',
+  async (url) => {
+    const logged = watchLog();
+    const session = await (await startAgent({ model: { url } })).open();
+    expect(await session.post('Go')).toMatchObject({
+      status: 502,
+      body: { code: 'model_misconfigured' },
+    });
+    expect(logged()).toMatch(/"reason":"[^\n]*(Invalid URL|not supported)/);
+    expect(waits()).toEqual([]);
+  },
+);
 
 test('a broken connection is retried', async () => {
   const url = await serve((request) => request.socket.destroy());

@@ -142,7 +142,7 @@ describe.each(testStores)('on $name', ({ create }) => {
     frozen.release();
     await lost;
 
-    expect(pay.runs.map(({ args }) => args.note)).toEqual(['rent', 'rent']);
+    expect(pay.runs.map(({ args }) => args.note)).toEqual(['rent']);
   });
 
   test("two sessions of one user keep each other's user state", async () => {

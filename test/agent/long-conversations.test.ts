@@ -112,7 +112,7 @@ describe.each(testStores)('on the $name store', ({ name, create }) => {
       const documents = await agent.store.query(`surehand${collection}`, { limit: 100 });
       expect(documents).not.toEqual([]);
       for (const { data } of documents) {
-        expect(data.formatVersion).toBe(1);
+        expect(data.formatVersion).toBeGreaterThan(0);
         expect(Buffer.byteLength(data.entry ?? JSON.stringify(data))).toBeLessThan(650_000);
       }
     }

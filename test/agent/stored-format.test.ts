@@ -1,17 +1,19 @@
-// The fixture stands for what users already have in their databases. Never write it anew: a new
-// format gets a fixture of its own, and this one must go on passing.
+// The fixtures stand for what users already have in their databases. Never write one anew: a new
+// format gets fixtures of its own, and these must go on passing.
 import { readFileSync } from 'node:fs';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
 import { fields, success } from '../../shared/index.js';
 import { call, spyTool, startAgent, startModel } from '../support/agent.js';
-import { responsesIn, withKey } from '../support/durability.js';
+import { responsesIn, textsOf, withKey } from '../support/durability.js';
 import { testStores } from '../support/stores.js';
 
-const documents = JSON.parse(
-  readFileSync(new URL('fixtures/format-1.json', import.meta.url), 'utf8'),
-  (key, value) => (key.endsWith('At') ? new Date(value) : value),
-);
+const readFixture = (name) =>
+  JSON.parse(
+    readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), 'utf8'),
+    (key, value) => (value && /(At|Until)$/.test(key) ? new Date(value) : value),
+  );
+const documents = readFixture('format-1');
 
 beforeEach(() => {
   vi.useFakeTimers({ toFake: ['Date'], now: new Date('2026-01-01T12:05:00Z') });
@@ -88,5 +90,79 @@ describe.each(testStores)('a conversation of format 1, on $name', ({ create }) =
     await session.send('Choose it again');
     expect(choose.runs[0].args).toEqual({ account: 'A-1', city: 'Oslo' });
     expect(pay.runs).toEqual([]);
+  });
+});
+
+describe.each(testStores)('turns that format 1 left open, on $name', ({ create }) => {
+  const approval = { id: '4ad9f929db1721765e8795aede8a1921' };
+
+  async function restore(key, edit = (stored) => stored) {
+    const store = create();
+    const stored = edit(readFixture('format-1-open-turns'));
+    await store.commit(stored.map((document) => ({ ...document, operation: 'create' })));
+    const mail = spyTool('mail');
+    const pay = spyTool('pay', { confirm: ({ note }) => `Pay ${note}?` });
+    const thank = spyTool('thank', { after: ['pay'] });
+    const model = await startModel([], { anySignature: true });
+    const agent = await startAgent({
+      store,
+      model,
+      tools: [mail, pay, thank],
+      confirmByText: true,
+    });
+    return { store, model, mail, pay, thank, session: await agent.open(key) };
+  }
+
+  test('a side effect that may have run is finished under its key, and the session raised', async () => {
+    const { session, mail, store } = await restore('mailing');
+    expect((await session.send('Mail hello', withKey('mail'))).reply).toBe('OK.');
+    expect(mail.runs).toMatchObject([
+      { context: { idempotencyKey: 'c5d2c5f25b61a6455c16767074ff9858' } },
+    ]);
+    const [{ data }] = await store.getMany([{ collection: 'surehandSessions', id: session.id }]);
+    expect(data).toMatchObject({ formatVersion: 2, openTurn: null });
+  });
+
+  test('an approval that is sent again finishes its call under its key', async () => {
+    const { session, pay } = await restore('paying');
+    const { receipts } = await session.approve({ confirmation: approval });
+    expect(pay.runs).toMatchObject([
+      { context: { idempotencyKey: '4b54863b012a79dbc2da3ea01c328709' } },
+    ]);
+    expect(receipts).toMatchObject([{ status: 'done' }]);
+  });
+
+  test('another message does not start the approved call', async () => {
+    const { session, pay } = await restore('paying');
+    expect((await session.send('Cancel that')).receipts).toMatchObject([{ status: 'unknown' }]);
+    expect(pay.runs).toEqual([]);
+  });
+
+  test('two waiting approvals are answered by text, and what follows them runs', async () => {
+    const { session, pay, thank } = await restore('asking');
+    expect((await session.send('yes')).reply).toBe('Pay gas?');
+    expect((await session.send('yes')).reply).toBe('OK.');
+    expect(pay.runs.map(({ args }) => args.note)).toEqual(['rent', 'gas']);
+    expect(thank.runs).toMatchObject([{ context: { prerequisites: { pay: { note: 'gas' } } } }]);
+  });
+
+  test('a notice of a mistyped card stands once', async () => {
+    const { session } = await restore('asking');
+    const reply =
+      'That card number is not valid. Please check it for a mistyped digit.\n\nWhich card?';
+    expect((await textsOf(session))[1]).toBe(reply);
+    const again = await session.send('My card number is 4242 4242 4242 4241', withKey('typo'));
+    expect(again.reply).toBe(reply);
+  });
+
+  test("an entry of an unknown kind is shown to nobody as a user's message", async () => {
+    const replace = ({ data, ...document }) => {
+      const isTarget = data.entry?.includes('INVALID_CARD');
+      const entry = JSON.stringify({ kind: 'future', text: 'From the future' });
+      return { ...document, data: isTarget ? { ...data, entry } : data };
+    };
+    const { session, model } = await restore('asking', (stored) => stored.map(replace));
+    await session.send('Hello');
+    expect(JSON.stringify([await textsOf(session), model.last()])).not.toContain('future');
   });
 });

@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { remoteTool } from '../../shared/agent/tools/remote-tool.js';
-import { success } from '../../shared/index.js';
-import { call, say, serve, spyTool, startAgent, together } from '../support/agent.js';
+import { call, say, serve, spyTool, startAgent } from '../support/agent.js';
 import { skipTime, stopClock } from '../support/durability.js';
 
 // Only an https address gets an ID token, and the loopback tool has no certificate.
@@ -23,12 +22,19 @@ const hangUp = (response) => response.destroy();
 /** The function of a tool named `pay`. It gives `answers` in order, and then the last again. */
 async function startRemote(answers, definition = {}) {
   const { manifest } = spyTool('pay', definition);
-  const remote = { tool: remoteTool(manifest), manifest, calls: [], refreshes: 0 };
+  const remote = {
+    tool: remoteTool(manifest),
+    manifest,
+    calls: [],
+    refreshes: 0,
+    plan: answerWith({}),
+  };
   remote.url = await serve(async (request, response) => {
     if (request.method === 'GET') {
       remote.refreshes++;
       return answerWith(remote.manifest)(response);
     }
+    if (request.url.endsWith('/plan')) return remote.plan(response);
     remote.calls.push({ ...(await json(request)).context, headers: request.headers });
     (answers[remote.calls.length - 1] ?? answers.at(-1))(response);
   });
@@ -76,6 +82,27 @@ describe('a remote tool', () => {
     expect(calls.length).toBeLessThan(2);
   });
 
+  test.each([
+    ['hangs up', hangUp],
+    ['answers 500', refuseWith(500)],
+    ['answers with an envelope', answerWith(done)],
+  ])('whose plan %s is unavailable, and not run', async (_, plan) => {
+    const remote = Object.assign(await startRemote([answerWith(done)]), { plan });
+    expect(await runScript([remote.tool], [call('pay')])).toEqual(['unavailable']);
+    expect(remote.calls).toEqual([]);
+  });
+
+  test('that was deployed before there were plans is asked, and run once', async () => {
+    const asks = answerWith({ ...done, status: 'NeedsConfirmation', summary: 'Pay?' });
+    const remote = await startRemote([asks, answerWith(done)], { confirm: () => 'Pay?' });
+    remote.plan = refuseWith(404);
+    const script = [call('pay'), call('pay')];
+    const session = await (await startAgent({ tools: [remote.tool], script })).open();
+    const { receipts } = await session.approve(await session.send('Go'));
+    expect(remote.calls.map(({ approvedSummary }) => approvedSummary)).toEqual([undefined, 'Pay?']);
+    expect(receipts).toMatchObject([{ status: 'done' }]);
+  });
+
   test('that has no URL is unavailable', async () => {
     const tool = remoteTool(spyTool('pay').manifest);
     expect(await runScript([tool], [call('pay')])).toEqual(['unavailable']);
@@ -112,42 +139,6 @@ describe('a remote tool', () => {
       'Bearer token1',
       'Bearer token1',
       'Bearer token2',
-    ]);
-  });
-});
-
-describe("a model's repeat of a side effect", () => {
-  const [a, b, c] = ['a', 'b', 'c'].map((note) => call('pay', { note }));
-
-  test.each([
-    ['in the next steps is not run', [a, a, a], 'a'],
-    ['of a whole step is not run', [together(a, b), together(a, b)], 'ab'],
-    ['of a step, call by call, is not run', [together(a, b), a, b], 'ab'],
-    ['beside a new call is not run', [a, together(a, c), together(a, c)], 'ac'],
-    ['after a lookup is not run', [a, call('find'), a], 'a'],
-    ['after another side effect is run', [a, b, a], 'aba'],
-    ['within one step is run', [together(a, a)], 'aa'],
-  ])('%s', async (_, script, notes) => {
-    const pay = spyTool('pay');
-    await runScript([pay, spyTool('find', { readOnly: true })], script);
-    expect(pay.runs.map(({ args }) => args.note).join('')).toBe(notes);
-  });
-
-  test('whose outcome is Unknown is not run, whatever came between', async () => {
-    const pay = spyTool('pay', {
-      run: ({ note }) => (note === 'a' ? { status: 'Unknown' } : success()),
-    });
-    expect(await runScript([pay], [a, b, a])).toEqual(['Unknown', 'Success', 'Unknown']);
-    expect(pay.runs).toHaveLength(2);
-  });
-
-  test('is run only if its prerequisite was since called with other arguments', async () => {
-    const pay = spyTool('pay', { after: ['choose'] });
-    const [one, two] = ['one', 'two'].map((note) => call('choose', { note }));
-    await runScript([pay, spyTool('choose', { readOnly: true })], [one, a, one, a, two, a, a]);
-    expect(pay.runs.map(({ context }) => context.prerequisites.choose.note)).toEqual([
-      'one',
-      'two',
     ]);
   });
 });

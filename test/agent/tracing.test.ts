@@ -37,6 +37,7 @@ async function takeTurn(headers) {
 
 test("without an SDK, the agent's and the tool's logs share the caller's trace", async () => {
   expect(await takeTurn({ traceparent })).toEqual({
+    'Tool planned': TRACE_ID,
     'Tool answered': TRACE_ID,
     'Call finished': TRACE_ID,
     'Turn finished': TRACE_ID,
@@ -64,6 +65,8 @@ test.each([{ traceparent }, {}])(
       'POST > invoke_agent > execute_tool act > POST',
       'POST > invoke_agent > generate_content gemini-3.8-flash',
       'POST > invoke_agent > generate_content gemini-3.8-flash',
+      'POST > invoke_agent > plan_tool act',
+      'POST > invoke_agent > plan_tool act > POST',
     ]);
     expect(
       spans.find(({ name }) => name.startsWith('generate')).attributes['gen_ai.usage.input_tokens'],

@@ -118,3 +118,15 @@ export function gate() {
   const opened = new Promise((resolve) => (open = resolve));
   return { open, opened };
 }
+
+/** A new agent with one open session. */
+export async function startSession(options) {
+  const agent = await startAgent(options);
+  return { agent, model: agent.model, session: await agent.open() };
+}
+
+/** How each of a turn's calls ended: its error's code, or else its status. */
+export const outcomesOf = ({ calls }) =>
+  calls.map(({ result }) => result.error?.code ?? result.status);
+
+export const notesOf = (tool) => tool.runs.map(({ args }) => args.note);

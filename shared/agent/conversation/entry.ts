@@ -1,7 +1,6 @@
 // A conversation is an append-only log of these entries. Only `fold.ts` interprets them.
 import type { Part } from '@google/genai';
 import * as z from 'zod';
-import type { Repair } from '../../coerce/coerce-args.js';
 import type { StopReason } from '../api.js';
 import { envelopeSchema, repairsSchema } from '../tools/read-response.js';
 

@@ -122,10 +122,13 @@ export class ModelAsker {
     const { deadline, scope } = this.#parts;
     if ((remedy !== 'retry' && remedy !== 'wait') || attempts >= MOST_ATTEMPTS[remedy])
       return false;
+    if (silent) {
+      this.#patienceMs *= 2;
+      return true;
+    }
     const backoffMs = Math.min(BACKOFF_MS.first * 2 ** (attempts - 1), BACKOFF_MS.longest);
-    const delayMs = silent ? 0 : Math.max(waitMs, backoffMs * (1 + Math.random() / 2));
+    const delayMs = Math.max(waitMs, backoffMs * (1 + Math.random() / 2));
     if (Date.now() + delayMs >= deadline) return false;
-    if (silent) this.#patienceMs *= 2;
     await sleep(delayMs, undefined, { signal: scope.signal }).catch(() => {});
     scope.signal.throwIfAborted();
     return true;

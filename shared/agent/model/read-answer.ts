@@ -49,6 +49,7 @@ export async function readAnswer(
   let finishReason: string | undefined;
   let blocked = false;
   let usage = readUsage();
+  let answer: Answer = { stopped: 'no_answer' };
   for await (const chunk of chunks) {
     listener.onChunk();
     const candidate = chunk.candidates?.[0];
@@ -56,21 +57,27 @@ export async function readAnswer(
     finishReason = candidate?.finishReason ?? finishReason;
     blocked ||= Boolean(chunk.promptFeedback?.blockReason);
     if (chunk.usageMetadata) usage = readUsage(chunk.usageMetadata);
-    if (finishReason === undefined) show(screenSoFar(joinText(parts), toolNames));
+    answer = blocked ? { stopped: 'blocked' } : judge(parts, finishReason, toolNames, textOnly);
+    if ('text' in answer) show(answer.text);
+    else if (finishReason === undefined) show(screenSoFar(joinText(parts), toolNames));
   }
-  const answer = blocked ? { stopped: 'blocked' as const } : judge(parts, finishReason, toolNames);
-  const disobeyed = textOnly && 'tools' in answer && answer.tools.length > 0;
-  if ('text' in answer && !disobeyed) show(answer.text);
   listener.onUsage(usage);
-  return disobeyed ? { stopped: 'no_answer' } : answer;
+  return answer;
 }
 
-function judge(parts: Part[], finishReason: string | undefined, toolNames: string[]): Answer {
+function judge(
+  parts: Part[],
+  finishReason: string | undefined,
+  toolNames: string[],
+  textOnly: boolean,
+): Answer {
   if (finishReason === undefined) return { stopped: parts.length > 0 ? 'cut_off' : 'no_answer' };
   if (SAFETY_REASONS.includes(finishReason)) return { stopped: 'safety' };
   if (finishReason === 'MAX_TOKENS') return { stopped: 'too_long' };
   const calls = parts.flatMap((part) => part.functionCall ?? []);
-  if (finishReason !== 'STOP' || !calls.every(isUsable)) return { stopped: 'no_answer' };
+  const disobeyed = textOnly && calls.length > 0;
+  if (finishReason !== 'STOP' || disobeyed || !calls.every(isUsable))
+    return { stopped: 'no_answer' };
   if (
     Buffer.byteLength(JSON.stringify(parts)) > LARGEST_ANSWER_BYTES ||
     calls.length > MOST_CALLS
