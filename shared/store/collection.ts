@@ -21,6 +21,8 @@ export interface CollectionOptions<Data> extends Format {
 /** Reads run at once. `create`, `set`, `update` and `delete` only build writes for `commit`. */
 export interface Collection<Data extends object> {
   name: string;
+  /** Where it reads from, and so where its writes belong. */
+  store: Store;
   get(id: string): Promise<StoredDocument<Data> | undefined>;
   getMany(ids: string[]): Promise<(StoredDocument<Data> | undefined)[]>;
   query(query: Query<Field<Data>>): Promise<StoredDocument<Data>[]>;
@@ -103,6 +105,7 @@ export function defineCollection<Data extends object>(
 
     return {
       name,
+      store,
       get: async (id) => (await getMany([id]))[0],
       getMany,
       async query(query) {

@@ -13,9 +13,5 @@ export type {
   StoredDocument,
   Write,
 } from './store.js';
-export {
-  defineSideEffect,
-  type SideEffect,
-  type SideEffectState,
-  type Verdict,
-} from './side-effect.js';
+export { defineSideEffect, type SideEffect, type SideEffectState } from './side-effect.js';
+export type { Verdict } from './verdict.js';

@@ -1,6 +1,6 @@
 import type { Collection } from './collection.js';
-import { commit } from './open-store.js';
 import { ConflictError, type StoredDocument, type Write } from './store.js';
+import { readPrepared, readVerdict, type Prepared, type Verdict } from './verdict.js';
 
 // Until this has passed, the call that began an effect may still be at work on it.
 const GRACE_MS = 60_000;
@@ -18,20 +18,14 @@ export interface SideEffectState {
   reconcileAfter: Date;
 }
 
-/** How it stands at the provider. Throw when that is not known. */
-export type Verdict =
-  { status: 'pending' } | { status: 'succeeded' } | { status: 'failed'; reason: string };
-
 type Effect<Intent> = StoredDocument<Intent & SideEffectState>;
 type Context = { log: { warn(message: string, fields?: Record<string, unknown>): void } };
 
 export interface SideEffectDefinition<Intent, Input> {
+  /** Its store also takes `writes` and `onSettled`'s, since a commit cannot span two. */
   collection: Collection<Intent & SideEffectState>;
   /** Creates something at the provider that does nothing yet. Pass `effect.id` as its key. */
-  prepare(
-    effect: Effect<Intent>,
-    input: Input,
-  ): Promise<{ reference: string } | { status: 'failed'; reason: string }>;
+  prepare(effect: Effect<Intent>, input: Input): Promise<Prepared>;
   /** Makes it happen. This may be repeated for one reference. */
   perform(reference: string, effect: Effect<Intent>): Promise<Verdict>;
   lookUp(reference: string, effect: Effect<Intent>): Promise<Verdict>;
@@ -71,8 +65,8 @@ export function defineSideEffect<Intent extends object, Input = undefined>(
     const changed = { ...effect, data: { ...effect.data, ...changes } };
     const others = changes.status ? await definition.onSettled?.(changed) : [];
     try {
-      const [revision = ''] = await commit([
-        collection.update(effect, changed.data),
+      const [revision = ''] = await collection.store.commit([
+        collection.update(effect, changes as Partial<Current['data']>),
         ...(others ?? []),
       ]);
       return { ...changed, revision };
@@ -83,7 +77,8 @@ export function defineSideEffect<Intent extends object, Input = undefined>(
     }
   }
 
-  async function settle(effect: Current, verdict: Verdict): Promise<Current> {
+  async function settle(effect: Current, answer: Verdict): Promise<Current> {
+    const verdict = readVerdict(answer);
     let current = effect;
     for (let tries = 0; verdict.status !== 'pending' && tries < MOST_CONFLICTS; tries++) {
       // A verdict that was reached without a reference is void once another attempt has stored one.
@@ -97,9 +92,9 @@ export function defineSideEffect<Intent extends object, Input = undefined>(
   async function act(effect: Current, input: Input): Promise<Current> {
     let current = effect;
     if (current.data.reference === null) {
-      const prepared = await definition.prepare(current, input);
-      if ('reason' in prepared) return settle(current, prepared);
-      current = await change(current, { reference: prepared.reference });
+      const prepared = readPrepared(await definition.prepare(current, input));
+      if ('status' in prepared) return settle(current, prepared);
+      current = await change(current, prepared);
     }
     const { status, reference } = current.data;
     if (status !== 'pending' || reference === null) return current;
@@ -118,7 +113,10 @@ export function defineSideEffect<Intent extends object, Input = undefined>(
       reconcileAfter,
     };
     try {
-      const [revision = ''] = await commit([collection.create(id, data), ...writes]);
+      const [revision = ''] = await collection.store.commit([
+        collection.create(id, data),
+        ...writes,
+      ]);
       return { id, revision, data };
     } catch (error) {
       const stored = await collection.get(id);

@@ -11,6 +11,7 @@ import { testStores } from '../support/stores.js';
 
 const collection = defineCollection<SideEffectState>({ name: 'effects', formatVersion: 1 });
 const marks = defineCollection<object>({ name: 'marks', formatVersion: 1 });
+const intent = { amount: 5 };
 const context = { log: { warn: vi.fn() } };
 
 function define(overrides = {}) {
@@ -22,7 +23,7 @@ function define(overrides = {}) {
   };
   const effect = defineSideEffect<object>({ collection, ...provider, ...overrides });
   const run = (id = 'one', writes?) =>
-    effect.run({ id, intent: {}, input: undefined, writes }, context);
+    effect.run({ id, intent, input: undefined, writes }, context);
   return { ...provider, run, sweep: () => effect.sweep(context) };
 }
 
@@ -82,5 +83,102 @@ describe.each(testStores)('a side effect on the $name store', ({ create }) => {
     await Promise.all(Array.from({ length: 55 }, (_, index) => run(`effect-${index}`)));
     lookUp.mockRejectedValueOnce(new Error('down')).mockResolvedValueOnce({ status: 'succeeded' });
     expect(await sweep()).toEqual({ pending: 1, succeeded: 1, failed: 53 });
+  });
+
+  describe("a provider's answer with extra keys", () => {
+    const extra = { amount: 999, createdAt: 1, formatVersion: 7, secret: 'x' };
+    const verdict = { ...extra, reference: 'other', reason: 'why' };
+    const recorded = { ...intent, createdAt: expect.any(Date), reconcileAfter: expect.any(Date) };
+
+    describe.each([
+      ['succeeded', null],
+      ['failed', 'why'],
+    ])('that says %s', (status, reason) => {
+      test.each(['perform', 'lookUp', 'cancel'])('from %s sets only the outcome', async (step) => {
+        const onSettled = vi.fn().mockResolvedValue([]);
+        const effect = define({ onSettled });
+        effect.perform.mockRejectedValue(new Error('timeout'));
+        effect[step].mockResolvedValue({ ...verdict, status });
+        await effect.run();
+        await effect.sweep();
+        const data = { ...recorded, status, reason, reference: 'draft' };
+        expect((await collection.get('one'))?.data).toEqual(data);
+        expect(onSettled.mock.calls.map(([settled]) => settled.data)).toEqual([data]);
+      });
+    });
+
+    test.each([
+      [
+        { status: 'failed', reason: 'why' },
+        { status: 'failed', reason: 'why', reference: null },
+      ],
+      [
+        { reference: 'draft', reason: null },
+        { status: 'succeeded', reason: null, reference: 'draft' },
+      ],
+    ])('from prepare, %j, leaves the intent', async (answer, state) => {
+      const { run } = define({ prepare: async () => ({ ...extra, ...answer }) });
+      expect((await run()).data).toEqual({ ...recorded, ...state });
+      expect((await collection.get('one'))?.data).toEqual({ ...recorded, ...state });
+    });
+  });
+
+  test('a draft that calls itself succeeded is still performed', async () => {
+    const prepare = async () => ({ reference: 'draft', status: 'succeeded', reason: 'created' });
+    const { run, perform } = define({ prepare });
+    await run();
+    expect(perform).toHaveBeenCalledOnce();
+  });
+
+  test('a status that is no verdict leaves it for the sweep', async () => {
+    const { run, perform, lookUp, sweep } = define();
+    perform.mockResolvedValue({ status: 'processing' });
+    expect((await run()).data.status).toBe('pending');
+    lookUp.mockResolvedValue({ status: 'succeeded' });
+    expect(await sweep()).toEqual({ pending: 0, succeeded: 1, failed: 0 });
+  });
+
+  test('is not performed when prepare gives no reference', async () => {
+    const { run, perform } = define({ prepare: async () => ({ id: 'draft' }) });
+    expect((await run()).data).toMatchObject({ status: 'pending', reference: null });
+    expect(perform).not.toHaveBeenCalled();
+  });
+
+  test('keeps its intent when a provider changes the document that it is given', async () => {
+    const { run, perform } = define();
+    perform.mockImplementation(async (_, { data }) => {
+      data.amount *= 100;
+      return { status: 'succeeded' };
+    });
+    await run();
+    expect((await collection.get('one'))?.data).toMatchObject({ amount: 5, status: 'succeeded' });
+  });
+
+  test('settles a document of an older format', async () => {
+    await define({ perform: async () => ({ status: 'pending' }) }).run();
+    const newer = defineCollection<SideEffectState>({
+      name: 'effects',
+      formatVersion: 2,
+      migrations: { 1: ({ amount, ...state }) => ({ ...state, cents: amount * 100 }) },
+    });
+    await define({ collection: newer }).run();
+    expect((await newer.get('one'))?.data).toMatchObject({ cents: 500, status: 'succeeded' });
+  });
+
+  test("writes only to its collection's store", async () => {
+    const other = create();
+    const { run, perform, sweep } = define({
+      collection: collection.in(other),
+      onSettled: async ({ id }) => [marks.create(`settled-${id}`, {})],
+    });
+    await run('one', [marks.create('begun', {})]);
+    perform.mockRejectedValue(new Error('timeout'));
+    await run('two');
+
+    expect(await sweep()).toEqual({ pending: 0, succeeded: 0, failed: 1 });
+    expect((await run('one')).data.status).toBe('succeeded');
+    const ids = async (from) => (await from.query({ limit: 9 })).map(({ id }) => id);
+    expect(await ids(marks.in(other))).toEqual(['begun', 'settled-one', 'settled-two']);
+    expect([await ids(collection), await ids(marks)]).toEqual([[], []]);
   });
 });

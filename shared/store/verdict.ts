@@ -1,0 +1,22 @@
+type Failed = { status: 'failed'; reason: string };
+
+/** How it stands at the provider. Throw when that is not known. */
+export type Verdict = { status: 'pending' } | { status: 'succeeded' } | Failed;
+
+export type Prepared = { reference: string } | Failed;
+
+/** Copies only the known keys: the type lets a provider's whole response through. */
+export function readVerdict(answer: Verdict): Verdict {
+  const { status } = answer;
+  if (status === 'failed') return { status, reason: answer.reason };
+  if (status === 'pending' || status === 'succeeded') return { status };
+  throw new Error(`A verdict is pending, succeeded or failed, not ${JSON.stringify(status)}.`);
+}
+
+export function readPrepared(answer: Prepared): Prepared {
+  if ('status' in answer && answer.status === 'failed') {
+    return { status: 'failed', reason: answer.reason };
+  }
+  if ('reference' in answer && answer.reference) return { reference: answer.reference };
+  throw new Error('prepare must return a reference, or the status "failed" and a reason.');
+}
