@@ -1,6 +1,7 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { Handler } from './create-handler.js';
+import { drainOnSigterm } from './drain-on-sigterm.js';
 
 const REQUEST_START = 'http.server.request.start';
 // Its command, under either name, or the script behind that.
@@ -40,10 +41,9 @@ function serveAndDrain(server: Server, handler: Handler): void {
   // Node's 5 s would race a caller that reuses the connection.
   server.keepAliveTimeout = 620_000;
 
-  async function drain(): Promise<void> {
+  drainOnSigterm(async () => {
     server.close();
     while (running.size > 0) await Promise.all(running);
-    process.exit(0);
-  }
-  process.removeAllListeners('SIGTERM').on('SIGTERM', () => void drain());
+    server.closeAllConnections();
+  });
 }
