@@ -15,6 +15,7 @@ export default async function setUp(project: TestProject) {
   // Left in place, it would decide the store of every process that a test starts.
   delete process.env.FIRESTORE_EMULATOR_HOST;
 
+  if (project.vite.config.mode === 'fast') return;
   if (process.env.SUREHAND_TEST_STORE === 'embedded') return warn('SUREHAND_TEST_STORE=embedded');
   if (givenHost) return project.provide('emulatorHost', givenHost);
   const jar = findFirestoreEmulator();

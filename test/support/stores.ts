@@ -5,7 +5,10 @@ import { createFirestoreStore, type Store } from '../../shared/store/index.js';
 
 export const emulatorHost: string | undefined = inject('emulatorHost');
 
-/** Every store that this machine can run. Each `create()` gives an empty one of its own. */
+/**
+ * Every store of this run. Each `create()` gives an empty one of its own. Import it in the test file
+ * itself: that is how `npm run test:slow` finds what to run on the emulator.
+ */
 export const testStores: { name: 'embedded' | 'firestore'; create(): Store }[] = [
   { name: 'embedded', create: () => createEmbeddedStore(':memory:') },
 ];
