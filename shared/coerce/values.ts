@@ -9,13 +9,17 @@ export function isList(value: unknown): value is unknown[] {
 }
 
 /** True for a cycle too. */
-export function isTooDeep(value: unknown, depth = 0, seen?: Map<object, number>): boolean {
+export function isTooDeep(
+  value: unknown,
+  levelsLeft = maxDepth,
+  seen?: Map<object, number>,
+): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  if (depth >= maxDepth) return true;
+  if (levelsLeft <= 0) return true;
   const visits = seen ?? new Map<object, number>();
-  if ((visits.get(value) ?? -1) >= depth) return false;
-  visits.set(value, depth);
-  return Object.values(value).some((child) => isTooDeep(child, depth + 1, visits));
+  if ((visits.get(value) ?? Infinity) <= levelsLeft) return false;
+  visits.set(value, levelsLeft);
+  return Object.values(value).some((child) => isTooDeep(child, levelsLeft - 1, visits));
 }
 
 export function isEqual(left: unknown, right: unknown): boolean {

@@ -21,7 +21,7 @@ export interface CollectionOptions<Data> extends Format {
 /** Reads run at once. `create`, `set`, `update` and `delete` only build writes for `commit`. */
 export interface Collection<Data extends object> {
   name: string;
-  /** Where it reads from, and so where its writes belong. */
+  /** @internal Where it reads from, and so where its writes belong. */
   store: Store;
   get(id: string): Promise<StoredDocument<Data> | undefined>;
   getMany(ids: string[]): Promise<(StoredDocument<Data> | undefined)[]>;

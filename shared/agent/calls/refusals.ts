@@ -76,7 +76,8 @@ export function writeRepeat(first: Envelope): Envelope {
     first.status === 'Success'
       ? 'If the user wants it a second time, ask them to say so, and call again after their next message.'
       : 'It may or may not have taken effect. Tell the user that the outcome is not known yet.';
-  const reminder = 'You made this very call a moment ago, so it was not made again.';
+  const reminder =
+    'You made this very call a moment ago, so it was not made again. This is the earlier result.';
   return { ...first, instructions: [reminder, advice] };
 }
 

@@ -1,5 +1,5 @@
 import type { FunctionCall, GenerateContentResponse, Part } from '@google/genai';
-import { isTooDeep, maxDepth } from '../../coerce/values.js';
+import { isTooDeep } from '../../coerce/values.js';
 import type { StopReason, Usage } from '../api.js';
 import type { Prompt } from './gemini.js';
 import { resolveToolName } from './resolve-tool-name.js';
@@ -105,5 +105,5 @@ function carriesSomething(part: Part): boolean {
 /** Arguments in pieces are something that Surehand never asks for. */
 function isUsable({ name, args, willContinue, partialArgs }: FunctionCall): boolean {
   const inPieces = Boolean(willContinue || partialArgs);
-  return Boolean(name) && !inPieces && !isTooDeep(args, maxDepth - DEEPEST_ARGUMENTS);
+  return Boolean(name) && !inPieces && !isTooDeep(args, DEEPEST_ARGUMENTS);
 }
