@@ -30,7 +30,7 @@ export function isExact(plan: Plan, value: unknown, depth: number): boolean {
       return only !== undefined && other === undefined && isExact(planOf(only), value, depth);
     }
     case 'any':
-      return !isTooDeep(value, depth);
+      return !isTooDeep(value, maxDepth - depth);
     default:
       return false;
   }
