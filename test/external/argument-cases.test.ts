@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
 import { coerceArgs } from '../../shared/index.js';
+import { readLines } from './read-lines.js';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
@@ -12,10 +12,7 @@ interface Case {
   expect: { value?: unknown; reject?: string[] };
 }
 
-const cases = readFileSync(`${process.env.EXTERNAL_DATA}/argument-cases.jsonl`, 'utf8')
-  .trim()
-  .split('\n')
-  .map((line) => JSON.parse(line) as Case);
+const cases = readLines<Case>('argument-cases.jsonl');
 
 /** The schema as a person would write it. */
 function write(schema: JsonSchema): z.ZodType {
