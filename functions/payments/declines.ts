@@ -24,15 +24,22 @@ const OTHER_FAILURES = {
   gateway_refused: ['The payment service refused the request.', 'Tell the user to try later.'],
 } as const;
 
+const FAILURES = { ...DECLINES, ...OTHER_FAILURES };
+
 export type Decline = keyof typeof DECLINES;
-export type FailureReason = Decline | keyof typeof OTHER_FAILURES;
+export type FailureReason = keyof typeof FAILURES;
 
 export function isDecline(reason: string | null | undefined): reason is Decline {
   return Object.hasOwn(DECLINES, reason ?? '');
 }
 
-export function explainFailure(reason: string | null): Failure {
-  const [why, next] = { ...DECLINES, ...OTHER_FAILURES }[reason as FailureReason];
+/** Why nothing was charged, in words that suit the person as well as the model. */
+export function describeFailure(reason: string | null): string {
+  return `${FAILURES[reason as FailureReason][0]} Nothing was charged.`;
+}
+
+export function explainFailure(reason: string | null, receipt: string): Failure {
+  const [, next] = FAILURES[reason as FailureReason];
   const code = isDecline(reason) ? 'card_declined' : 'payment_failed';
-  return failure(code, `${why} Nothing was charged.`, { instructions: [next] });
+  return failure(code, describeFailure(reason), { instructions: [next], receipt });
 }

@@ -20,6 +20,7 @@ import { currentGatewayName, findGateway } from './gateways/find-gateway.js';
 import { accounts, authorizations, payments, type Payment, type PaymentIntent } from './ledger.js';
 import { paymentParameters, toPaymentMethod } from './payment-parameters.js';
 import { minutesFromNow, REPEAT_WARNING_MINUTES } from './settings.js';
+import { writeReceipt } from './write-receipt.js';
 
 type Args = z.output<typeof paymentParameters>;
 
@@ -103,17 +104,20 @@ function summarize({ intent, account }: Plan): string {
 
 function report(payment: StoredDocument<Payment>, context: ToolContext): Outcome {
   const { status, reason, gateway } = payment.data;
+  const receipt = writeReceipt(payment.data);
   context.erase('CVV');
   // A pending payment may have been paid, and is settled without the card.
   if (status !== 'failed') context.erase('CARD');
   if (status === 'succeeded') {
-    return success({ IdKey: toIdKey('Payment', payment.id), ...describePayment(payment) });
+    const result = { IdKey: toIdKey('Payment', payment.id), ...describePayment(payment) };
+    return success(result, { receipt });
   }
   const outcome =
     status === 'failed'
-      ? explainFailure(reason)
+      ? explainFailure(reason, receipt)
       : unknownOutcome({
           instructions: ['The payment is pending. listPayments shows how it ends.'],
+          receipt,
         });
   if (gateway === 'sandbox') outcome.instructions?.push(SANDBOX_NOTICE);
   return outcome;

@@ -135,6 +135,31 @@ describe.each(testStores)('payments on the $name store', ({ create }) => {
     expect(await charged()).toEqual([4999]);
   });
 
+  test.each([
+    [VISA, 'Paid 49.99 USD with Visa ending 4242 for account B-1001.'],
+    [
+      '4000000000009995',
+      'The payment of 49.99 USD with Visa ending 9995 for account B-1001 did not go through. The card was declined for insufficient funds. Nothing was charged.',
+    ],
+    [
+      TIMES_OUT,
+      'It is not known yet whether the payment of 49.99 USD with Visa ending 5043 for account B-1001 went through. Please ask about it before you pay again.',
+    ],
+  ])('paying with %s gives the person a receipt', async (card, receipt) => {
+    const asked = await ask(card);
+    expect(asked.receipt).toBeUndefined();
+    expect((await asked.approve()).receipt).toBe(`${receipt} ${NOTICE}`);
+  });
+
+  test.each([
+    [TIMES_OUT, /^Paid 49\.99 USD with Visa ending 5043/],
+    [DECLINED, /did not go through\. The card was declined\./],
+  ])('the receipt for %s is recovered without the card', async (card, receipt) => {
+    const { approve } = await ask(card);
+    await approve();
+    expect((await approve({ repeated: true, secrets: {} })).receipt).toMatch(receipt);
+  });
+
   test('three declines lock the account for half an hour', async () => {
     for (let count = 0; count < 3; count++)
       expect((await pay(DECLINED)).error.code).toBe('card_declined');
@@ -216,6 +241,7 @@ describe.each(testStores)('payments on the $name store', ({ create }) => {
       const paid = await pay('pm_card_visa');
       expect(paid.status).toBe('Success');
       expect(JSON.stringify(paid)).not.toContain('Sandbox');
+      expect(paid.receipt).toBe('Paid 49.99 USD with Visa ending 4242 for account B-1001.');
       expect(stripe.charges).toEqual([4999]);
     });
 
