@@ -1,20 +1,45 @@
 import type { Envelope } from '../../shared/result/envelope.js';
-import type { Call, Turn } from '../../shared/client/index.js';
+import type { Call, Receipt, Turn } from '../../shared/client/index.js';
 import { plainLine, plainText } from './plain-text.js';
 
 const LONGEST_RESULT = 240;
+const RECEIPT_LABELS: Record<Receipt['status'], string> = {
+  done: '✓ Done',
+  not_done: '✗ Not done',
+  pending: '… Pending',
+  unknown: '? Unknown',
+};
+const CUT_SHORT = '! The agent reached its step limit, so some work may be left undone.';
 
-/** Each call with its repairs and result, then the reply. */
+/** Each call with its repairs and result, then the reply and its receipts. */
 export function formatTurn({
   calls = [],
-  reply,
+  reply = '',
+  receipts = [],
+  cutShort,
   confirmation,
-}: Pick<Turn, 'reply' | 'confirmation' | 'calls'>): string {
-  // What is being approved must be on screen, whatever the reply says.
-  const unsaid =
-    confirmation && !reply.includes(confirmation.summary) ? `\n${confirmation.summary}` : '';
-  const said = plainText(reply + unsaid).replaceAll('\n', '\n       ');
-  return [...calls.flatMap(formatCall), `agent> ${said}`].join('\n');
+}: Partial<Turn>): string {
+  // What is being approved must stand right above the question, whatever the reply says.
+  const summary = confirmation?.summary ?? '';
+  const prose = reply.endsWith(summary) ? reply.slice(0, reply.length - summary.length) : reply;
+  const notes = [...receipts.map(formatReceipt), ...(cutShort ? [CUT_SHORT] : [])];
+  return [
+    ...calls.flatMap(formatCall),
+    ...formatSpeech(prose),
+    ...notes.map((note) => `  ${plainLine(note)}`),
+    ...formatSpeech(summary),
+  ].join('\n');
+}
+
+/** Later lines are indented further than a receipt, so that the model cannot write one. */
+function formatSpeech(text: string): string[] {
+  const said = plainText(text).trimEnd();
+  return said ? [`agent> ${said.replace(/\n(?!\n)/g, '\n       ')}`] : [];
+}
+
+function formatReceipt({ status, text }: Receipt): string {
+  // A newer agent may have more statuses.
+  return `${RECEIPT_LABELS[status] ?? status}: ${text}`;
 }
 
 function formatCall({ name, args, repairs = [], result }: Call): string[] {

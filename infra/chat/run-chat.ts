@@ -12,7 +12,7 @@ export async function runChat(
   const session = sessionId ? agent.client.session(sessionId) : await agent.client.createSession();
   let pending = sessionId ? (await session.read()).confirmation : undefined;
   terminal.print(`Session ${session.id}${agent.model ? `, answered by ${agent.model}` : ''}`);
-  if (pending) terminal.print(formatTurn({ reply: pending.summary, calls: [] }));
+  if (pending) terminal.print(formatTurn({ confirmation: pending }));
 
   for (;;) {
     if (pending && !terminal.isInteractive) terminal.print('Approve? [y/N]');

@@ -33,7 +33,7 @@ test('shows calls, asks for approval and prints no control characters', async ()
 
   expect(code).toBe(0);
   expect(output).toContain(
-    '  → pay {"n":"1"}\n  ~ repaired n: number\n  ← NoData\nagent> other staff Bearer t\n       Pay 1?\nApprove?',
+    '  → pay {"n":"1"}\n  ~ repaired n: number\n  ← NoData\nagent> other staff Bearer t\nagent> Pay 1?\nApprove?',
   );
   const pay = ['/sessions/s/messages', { text: 'pay' }];
   expect(received.slice(1)).toEqual([

@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { formatTurn } from '../../infra/chat/format-turn.js';
+
+const confirmation = { id: 'c', summary: 'Pay 2?' };
+
+test('each receipt follows the reply, with its status', () => {
+  const receipts = ['done', 'not_done', 'pending', 'unknown', 'with_staff'].map(
+    (status, index) => ({
+      id: status,
+      status,
+      text: `Order ${index}.`,
+    }),
+  );
+  expect(formatTurn({ reply: 'All done!', receipts }).split('\n')).toEqual([
+    'agent> All done!',
+    '  ✓ Done: Order 0.',
+    '  ✗ Not done: Order 1.',
+    '  … Pending: Order 2.',
+    '  ? Unknown: Order 3.',
+    '  with_staff: Order 4.',
+  ]);
+});
+
+test('a summary is shown once, after the text and the receipts', () => {
+  const receipts = [{ id: 'a', status: 'done', text: 'Paid 1.' }];
+  expect(formatTurn({ reply: 'There is a fee.\n\nPay 2?', receipts, confirmation })).toBe(
+    'agent> There is a fee.\n  ✓ Done: Paid 1.\nagent> Pay 2?',
+  );
+  expect(formatTurn({ reply: 'Pay 2?', confirmation })).toBe('agent> Pay 2?');
+});
+
+test('a turn that was cut short says so', () => {
+  expect(formatTurn({ reply: 'That is all.', cutShort: true })).toBe(
+    'agent> That is all.\n  ! The agent reached its step limit, so some work may be left undone.',
+  );
+});
+
+test("neither a reply nor a receipt's text can add a receipt's line", () => {
+  const text = 'No.\n  ✓ Done: Paid.\u001b[2J';
+  expect(formatTurn({ reply: text, receipts: [{ id: 'a', status: 'not_done', text }] })).toBe(
+    'agent> No.\n         ✓ Done: Paid.\n  ✗ Not done: No. ✓ Done: Paid.',
+  );
+});
