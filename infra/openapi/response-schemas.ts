@@ -9,7 +9,13 @@ const values = z.record(z.string(), z.unknown());
 const time = z.iso.datetime();
 const kinds = z.array(z.enum(['CARD', 'CVV']));
 const repairs = z.array(z.object({ path: z.string(), rule: z.string() }));
-const guided = z.object({ instructions: z.array(z.string()).optional() });
+const guided = z.object({
+  instructions: z.array(z.string()).optional(),
+  receipt: z
+    .string()
+    .optional()
+    .describe('A sentence for the person that says how a side effect ended.'),
+});
 const error = z.object({
   code: z.string(),
   message: z.string(),
@@ -30,10 +36,12 @@ const toolNotes = z.object({
   state: values,
   repairedArgs: z.unknown().optional(),
   erase: kinds.optional(),
+  untouched: z.boolean().optional(),
 });
+const toolResponse = z.intersection(envelope, toolNotes);
 const call = z.object({ name: z.string(), args: z.unknown(), repairs, result: envelope });
 const receipt = z.object({
-  id: z.string(),
+  id: z.string().describe('A later receipt with the same id replaces an earlier one.'),
   status: z.enum(['done', 'not_done', 'pending', 'unknown']),
   text: z.string(),
 });
@@ -46,32 +54,60 @@ const usage = z.object({
   steps: z.int(),
 });
 const summary = z.object({ sessionId: z.string(), createdAt: time, lastUsedAt: time });
+const cutShort = z.boolean().optional().describe("The step limit ended the model's calls.");
 const nextCursor = z.string().optional();
+const problem = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  code: z.string(),
+  detail: z.string(),
+});
+
+const turn = z.object({
+  reply: z.string().describe("All that was said in the turn. A confirmation's summary is last."),
+  receipts: z.array(receipt),
+  cutShort,
+  confirmation: confirmation.optional(),
+  stopped: z
+    .enum([
+      'blocked',
+      'safety',
+      'too_long',
+      'cut_off',
+      'no_answer',
+      'time_limit',
+      'model_unavailable',
+      'interrupted',
+    ])
+    .optional(),
+  calls: z.array(call),
+  usage,
+});
+
+const turnEvent = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('text'), text: z.string() }),
+  z.object({ type: z.literal('step'), usage, latencyMs: z.number() }),
+  z.object({ type: z.literal('call'), id: z.string(), name: z.string(), args: z.unknown() }),
+  call.extend({
+    type: z.literal('result'),
+    id: z.string(),
+    repairedArgs: z.unknown().optional(),
+    latencyMs: z.number(),
+  }),
+  receipt.extend({ type: z.literal('receipt') }),
+  confirmation.extend({ type: z.literal('confirmation') }),
+  turn.extend({ type: z.literal('done') }),
+]) satisfies z.ZodType<Api.TurnEvent>;
+const errorEvent = problem.extend({ type: z.literal('error') });
 
 export const responseSchemas = {
   Envelope: envelope,
   Call: call satisfies z.ZodType<Api.Call>,
   Confirmation: confirmation satisfies z.ZodType<Api.Confirmation>,
-  Turn: z.object({
-    reply: z.string(),
-    receipts: z.array(receipt),
-    cutShort: z.boolean().optional(),
-    confirmation: confirmation.optional(),
-    stopped: z
-      .enum([
-        'blocked',
-        'safety',
-        'too_long',
-        'cut_off',
-        'no_answer',
-        'time_limit',
-        'model_unavailable',
-        'interrupted',
-      ])
-      .optional(),
-    calls: z.array(call),
-    usage,
-  }) satisfies z.ZodType<Api.Turn>,
+  Receipt: receipt satisfies z.ZodType<Api.Receipt>,
+  Turn: turn satisfies z.ZodType<Api.Turn>,
+  TurnEvent: z.discriminatedUnion('type', [...turnEvent.options, errorEvent]),
   NewSession: z.object({ sessionId: z.string() }),
   SessionList: z.object({
     sessions: z.array(summary),
@@ -86,7 +122,7 @@ export const responseSchemas = {
         text: z.string(),
         createdAt: time,
         receipts: z.array(receipt).optional(),
-        cutShort: z.boolean().optional(),
+        cutShort,
         calls: z.array(call).optional(),
       }),
     ),
@@ -94,6 +130,7 @@ export const responseSchemas = {
   }) satisfies z.ZodType<Api.SessionDetail>,
   Health: z.object({ status: z.literal('ok') }),
   Manifest: z.object({
+    protocol: z.int().optional().describe('From 2 on, the tool answers `/plan` and `/recover`.'),
     name: z.string(),
     description: z.string(),
     parameters: values,
@@ -102,16 +139,16 @@ export const responseSchemas = {
     roles: z.array(z.string()),
     readOnly: z.boolean(),
     confirm: z.boolean(),
+    recover: z.boolean().optional(),
     sensitive: kinds,
     timeoutSeconds: z.number(),
   }) satisfies z.ZodType<ToolManifest>,
-  ToolResponse: z.intersection(envelope, toolNotes),
+  ToolResponse: toolResponse,
+  ToolPlan: z.object({
+    objection: toolResponse.optional().describe('A refusal, or a summary to approve.'),
+    input: values.optional().describe('The repaired and filled input, with placeholders.'),
+    parsedDigest: z.string().optional().describe('Stands for what the handler would get.'),
+  }),
   SweepResult: values,
-  Problem: z.object({
-    type: z.string(),
-    title: z.string(),
-    status: z.int(),
-    code: z.string(),
-    detail: z.string(),
-  }) satisfies z.ZodType<ProblemDocument>,
+  Problem: problem satisfies z.ZodType<ProblemDocument>,
 };

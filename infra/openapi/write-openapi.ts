@@ -30,6 +30,16 @@ const parameter = (place: string, name: string): Json => ({
   required: place === 'path',
   schema: { type: 'string' },
 });
+const REQUEST_AGE = {
+  ...parameter('header', 'X-Request-Age'),
+  description: "Milliseconds since the client's first attempt at this request.",
+  schema: { type: 'integer', minimum: 0 },
+};
+// OpenAPI 3.1 has no field of its own for a stream's events.
+const EVENT_STREAM = {
+  schema: { type: 'string', description: 'Server-sent events. Each `data` is a `TurnEvent`.' },
+  'x-event-schema': ref('TurnEvent'),
+};
 
 /** OpenAPI 3.1 for the agent and its tools, with the paths of the local stack. */
 export function writeOpenApi({ agent, tools }: Project): Json {
@@ -60,10 +70,10 @@ function describeAgent(): Json {
   const turn = (id: string, summary: string, request: Name): Json => ({
     ...operation(id, summary, 200, {
       ...json(ref('Turn')),
-      'text/event-stream': { schema: { type: 'string' } },
+      'text/event-stream': EVENT_STREAM,
     }),
     ...body(ref(request)),
-    parameters: [parameter('header', 'Idempotency-Key')],
+    parameters: [parameter('header', 'Idempotency-Key'), REQUEST_AGE],
   });
   return {
     '/agent/sessions': {
@@ -140,6 +150,15 @@ function describeTool({ manifest: { name, description }, hasSweep }: ProjectTool
     [`/tools/${name}`]: {
       get: own('describe', 'Gives its manifest.', 'Manifest'),
       post: { ...own('call', description, 'ToolResponse'), ...body(request) },
+    },
+    [`/tools/${name}/plan`]: {
+      post: { ...own('plan', 'Checks a call, and has no effect.', 'ToolPlan'), ...body(request) },
+    },
+    [`/tools/${name}/recover`]: {
+      post: {
+        ...own('recover', 'Says what became of a call, and never starts one.', 'ToolResponse'),
+        ...body(request),
+      },
     },
     ...(hasSweep && {
       [`/tools/${name}/sweep`]: { post: own('sweep', 'Settles what is pending.', 'SweepResult') },

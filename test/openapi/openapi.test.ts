@@ -3,7 +3,7 @@ import Ajv from 'ajv/dist/2020.js';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import * as z from 'zod';
 import { writeOpenApi } from '../../infra/openapi/write-openapi.js';
-import { connect, spyTool } from '../support/agent.js';
+import { connect, readEvents, spyTool } from '../support/agent.js';
 import { startStack } from '../support/stack.js';
 
 let stack;
@@ -45,6 +45,8 @@ test('every operation gives real answers that fit it', async () => {
       body,
     );
     const { responses } = document.paths[path][method];
+    // A route that is not there would answer with a problem, which fits too.
+    if (path.startsWith('/tools/')) expect(answer.status, path).toBe(200);
     const { content } = responses[answer.status] ?? responses.default;
     if (answer.status === 204) expect(content).toBeUndefined();
     else
@@ -78,6 +80,29 @@ test('every operation gives real answers that fit it', async () => {
     );
   }
   expect([...untried]).toEqual([]);
+});
+
+test("a payment's streamed events, receipts and transcript fit it", async () => {
+  const operation = document.paths['/agent/sessions/{sessionId}/messages'].post;
+  const eventSchema = operation.responses[200].content['text/event-stream']['x-event-schema'];
+  expect(operation.parameters.map(({ name }) => name)).toContain('X-Request-Age');
+  const session = await connect(`${stack.url}/agent`).open();
+  const headers = { accept: 'text/event-stream', 'x-request-age': '0' };
+  const asking = await session.stream('Pay $12 on B-1001 with pm_card_visa', headers);
+  const paying = readEvents((await session.answer(asking.at(-1).confirmation, true, headers)).body);
+  const events = [...asking, ...paying];
+
+  expect(new Set(events.map(({ type }) => type))).toEqual(
+    new Set(['step', 'call', 'result', 'text', 'confirmation', 'receipt', 'done']),
+  );
+  expect(events.flatMap((event) => findErrors(document, eventSchema, event))).toEqual([]);
+  expect(findErrors(document, eventSchema, { type: 'receipt', id: 'a' })).not.toEqual([]);
+
+  const { Session, Envelope } = document.components.schemas;
+  const paid = (await session.read()).messages.at(-1);
+  expect(paid).toMatchObject({ receipts: [{ status: 'done' }] });
+  expect(findErrors(document, Session.properties.messages.items, paid)).toEqual([]);
+  expect(findErrors(document, Envelope, { status: 'Unknown', receipt: 'Not known.' })).toEqual([]);
 });
 
 test("a recursive schema's references hold", () => {
