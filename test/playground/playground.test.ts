@@ -44,6 +44,7 @@ describe.skipIf(!chromiumPath)('the playground', () => {
   });
 
   const read = (selector: string) => page.locator(selector).last().textContent();
+  const readAll = (selector: string) => page.locator(selector).allTextContents();
   const expectText = (selector: string) => expect.poll(() => read(selector), { timeout: 20_000 });
   const payment = (amount: string) =>
     `Pay $${amount} on account B-1001 with card 4242 4242 4242 4242, expiry 12/39, cvv 123`;
@@ -55,6 +56,11 @@ describe.skipIf(!chromiumPath)('the playground', () => {
   async function say(text: string) {
     await page.fill('#text', text);
     await press('Enter');
+  }
+  async function reopen() {
+    const sessionId = await page.getAttribute('#sessions [aria-current=true]', 'title');
+    await page.reload();
+    await page.getByTitle(sessionId!).click();
   }
   async function switchTo(user: string, roles = '') {
     await page.fill('#user', user);
@@ -79,6 +85,7 @@ describe.skipIf(!chromiumPath)('the playground', () => {
     await say(payment('49.99'));
     expect((await response).headers()['content-type']).toContain('text/event-stream');
     expect(await read('#prompt')).toContain('Charge 49.99 USD to Visa ending 4242');
+    expect(await read('#messages')).not.toContain('Charge 49.99 USD');
     expect(await read('body')).not.toContain('4242 4242');
     expect(await read('#state')).toContain('"billingId": "B-1001"');
     expect(await read('#timeline')).toMatch(/Model step · \d+ ms · \d+ tokens in/);
@@ -95,19 +102,73 @@ describe.skipIf(!chromiumPath)('the playground', () => {
     expect(await read('.turn[open] .call')).toContain('processPaymentSuccess');
     expect(await read('#prompt')).toBe('');
     expect(await listPayments()).toContain('49.99');
+    const receipts = [expect.stringMatching(/^Done: Paid 49\.99 USD with Visa ending 4242/)];
+    expect(await readAll('.receipt')).toEqual(receipts);
+    await reopen();
+    await page.locator('.receipt').waitFor();
+    expect(await readAll('.receipt')).toEqual(receipts);
   });
 
   it('keeps a confirmation over a reload, and charges nothing on Decline', async () => {
     await say(payment('17.25'));
-    const sessionId = await page.getAttribute('#sessions [aria-current=true]', 'title');
-    await page.reload();
-    await page.getByTitle(sessionId!).click();
+    await reopen();
     await expectText('#prompt').toContain('Charge 17.25 USD');
     expect(await read('#timeline')).toContain('processAuthorization');
     await page.focus('#text');
     await press('Shift+Tab', 'Enter');
     expect(await read('.turn[open] .call')).toContain('"code": "declined"');
+    expect(await read('.receipt')).toMatch(/^Not done: .*17\.25 USD/);
     expect(await listPayments()).not.toContain('17.25');
+  });
+
+  it('shows the latest of each receipt as text, a cut, and a summary once', async () => {
+    const html = '<img src=x onerror=alert(1)>';
+    const receipt = (id: string, status: string, text: string) => ({ id, status, text });
+    const messages = [
+      { role: 'user', text: 'Order both' },
+      {
+        role: 'model',
+        text: 'Ordered.',
+        receipts: [receipt('a', 'unknown', 'Tea.'), receipt('b', 'not_done', html)],
+        cutShort: true,
+      },
+      { role: 'user', text: 'Go on' },
+      {
+        role: 'model',
+        text: 'It has a fee.\n\nOrder milk?',
+        receipts: [receipt('a', 'done', 'Tea.')],
+      },
+    ];
+    const confirmation = { id: 'c', summary: 'Order milk?' };
+    await page.route(/\/sessions\/[^/]+$/, (route) =>
+      route.fulfill({ json: { messages, confirmation, state: {} } }),
+    );
+    await say('Hello');
+    expect(await readAll('#messages > *')).toEqual([
+      'Order both',
+      'Ordered.',
+      `Not done: ${html}`,
+      'Cut short: The agent reached its step limit, so some work may be left undone.',
+      'Go on',
+      'It has a fee.',
+      'Done: Tea.',
+    ]);
+    expect(await read('#prompt')).toContain('Order milk?');
+    expect(await page.locator('img').count()).toBe(0);
+  });
+
+  it('keeps a streamed receipt when the turn then fails', async () => {
+    const events = [
+      { type: 'receipt', id: 'a', status: 'done', text: 'Tea is ordered.' },
+      { type: 'error', status: 404, code: 'not_found', title: 'Not Found', detail: 'It is gone.' },
+    ];
+    const body = events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('');
+    await page.route(/\/messages$/, (route) =>
+      route.fulfill({ contentType: 'text/event-stream', body }),
+    );
+    await say('Order tea');
+    expect(await read('[role=alert]')).toContain('It is gone.');
+    expect(await readAll('#messages > *')).toEqual(['Order tea', 'Done: Tea is ordered.']);
   });
 
   it('switches user and roles, and keeps their sessions apart', async () => {

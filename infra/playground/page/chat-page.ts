@@ -1,13 +1,13 @@
 import type {
   Client,
   Confirmation,
-  Message,
   Session,
   SessionDetail,
   Turn,
   TurnOptions,
 } from 'surehand/client';
 import { button, find, make, onSubmit, showError, showJson, showNote } from './dom.js';
+import { showMessage, showReceipt, showTranscript } from './messages.js';
 import { showSessions } from './session-list.js';
 import { addTurn, clearTimeline } from './timeline.js';
 
@@ -72,11 +72,9 @@ async function takeTurn(
   setBusy(current, true);
   prompt.replaceChildren();
   messages.querySelector('.muted')?.remove();
-  const bubbles = [
-    showMessage({ role: 'user', text }),
-    showMessage({ role: 'model', text: '' }),
-  ] as const;
-  messages.append(...bubbles);
+  const sent = showMessage('user', text);
+  const reply = showMessage('model', '');
+  messages.append(sent, reply);
   scrollToEnd();
   const timeline = addTurn('This turn');
   try {
@@ -85,17 +83,19 @@ async function takeTurn(
       idempotencyKey,
       onEvent(event) {
         timeline.show(event);
-        if (event.type === 'retry') bubbles[1].replaceChildren();
-        if (event.type === 'text') bubbles[1].append(event.text);
-        if (view === current) scrollToEnd();
+        if (event.type === 'retry') reply.replaceChildren();
+        if (event.type === 'text') reply.append(event.text);
+        if (view !== current) return;
+        if (event.type === 'receipt') showReceipt(messages, event);
+        scrollToEnd();
       },
     });
     // The stored message has placeholders where a card was typed.
     timeline.rename((await refresh(current))?.messages.at(-2)?.text ?? 'A turn');
   } catch (error) {
-    bubbles[1].remove();
+    reply.remove();
     timeline.rename('A turn that failed');
-    const retry = (): Promise<void> => (bubbles[0].remove(), takeTurn(text, take, idempotencyKey));
+    const retry = (): Promise<void> => (sent.remove(), takeTurn(text, take, idempotencyKey));
     if (view === current) prompt.replaceChildren(showError(error, retry));
   } finally {
     setBusy(current, false);
@@ -118,10 +118,8 @@ async function refresh(current: View): Promise<SessionDetail | undefined> {
 }
 
 function showDetail({ messages: stored, nextCursor, confirmation, state }: SessionDetail): void {
-  const notes = nextCursor ? [showNote('Older messages are not shown.')] : [];
-  // The reply that asks for approval is the summary, which the card shows.
-  const isAsking = confirmation && stored.at(-1)?.text === confirmation.summary;
-  messages.replaceChildren(...notes, ...(isAsking ? stored.slice(0, -1) : stored).map(showMessage));
+  messages.replaceChildren(...(nextCursor ? [showNote('Older messages are not shown.')] : []));
+  showTranscript(messages, stored, confirmation);
   prompt.replaceChildren(...(confirmation ? [showConfirmation(confirmation)] : []));
   showState(state);
   scrollToEnd();
@@ -154,10 +152,6 @@ function showWelcome(): HTMLElement {
     make('strong', '', 'Talk to your agent'),
     'Each tool call appears in the timeline, with its arguments before and after repair.',
   );
-}
-
-function showMessage({ role, text }: Pick<Message, 'role' | 'text'>): HTMLElement {
-  return make('p', `message ${role}`, text || undefined);
 }
 
 function showState(state: Partial<SessionDetail['state']> = {}): void {
