@@ -3,11 +3,11 @@ import type { Call, Receipt, Turn } from '../../shared/client/index.js';
 import { plainLine, plainText } from './plain-text.js';
 
 const LONGEST_RESULT = 240;
-const RECEIPT_LABELS: Record<Receipt['status'], string> = {
-  done: '✓ Done',
-  not_done: '✗ Not done',
-  pending: '… Pending',
-  unknown: '? Unknown',
+const RECEIPT_MARKS: Record<Receipt['status'], string> = {
+  done: '✓',
+  not_done: '✗',
+  pending: '…',
+  unknown: '?',
 };
 const CUT_SHORT = '! The agent reached its step limit, so some work may be left undone.';
 
@@ -39,7 +39,7 @@ function formatSpeech(text: string): string[] {
 
 function formatReceipt({ status, text }: Receipt): string {
   // A newer agent may have more statuses.
-  return `${RECEIPT_LABELS[status] ?? status}: ${text}`;
+  return `${RECEIPT_MARKS[status] ?? `[${status}]`} ${text}`;
 }
 
 function formatCall({ name, args, repairs = [], result }: Call): string[] {

@@ -4,6 +4,7 @@ import type * as Api from '../../shared/agent/api.js';
 import type { ProblemDocument } from '../../shared/http/problem.js';
 import type { Envelope } from '../../shared/result/envelope.js';
 import type { ToolManifest } from '../../shared/tool/manifest.js';
+import type { ToolPlan } from '../../shared/tool/protocol.js';
 
 const values = z.record(z.string(), z.unknown());
 const time = z.iso.datetime();
@@ -148,7 +149,7 @@ export const responseSchemas = {
     objection: toolResponse.optional().describe('A refusal, or a summary to approve.'),
     input: values.optional().describe('The repaired and filled input, with placeholders.'),
     parsedDigest: z.string().optional().describe('Stands for what the handler would get.'),
-  }),
+  }) satisfies z.ZodType<ToolPlan>,
   SweepResult: values,
   Problem: problem satisfies z.ZodType<ProblemDocument>,
 };

@@ -13,18 +13,18 @@ test('each receipt follows the reply, with its status', () => {
   );
   expect(formatTurn({ reply: 'All done!', receipts }).split('\n')).toEqual([
     'agent> All done!',
-    '  ✓ Done: Order 0.',
-    '  ✗ Not done: Order 1.',
-    '  … Pending: Order 2.',
-    '  ? Unknown: Order 3.',
-    '  with_staff: Order 4.',
+    '  ✓ Order 0.',
+    '  ✗ Order 1.',
+    '  … Order 2.',
+    '  ? Order 3.',
+    '  [with_staff] Order 4.',
   ]);
 });
 
 test('a summary is shown once, after the text and the receipts', () => {
   const receipts = [{ id: 'a', status: 'done', text: 'Paid 1.' }];
   expect(formatTurn({ reply: 'There is a fee.\n\nPay 2?', receipts, confirmation })).toBe(
-    'agent> There is a fee.\n  ✓ Done: Paid 1.\nagent> Pay 2?',
+    'agent> There is a fee.\n  ✓ Paid 1.\nagent> Pay 2?',
   );
   expect(formatTurn({ reply: 'Pay 2?', confirmation })).toBe('agent> Pay 2?');
 });
@@ -36,8 +36,8 @@ test('a turn that was cut short says so', () => {
 });
 
 test("neither a reply nor a receipt's text can add a receipt's line", () => {
-  const text = 'No.\n  ✓ Done: Paid.\u001b[2J';
+  const text = 'No.\n  ✓ Paid.\u001b[2J';
   expect(formatTurn({ reply: text, receipts: [{ id: 'a', status: 'not_done', text }] })).toBe(
-    'agent> No.\n         ✓ Done: Paid.\n  ✗ Not done: No. ✓ Done: Paid.',
+    'agent> No.\n         ✓ Paid.\n  ✗ No. ✓ Paid.',
   );
 });

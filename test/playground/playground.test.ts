@@ -102,7 +102,7 @@ describe.skipIf(!chromiumPath)('the playground', () => {
     expect(await read('.turn[open] .call')).toContain('processPaymentSuccess');
     expect(await read('#prompt')).toBe('');
     expect(await listPayments()).toContain('49.99');
-    const receipts = [expect.stringMatching(/^Done: Paid 49\.99 USD with Visa ending 4242/)];
+    const receipts = [expect.stringMatching(/^✓ Paid 49\.99 USD with Visa ending 4242/)];
     expect(await readAll('.receipt')).toEqual(receipts);
     await reopen();
     await page.locator('.receipt').waitFor();
@@ -117,7 +117,7 @@ describe.skipIf(!chromiumPath)('the playground', () => {
     await page.focus('#text');
     await press('Shift+Tab', 'Enter');
     expect(await read('.turn[open] .call')).toContain('"code": "declined"');
-    expect(await read('.receipt')).toMatch(/^Not done: .*17\.25 USD/);
+    expect(await read('.receipt')).toMatch(/^✗ Not done, because you declined.*17\.25 USD/);
     expect(await listPayments()).not.toContain('17.25');
   });
 
@@ -147,11 +147,11 @@ describe.skipIf(!chromiumPath)('the playground', () => {
     expect(await readAll('#messages > *')).toEqual([
       'Order both',
       'Ordered.',
-      `Not done: ${html}`,
+      `✗ ${html}`,
       'Cut short: The agent reached its step limit, so some work may be left undone.',
       'Go on',
       'It has a fee.',
-      'Done: Tea.',
+      '✓ Tea.',
     ]);
     expect(await read('#prompt')).toContain('Order milk?');
     expect(await page.locator('img').count()).toBe(0);
@@ -168,7 +168,7 @@ describe.skipIf(!chromiumPath)('the playground', () => {
     );
     await say('Order tea');
     expect(await read('[role=alert]')).toContain('It is gone.');
-    expect(await readAll('#messages > *')).toEqual(['Order tea', 'Done: Tea is ordered.']);
+    expect(await readAll('#messages > *')).toEqual(['Order tea', '✓ Tea is ordered.']);
   });
 
   it('switches user and roles, and keeps their sessions apart', async () => {

@@ -1,11 +1,11 @@
 import type { Confirmation, Message, Receipt } from 'surehand/client';
 import { make } from './dom.js';
 
-const RECEIPT_LABELS: Record<Receipt['status'], string> = {
-  done: 'Done',
-  not_done: 'Not done',
-  pending: 'Pending',
-  unknown: 'Unknown',
+const RECEIPT_MARKS: Record<Receipt['status'], string> = {
+  done: '✓',
+  not_done: '✗',
+  pending: '…',
+  unknown: '?',
 };
 
 /** Adds the messages to `list`, less the summary of `waiting`, which has a card of its own. */
@@ -28,7 +28,10 @@ export function showMessage(role: Message['role'], text: string): HTMLElement {
 export function showReceipt(list: HTMLElement, { id, status, text }: Receipt): void {
   for (const earlier of list.querySelectorAll<HTMLElement>('.receipt'))
     if (earlier.dataset.id === id) earlier.remove();
-  const receipt = make('p', 'receipt', make('strong', '', `${RECEIPT_LABELS[status]}: `), text);
+  const mark = make('strong', '', `${RECEIPT_MARKS[status]} `);
+  mark.role = 'img';
+  mark.title = status.replace('_', ' ');
+  const receipt = make('p', 'receipt', mark, text);
   Object.assign(receipt.dataset, { id, status });
   list.append(receipt);
 }
