@@ -9,6 +9,7 @@ import listPayments from '../../functions/payments/list-payments.js';
 import processAuthorization from '../../functions/payments/process-authorization.js';
 import processPayment from '../../functions/payments/process-payment.js';
 import { sampleAccounts } from '../../functions/payments/sample-accounts.js';
+import { rootLog } from '../../shared/http/log.js';
 import { testStores } from '../support/stores.js';
 import { READ_KEY, SECRET_KEY, startStripeServer } from './stripe-server.js';
 
@@ -49,7 +50,12 @@ async function ask(card = VISA, amount: unknown = 49.99) {
       { ...args, ...changes },
       { ...context, approvedSummary: asked.summary, ...more },
     );
-  return { ...asked, approve };
+  const recover = () =>
+    processPayment.recover(
+      { context: { userId: 'demo', idempotencyKey: context.idempotencyKey } },
+      { log: rootLog } as never,
+    );
+  return { ...asked, approve, recover };
 }
 const pay = async (card?) => (await ask(card)).approve();
 const reauthorize = async () => void (authorization = (await authorize()).result);
@@ -155,8 +161,10 @@ describe.each(testStores)('payments on the $name store', ({ create }) => {
     [TIMES_OUT, /^Paid 49\.99 USD with Visa ending 5043/],
     [DECLINED, /did not go through\. The card was declined\./],
   ])('the receipt for %s is recovered without the card', async (card, receipt) => {
-    const { approve } = await ask(card);
+    const { approve, recover } = await ask(card);
+    expect((await recover()).receipt).toBeUndefined();
     await approve();
+    expect((await recover()).receipt).toMatch(receipt);
     expect((await approve({ repeated: true, secrets: {} })).receipt).toMatch(receipt);
   });
 
