@@ -66,7 +66,9 @@ describe.each(['API key', 'Vertex'])('by %s', (backend) => {
     const { reply, calls = [], stopped, status, code, requests = 1 } = expected;
     const recording = { status: Number(statuses[file]), raw: read(file) };
     const model = await startModel(Array(requests).fill(recording), { anySignature: true });
-    const tools = [...toolNames].map((name) => spyTool(name, { parameters: z.object({}) }));
+    const tools = [...toolNames].map((name) =>
+      spyTool(name, { parameters: z.object({}), readOnly: true }),
+    );
     const gemini = geminiOptions(backend, model.url);
     const session = await (await startAgent({ model, tools, gemini })).open();
 

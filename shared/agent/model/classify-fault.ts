@@ -58,7 +58,7 @@ export function classifyFault(error: unknown, model: string): Fault {
     const waitMs = 1000 * Number(/"retryDelay":\s*"([\d.]+)s"/.exec(message)?.[1] ?? 0);
     const detail = `Gemini is ${status === 429 ? 'over its rate quota' : 'unavailable'}. Try again.`;
     const problem = new HttpProblem(503, 'model_unavailable', detail, retryAfter(waitMs));
-    return { problem, remedy: status === 429 ? 'wait' : 'retry', waitMs };
+    return { problem, remedy: status === 429 && waitMs === 0 ? 'wait' : 'retry', waitMs };
   }
   if (status === 404) return lasting('model_not_found', `Gemini has no model named ${model}.`);
   if (/API_KEY_INVALID|API key (not valid|expired)/.test(message)) {

@@ -13,7 +13,7 @@ import type { Answer } from './read-answer.js';
 import { addUsage, NO_USAGE } from './usage.js';
 import { writeContextNote, writeSystemPrompt } from './write-prompt.js';
 
-// A rate quota frees up within the turn's time. An outage is better reported than waited out.
+// A quota that names no delay is waited out over the turn's time. An outage is better reported.
 const MOST_ATTEMPTS = { badAnswer: 3, retry: 4, wait: 12 };
 const BACKOFF_MS = { first: 250, longest: 16_000 };
 // Doubled after each silence, so that a slow answer is not cut off for ever.
