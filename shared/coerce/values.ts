@@ -22,6 +22,17 @@ export function isTooDeep(
   return Object.values(value).some((child) => isTooDeep(child, levelsLeft - 1, visits));
 }
 
+/** A JSON value without what lies too deep in it. */
+export function cutDepth(value: unknown, levelsLeft = maxDepth): unknown {
+  if (!isTooDeep(value, levelsLeft)) return value;
+  if (levelsLeft <= 0) return '[Nested too deeply, so cut.]';
+  const cut = (child: unknown): unknown => cutDepth(child, levelsLeft - 1);
+  if (isList(value)) return value.map(cut);
+  return Object.fromEntries(
+    Object.entries(value as object).map(([key, child]) => [key, cut(child)]),
+  );
+}
+
 export function isEqual(left: unknown, right: unknown): boolean {
   if (left === right) return true;
   if (isList(left) && isList(right)) {

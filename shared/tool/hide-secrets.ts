@@ -1,3 +1,4 @@
+import { cutDepth } from '../coerce/values.js';
 import { stringifyFields, type Log } from '../http/log.js';
 import type { Secrets } from './fields/sensitive-field.js';
 
@@ -16,7 +17,7 @@ export function hideSecrets<Value>(value: Value, { revealed }: Secrets): Value {
   );
   const secret = new RegExp(patterns.join('|'), 'giu');
   const hide = (text: string): string => text.replace(secret, HIDDEN);
-  return JSON.parse(JSON.stringify(value), (key, child: unknown) => {
+  return JSON.parse(JSON.stringify(cutDepth(value)), (key, child: unknown) => {
     if (typeof child === 'string') {
       return revealed.has(child) && !NAMES_A_FIGURE.test(key) ? HIDDEN : hide(child);
     }

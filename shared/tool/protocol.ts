@@ -52,7 +52,7 @@ export interface ToolPlan {
   objection?: ToolResponse;
   /** The repaired and filled input, with placeholders. Absent when it could not be read. */
   input?: Record<string, unknown>;
-  /** Stands for what the handler would get, after defaults and transforms. */
+  /** Stands for what the handler would get, after defaults and transforms. It covers any card. */
   parsedDigest?: string;
 }
 

@@ -44,12 +44,13 @@ async function answerAgain(invocation: Invocation): Promise<Envelope> {
   try {
     const { args, objection } = await admit(invocation);
     if (!objection) return context.signal.aborted ? unknownOutcome() : await run(invocation, args);
-    if (tool.recover) {
-      const earlier = await tool.recover(context);
-      return earlier ? checkOutcome(earlier) : objection;
-    }
+    const earlier = await tool.recover?.(context);
+    if (earlier) return checkOutcome(earlier);
     const { approvedSummary, planned, secrets } = request.context ?? {};
-    const passedBefore = planned === true || approvedSummary !== undefined;
+    // The first attempt may still be on its way. A caller that does not plan expects the refusal.
+    if (planned) return unknownOutcome();
+    if (tool.recover) return objection;
+    const passedBefore = approvedSummary !== undefined;
     // Otherwise, only a sensitive value that has since gone can change the verdict.
     const mayHaveLapsed = secrets !== undefined && objection.status === 'Error';
     return passedBefore || mayHaveLapsed ? unknownOutcome() : objection;

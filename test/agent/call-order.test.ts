@@ -138,8 +138,9 @@ test.each([
   ['is unknown', () => unknownOutcome(), 'not_run'],
   ['threw', () => Promise.reject(new Error('Broken')), 'not_run'],
   ['failed', () => failure('no', 'No.'), 'Success'],
-])('a side effect behind one that %s', async (_, run, expected) => {
-  const tools = [spyTool('first', { run }), spyTool('second')];
+  ['never reached the person', success, 'not_run', () => failure('no', 'No.')],
+])('a side effect behind one that %s', async (_, run, expected, confirm = undefined) => {
+  const tools = [spyTool('first', { run, confirm }), spyTool('second')];
   const { session } = await startSession({
     tools,
     script: [together(call('first'), call('second'))],

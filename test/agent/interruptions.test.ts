@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { success } from '../../shared/index.js';
+import { failure, success } from '../../shared/index.js';
 import { createEmbeddedStore } from '../../shared/store/embedded-store.js';
 import { call, spyTool, startAgent, startSession, together } from '../support/agent.js';
 import {
@@ -59,6 +59,44 @@ describe('an approval that failed before its tool ran', () => {
     expect((await session.answer({ id: 'other' }, true)).status).toBe(404);
     expect((await session.approve(asked)).receipts).toMatchObject([{ status: 'done' }]);
     expect(pay.runs).toHaveLength(1);
+  });
+});
+
+describe('a call that is still running on an instance that lost its lease', () => {
+  async function stall(definition, begin) {
+    const slow = hold(success(1));
+    const pay = spyTool('pay', {
+      run: () => (pay.runs.length === 1 ? slow.answer() : success(1)),
+      ...definition(() => pay.runs.length > 0),
+    });
+    const { session } = await startSession({ tools: [pay], script: [call('pay')] });
+    const again = await begin(session);
+    again().catch(() => {});
+    await slow.reached;
+    skipTime(12_000);
+    return { session, again };
+  }
+
+  test('is unknown, and not "not done", when its repeat is refused', async () => {
+    const definition = (hasBegun) => ({
+      confirm: () => (hasBegun() ? failure('under_way', 'It is under way.') : 'Pay?'),
+      recover: () => undefined,
+    });
+    const { again } = await stall(definition, async (session) => {
+      const asked = await session.send('Pay');
+      return () => session.approve(asked);
+    });
+    expect((await again()).receipts).toMatchObject([{ status: 'unknown' }]);
+  });
+
+  test('is told to the next message, though it has no receipt of its own', async () => {
+    const { session } = await stall(
+      () => ({}),
+      (opened) => () => opened.send('Pay'),
+    );
+    expect((await session.send('Cancel that')).receipts).toMatchObject([
+      { status: 'done', text: 'Something that you asked for earlier was done.' },
+    ]);
   });
 });
 

@@ -87,6 +87,7 @@ test.each([
   ['plan mail', [user, step('mail')], resumed],
   ['recover mail', [user, step('mail'), start], { ...resumed, now: 3_600_001 }],
   ['refuse gone out_of_reach', [user, step('gone'), start], resumed],
+  ['run mail again', [user, { ...step('pay', 'mail'), startsUnlogged: true }, asks], resumed],
   ['recover pay', [...asked, answer('approved')], closing],
   ['recover ship', [user, step('ship'), start], closing],
   ['run mail again', [user, step('mail'), start], closing],

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
-import { failure, success, unknownOutcome } from '../../shared/index.js';
+import { failure, fields, success, unknownOutcome } from '../../shared/index.js';
 import {
   call,
   notesOf,
@@ -21,6 +21,7 @@ describe("a model's repeat of a side effect", () => {
     ['of a whole step is not run', [together(a, b), together(a, b)], 'ab'],
     ['of a step, call by call, is not run', [together(a, b), a, b], 'ab'],
     ['beside a new call is not run', [a, together(a, c), together(a, c)], 'ac'],
+    ['behind a new call is not run', [together(a, b), together(c, a, b)], 'abc'],
     ['after a lookup is not run', [a, call('find'), a], 'a'],
     ['after another side effect is run', [a, b, a], 'aba'],
     ['after another in the same step is run', [together(a, b, a)], 'aba'],
@@ -108,6 +109,48 @@ describe("a model's repeat of a side effect", () => {
     const script = arrange([selectA, call('freeze'), selectB, call('freeze')]);
     await play([spyTool('select', { ...options, readOnly: true }), freeze], script);
     expect(notesOf(freeze)).toEqual(['A', 'B']);
+  });
+
+  test('is known with a card, however its amount is written', async () => {
+    const parameters = z.object({ amount: fields.money('USD'), card: fields.cardNumber() });
+    const pay = spyTool('pay', { parameters, run: () => unknownOutcome() });
+    const script = [
+      ['10', 1],
+      ['10.00', 1],
+      ['10', 2],
+    ].map(([amount, card]) => call('pay', { amount, card: `<CARD_${card}>` }));
+    const { session } = await startSession({ tools: [pay], script });
+    await session.send('Use 4242 4242 4242 4242 or 5555 5555 5555 4444');
+    expect(pay.runs.map(({ args }) => args.card.number.slice(-4))).toEqual(['4242', '4444']);
+  });
+
+  test('that names its own record is known, whichever was looked up last', async () => {
+    const pay = spyTool('pay', { after: ['find'] });
+    const [findA, findB] = ['a', 'b'].map((note) => call('find', { note }));
+    await play([pay, spyTool('find', { readOnly: true })], [together(findA, findB), a, findA, a]);
+    expect(notesOf(pay)).toEqual(['a']);
+  });
+
+  test('is no repeat once its prerequisite gives another record, and the summary says so', async () => {
+    const next = spyTool('next', { readOnly: true, run: () => success(`B-${next.runs.length}`) });
+    const pay = spyTool('pay', {
+      after: ['next'],
+      confirm: (_, { prerequisites }) => `Pay ${prerequisites.next}?`,
+    });
+    const script = [call('next'), a, a, call('next'), a];
+    const { session } = await startSession({ tools: [next, pay], script });
+    const turn = await session.approve(await session.send('Pay all'));
+    expect([turn.reply, pay.runs.length]).toEqual(['Pay B-2?', 1]);
+  });
+
+  test('of a tool too old to plan is known, though the first call was remembered', async () => {
+    const award = spyTool('award', {
+      parameters: z.object({ accountId: z.string() }),
+      remember: { accountId: 'session' },
+    });
+    const old = { ...award, manifest: { ...award.manifest, protocol: undefined } };
+    await play([old], Array(2).fill(call('award', { account_id: 'A' })));
+    expect(award.runs).toHaveLength(1);
   });
 
   test('is no repeat when only JSON would make the two look alike', async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { failure, success } from '../../shared/index.js';
+import { failure, fields, success } from '../../shared/index.js';
 import { call, outcomesOf, spyTool, startSession, together } from '../support/agent.js';
 
 const long = '語'.repeat(400_000);
@@ -54,6 +54,19 @@ test('a session outlives remembered values that add up to more than a document',
   const { session } = await startSession({ tools, script });
   expect(outcomesOf(await session.send('Go'))).toEqual(Array(5).fill('Success'));
   expect((await session.read()).state.user).toHaveProperty('value4x19');
+});
+
+test('a deep result of a tool that took a card is cut, and the tool runs once', async () => {
+  const pay = spyTool('pay', {
+    parameters: z.object({ card: fields.cardNumber() }),
+    run: () => success(nest(3000)),
+  });
+  const { session } = await startSession({
+    tools: [pay],
+    script: [call('pay', { card: '<CARD_1>' })],
+  });
+  expect(outcomesOf(await session.send('Use 4242 4242 4242 4242'))).toEqual(['Success']);
+  expect(pay.runs).toHaveLength(1);
 });
 
 test('arguments nested 3,000 deep are never stored', async () => {

@@ -21,10 +21,10 @@ import {
   type DeliveryScope,
 } from '../tools/deliver-call.js';
 import { decide } from './decide.js';
+import { markCall } from './marks.js';
 import type { Memory } from './memory.js';
 import { findSource, type Manifests } from './order-calls.js';
 import { writeRefusal, writeRepeat, type RefusalReason } from './refusals.js';
-import { markCall } from './repeats.js';
 import type { Circumstances, ResultRecorder } from './result-recorder.js';
 
 interface Parts {
@@ -34,7 +34,7 @@ interface Parts {
   journal: Journal;
   writer: Pick<SessionWriter, 'session' | 'flush'>;
   memory: Memory;
-  cards: Pick<Cards, 'reveal' | 'erase'>;
+  cards: Pick<Cards, 'reveal' | 'erase' | 'blind'>;
   recorder: ResultRecorder;
   scope: DeliveryScope;
 }
@@ -172,8 +172,10 @@ export class CallMaker {
   }
 
   #mark({ call, given }: Prepared, plan: ToolPlan | undefined): Marks {
-    const { journal, manifests } = this.#parts;
-    return markCall(call, { ...plan, state: given.state }, journal.conversation, manifests);
+    const { journal, manifests, cards } = this.#parts;
+    const parsedDigest = plan?.parsedDigest && cards.blind(plan.parsedDigest);
+    const meaning = { input: plan?.input, parsedDigest, state: given.state };
+    return markCall(call, meaning, journal.conversation, manifests);
   }
 
   #settle({ call, tool, given }: Prepared, response: ToolResponse, facts: Circumstances): void {

@@ -1,10 +1,10 @@
 import type { ToolPlan, ToolResponse } from '../../tool/protocol.js';
 import { outcomeOf, type Conversation } from '../conversation/conversation.js';
-import type { Frozen, ResultEntry } from '../conversation/entry.js';
+import type { ResultEntry } from '../conversation/entry.js';
 import { effectOf } from './effects.js';
 import type { Manifests } from './order-calls.js';
 import type { RefusalReason } from './refusals.js';
-import { findRepeated, wasDeclined, type MarkedCall } from './repeats.js';
+import { findRepeated, wasDeclined, type PlannedCall } from './repeats.js';
 
 // With the arguments and a result beside it, this keeps an entry under Firestore's 1 MiB.
 const LARGEST_FROZEN_BYTES = 500_000;
@@ -18,18 +18,20 @@ export type Decision =
 
 /** What only the conversation can say of a planned call. A tool too old to plan has no `plan`. */
 export function decide(
-  call: MarkedCall & { frozen: Frozen },
+  marked: PlannedCall,
   plan: ToolPlan | undefined,
   conversation: Conversation,
   manifests: Manifests,
 ): Decision {
+  const objection = plan?.objection;
+  const summary = objection?.status === 'NeedsConfirmation' ? objection.summary : undefined;
+  const call = { ...marked, summary };
   // These come first, since the first call can be the very reason why the tool now objects.
   const first = findRepeated(call, conversation, manifests);
   if (first) return { kind: 'repeat', first };
   if (wasDeclined(call, conversation)) return { kind: 'refuse', reason: 'already_declined' };
 
-  const objection = plan?.objection;
-  if (objection && objection.status !== 'NeedsConfirmation') return { kind: 'object', objection };
+  if (objection && summary === undefined) return { kind: 'object', objection };
   if (Buffer.byteLength(JSON.stringify(call.frozen)) > LARGEST_FROZEN_BYTES) {
     return { kind: 'refuse', reason: 'too_large' };
   }
@@ -47,7 +49,9 @@ function isHeldUp({ lastStep }: Conversation, manifests: Manifests): boolean {
   return (lastStep?.calls ?? []).some((call) => {
     const outcome = outcomeOf(call);
     if (!outcome) return false;
-    const unapproved = outcome.notRun === 'declined' || outcome.notRun === 'lapsed';
+    // One that was refused before the person saw it may yet be mended, and then declined.
+    const unapproved =
+      manifests.get(call.name)?.confirm && outcome.notRun && outcome.notRun !== 'repeat';
     return unapproved || effectOf(outcome, manifests) === 'unknown';
   });
 }

@@ -23,6 +23,14 @@ export function writeReceipt(
   return { id, status, text: `${describe(status, notRun)}: "${summary}"` };
 }
 
+/** For an effect that has no receipt, in a turn whose reply nobody got. */
+export function writeOwedReceipt(outcome: ResultEntry, manifests: Manifests): Receipt | undefined {
+  const status = effectOf(outcome, manifests);
+  if (!status || outcome.receipt || outcome.notRun) return undefined;
+  const ending = status === 'done' ? 'was done' : 'may or may not have been done';
+  return { id: callId(outcome), status, text: `Something that you asked for earlier ${ending}.` };
+}
+
 function describe(status: Receipt['status'], notRun: ResultEntry['notRun']): string {
   if (status === 'done') return 'Done, as you approved';
   if (status === 'unknown') return 'It is not known whether this was done';

@@ -1,63 +1,56 @@
-// When two calls are the same call. Only those since the user's last message are compared.
-import { digest } from '../../tool/digest.js';
-import type { ToolPlan } from '../../tool/protocol.js';
+// Which earlier call a new one repeats. Only those since the user's last message are compared.
+import { isDeepStrictEqual } from 'node:util';
 import {
   callsOf,
   outcomeOf,
   type CallState,
   type Conversation,
 } from '../conversation/conversation.js';
-import type { Logged, Marks, ResultEntry } from '../conversation/entry.js';
+import type { Frozen, Logged, Marks, ResultEntry } from '../conversation/entry.js';
 import { effectOf } from './effects.js';
-import { findSource, type Manifests } from './order-calls.js';
+import { hasSameGrounds, hasSameInput } from './marks.js';
+import type { Manifests } from './order-calls.js';
 
-export type MarkedCall = CallState & { marks: Marks };
+/** `summary` is what the person would be asked now. */
+export type PlannedCall = CallState & { marks: Marks; frozen: Frozen; summary?: string };
 type EndedCall = CallState & { outcome: Logged<ResultEntry> };
 
-/** The same input means something else once a prerequisite has been called with another. */
-export function markCall(
-  call: CallState,
-  { input, parsedDigest, state }: Omit<ToolPlan, 'objection'> & { state: object },
-  { lastStep, exchanges }: Conversation,
-  manifests: Manifests,
-): Marks {
-  const grounds = (manifests.get(call.name)?.after ?? []).map((prerequisite) => {
-    const source =
-      findSource(lastStep?.calls ?? [], call, prerequisite) ??
-      exchanges.flatMap(callsOf).findLast(({ name }) => name === prerequisite);
-    const marks = source?.marks;
-    return marks ? [marks.parsed ?? marks.input ?? marks.written, marks.grounds] : source?.args;
-  });
-  return {
-    written: digest({ ...state, ...(call.args as object) }),
-    input: input && digest({ ...state, ...input }),
-    parsed: parsedDigest,
-    grounds: digest(grounds),
-  };
-}
-
 /**
- * The effect that a call would only repeat. One that another effect has followed may be meant
- * again (on, off, on), unless its outcome is unknown or the model is repeating a whole step.
+ * The effect that a call would only repeat. Models send a whole step again, so it is compared with
+ * all of the latest step that had an effect. Any older one may be meant again (on, off, on),
+ * unless its outcome is unknown.
  */
 export function findRepeated(
-  call: MarkedCall,
+  call: PlannedCall,
   conversation: Conversation,
   manifests: Manifests,
 ): ResultEntry | undefined {
   const effects = listEnded(conversation).filter(({ outcome }) => effectOf(outcome, manifests));
-  const inDoubt = effects.filter(({ outcome }) => effectOf(outcome, manifests) === 'unknown');
-  const last = effects.findLast(({ outcome }) => !outcome.notRun);
-  const latest = effects.filter((effect) =>
-    last?.step === call.step ? effect === last : effect.step === last?.step,
-  );
-  return [...inDoubt, ...latest].find((effect) => isSame(call, effect))?.outcome;
+  const ran = effects.filter(({ outcome }) => !outcome.notRun);
+  const latestStep = ran.findLast(({ step }) => step < call.step)?.step;
+  const recent = effects.filter((effect) => effect.step === latestStep || effect === ran.at(-1));
+  const candidates = [
+    ...effects.filter(({ outcome }) => effectOf(outcome, manifests) === 'unknown'),
+    ...recent.filter((effect) => !hasMovedOn(call, effect)),
+  ];
+  return candidates.find((effect) => hasSameInput(call, effect) && hasSameGrounds(call, effect))
+    ?.outcome;
 }
 
-export function wasDeclined(call: MarkedCall, conversation: Conversation): boolean {
-  return listEnded(conversation).some(
-    (earlier) => earlier.outcome.notRun === 'declined' && isSame(call, earlier),
-  );
+export function wasDeclined(call: PlannedCall, conversation: Conversation): boolean {
+  return listEnded(conversation).some((earlier) => {
+    if (earlier.outcome.notRun !== 'declined' || !hasSameInput(call, earlier)) return false;
+    return call.summary === undefined
+      ? hasSameGrounds(call, earlier)
+      : call.summary === earlier.shownSummary;
+  });
+}
+
+/** A prerequisite such as "the next bill" gave something else, and the summary shows it. */
+function hasMovedOn({ summary, frozen }: PlannedCall, earlier: CallState): boolean {
+  if (summary === undefined || earlier.shownSummary === undefined) return false;
+  const sameResults = isDeepStrictEqual(frozen.prerequisites, earlier.frozen?.prerequisites);
+  return summary !== earlier.shownSummary && !sameResults;
 }
 
 /** In the order in which they ended. */
@@ -68,14 +61,4 @@ function listEnded({ exchanges }: Conversation): EndedCall[] {
       return outcome ? [{ ...call, outcome }] : [];
     })
     .sort((first, second) => first.outcome.sequence - second.outcome.sequence);
-}
-
-function isSame({ name, args, marks }: MarkedCall, earlier: CallState): boolean {
-  if (name !== earlier.name) return false;
-  // Format 1 kept no marks.
-  if (!earlier.marks) return digest(args) === digest(earlier.args);
-  const { written, input, parsed, grounds } = earlier.marks;
-  if (marks.grounds !== grounds) return false;
-  if (!marks.input || !input) return marks.written === written;
-  return marks.input === input || (parsed !== undefined && marks.parsed === parsed);
 }

@@ -13,12 +13,16 @@ const callRef = z.object({ step: z.number(), index: z.number() });
 /** What a call is made with. It is fixed when the call is put to the person, or started. */
 const frozen = z.object({ args: z.unknown().optional(), state: values, prerequisites: values });
 
-/** Digests by which two calls of a tool are judged to be the same. See `calls/repeats.ts`. */
+/** Digests by which two calls of a tool are judged to be the same. See `calls/marks.ts`. */
 const marks = z.object({
+  /** Of the arguments as written, for when the tool could not say more. */
   written: z.string(),
+  /** Of the repaired input, with remembered values filled in. */
   input: z.string().optional(),
+  /** Of what the handler gets, unless JSON cannot hold that. */
   parsed: z.string().optional(),
-  grounds: z.string(),
+  /** Of the call of each prerequisite, or null when this call's own input says as much. */
+  grounds: z.array(z.string().nullable()),
 });
 
 const usage = z.object({
@@ -102,7 +106,7 @@ const replyEntry = z.object({
   cutShort: z.boolean().optional(),
   /** Another input closed the turn, so nobody was sent it. */
   unsent: z.boolean().optional(),
-  /** The receipts of the unsent turn before this one. */
+  /** Receipts that are owed for an unsent turn, and that no result of this one holds. */
   carried: z.array(receipt).optional(),
 });
 

@@ -30,7 +30,8 @@ export function nextMove(situation: Situation): Move | undefined {
     ({ progress }) => progress.stage !== 'ended',
   );
   // What the person has answered comes first, wherever it stands in the step.
-  const call = open.find(isAnswered) ?? open[0];
+  const call =
+    open.find(isAnswered) ?? open.find((one) => isUnderWay(one, open, manifests)) ?? open[0];
   if (call) return moveCall(call, open, situation);
   if (closing) return { kind: 'close' };
   return { kind: 'askModel', textOnly: (turn?.steps ?? 0) >= stepsPerTurn };
@@ -39,6 +40,16 @@ export function nextMove(situation: Situation): Move | undefined {
 function isAnswered({ progress }: CallState): boolean {
   if (progress.stage === 'started') return progress.approvedSummary !== undefined;
   return progress.stage === 'cancelled';
+}
+
+/** Format 1 ran a step's calls together, so one may have begun behind another that still waits. */
+function isUnderWay(
+  { name, progress }: CallState,
+  open: CallState[],
+  manifests: Manifests,
+): boolean {
+  const after = manifests.get(name)?.after ?? [];
+  return progress.stage === 'started' && !open.some((other) => after.includes(other.name));
 }
 
 function moveCall(call: CallState, open: CallState[], situation: Situation): Move {

@@ -1,7 +1,6 @@
 // Records that let a request which is sent again find what its first attempt did.
-import { createHmac } from 'node:crypto';
 import type { StoredDocument } from '../../store/store.js';
-import { readVaultSecret } from '../sensitive/vault.js';
+import { blind } from '../sensitive/vault.js';
 import {
   hasExpired,
   type Database,
@@ -70,14 +69,11 @@ export async function readBeforeTurn(
   };
 }
 
-/** Keyed, because a message may hold a card, and a plain hash of one can be guessed. */
 export function fingerprintOf(input: Input): string {
   // Stored records hold hashes of exactly these shapes.
   const body =
     input.kind === 'message'
       ? { text: input.text }
       : { confirmationId: input.confirmationId, approve: input.approve };
-  return createHmac('sha256', readVaultSecret())
-    .update(JSON.stringify(['fingerprint', input.sessionId, body]))
-    .digest('base64url');
+  return blind('fingerprint', input.sessionId, body);
 }

@@ -1,6 +1,7 @@
 import type { StopReason, Usage } from '../api.js';
 import { effectOf, type Effect } from '../calls/effects.js';
 import type { Manifests } from '../calls/order-calls.js';
+import { writeOwedReceipt } from '../calls/receipts.js';
 import type { CallState } from '../conversation/conversation.js';
 import type { ReplyEntry } from '../conversation/entry.js';
 import type { Journal } from '../conversation/journal.js';
@@ -14,7 +15,7 @@ import { writeNotice } from './notices.js';
 
 const MOST_CARRIED_RECEIPTS = 20;
 
-type Ending = Omit<ReplyEntry, 'kind' | 'usage' | 'carried'>;
+type Ending = Omit<ReplyEntry, 'kind' | 'usage'>;
 
 interface Parts {
   journal: Journal;
@@ -66,7 +67,12 @@ export class Speaker {
   }
 
   close(): void {
-    this.#stop('interrupted', { unsent: true }, NO_USAGE);
+    const { journal, manifests } = this.#parts;
+    // Nobody is sent this turn's notice, so even an effect with no receipt of its own gets one.
+    const carried = journal.turn.results.flatMap(
+      (outcome) => writeOwedReceipt(outcome, manifests) ?? [],
+    );
+    this.#stop('interrupted', { unsent: true, carried }, NO_USAGE);
   }
 
   #stop(stopped: StopReason, flags: Partial<Ending>, spent: Usage): void {
@@ -76,7 +82,10 @@ export class Speaker {
   #end(ending: Ending, spent: Usage): void {
     const { journal, writer } = this.#parts;
     const previous = journal.conversation.turns.at(-2);
-    const untold = previous?.reply?.unsent ? allReceipts(previous) : [];
+    const untold = [
+      ...(previous?.reply?.unsent ? allReceipts(previous) : []),
+      ...(ending.carried ?? []),
+    ];
     const carried = untold.length > 0 ? untold.slice(-MOST_CARRIED_RECEIPTS) : undefined;
     journal.add({ kind: 'reply', ...ending, usage: addUsage(journal.turn.usage, spent), carried });
     writer.update({ openTurn: null });

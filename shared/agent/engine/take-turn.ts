@@ -8,10 +8,10 @@ import type { Runtime } from '../runtime.js';
 import { Cards } from '../sensitive/cards.js';
 import { countMessage } from '../sessions/count-message.js';
 import { expiryAfter } from '../sessions/database.js';
-import { sessionBusy, sessionNotFound } from '../sessions/session-problems.js';
 import { SessionWriter } from '../sessions/session-writer.js';
-import { accept, requireConfirmation } from './accept.js';
+import { accept } from './accept.js';
 import { Audience } from './audience.js';
+import { chooseCourse } from './choose-course.js';
 import type { Input } from './input.js';
 import {
   answerRecordId,
@@ -52,34 +52,21 @@ async function findOrRun(
   requester: Requester,
 ): Promise<TurnState | undefined> {
   const { storage, options } = runtime;
-  const { openTurn, leaseUntil, createdAt } = found.session.data;
-  if (found.byKey && found.byKey.fingerprint !== fingerprintOf(input)) {
-    const detail = 'This Idempotency-Key was used for a different request.';
-    throw new HttpProblem(422, 'idempotency_key_reused', detail);
-  }
-  const earlier = found.byKey ?? found.byAnswer;
-  if (earlier && earlier.turn !== openTurn) {
-    return readTurn(storage.entryLog, found.session, earlier.turn);
-  }
-  // Its first attempt went to a session that has been deleted, and whose key began this one.
-  if (!earlier && input.isRetry && input.writtenAt < createdAt.getTime()) throw sessionNotFound();
-  if (leaseUntil && leaseUntil.getTime() > Date.now()) throw sessionBusy();
+  const course = chooseCourse(input, found);
+  if (course.kind === 'replay') return readTurn(storage.entryLog, found.session, course.turn);
 
   const writer = new SessionWriter(storage, found, requester.log);
   const cards = new Cards(options.tools, storage.database.vaults, writer, found.vault);
   const hold = { writer, cards, actor: input.actor };
-  if (openTurn === null) {
-    return runTurn(runtime, hold, requester, { opening: begin(runtime, input, found, hold) });
+  switch (course.kind) {
+    case 'begin':
+      return runTurn(runtime, hold, requester, { opening: begin(runtime, input, found, hold) });
+    case 'resume':
+      return runTurn(runtime, hold, requester, {});
+    case 'close':
+      await runTurn(runtime, hold, { ...requester, audience: new Audience() }, { closing: true });
+      return undefined;
   }
-  // A decline must not be what sets an approved call going again.
-  const declines = input.kind === 'answer' && !input.approve && !found.byKey;
-  if (earlier && !(declines && earlier.fingerprint !== fingerprintOf(input))) {
-    return runTurn(runtime, hold, requester, {});
-  }
-  if (!earlier && input.kind === 'answer')
-    requireConfirmation(writer.session, input.confirmationId);
-  await runTurn(runtime, hold, { ...requester, audience: new Audience() }, { closing: true });
-  return undefined;
 }
 
 /** Prepares a new turn's claim: its first entry, its request records and the user's rate count. */

@@ -16,7 +16,7 @@ import { writeContextNote, writeSystemPrompt } from './write-prompt.js';
 // A quota that names no delay is waited out over the turn's time. An outage is better reported.
 const MOST_ATTEMPTS = { badAnswer: 3, retry: 4, wait: 12 };
 const BACKOFF_MS = { first: 250, longest: 16_000 };
-// Doubled after each silence, so that a slow answer is not cut off for ever.
+// After one silence a request gets all the time that is left, since the answer may just be slow.
 const FIRST_SHARE_OF_TURN = 0.25;
 
 interface Parts extends ModelLine {
@@ -123,7 +123,7 @@ export class ModelAsker {
     if ((remedy !== 'retry' && remedy !== 'wait') || attempts >= MOST_ATTEMPTS[remedy])
       return false;
     if (silent) {
-      this.#patienceMs *= 2;
+      this.#patienceMs = Infinity;
       return true;
     }
     const backoffMs = Math.min(BACKOFF_MS.first * 2 ** (attempts - 1), BACKOFF_MS.longest);

@@ -2,7 +2,7 @@ import type { SensitiveKind, ToolManifest } from '../../tool/manifest.js';
 import type { Tool } from '../../tool/tool.js';
 import type { Database, VaultDocument } from '../sessions/database.js';
 import { readAskedFor, redact } from './redact.js';
-import { Vault, type VaultWriter } from './vault.js';
+import { blind, Vault, type VaultWriter } from './vault.js';
 
 const MISTYPED_NOTICE = 'That card number is not valid. Please check it for a mistyped digit.';
 
@@ -41,6 +41,11 @@ export class Cards {
 
   erase(kinds: SensitiveKind[], args: unknown): void {
     if (kinds.length > 0) this.#vault.erase(kinds, args);
+  }
+
+  /** Makes a digest safe to store, though it may cover a card or a code. */
+  blind(digest: string): string {
+    return blind('digest', digest);
   }
 
   /** What the model asks for decides how a bare number in the next message is read. */

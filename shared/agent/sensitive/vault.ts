@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto';
 import { useSecret } from '../../http/settings.js';
 import type { SensitiveKind } from '../../tool/manifest.js';
 import { findPlaceholders, writePlaceholder } from '../../tool/placeholders.js';
@@ -10,7 +10,12 @@ const MOST_HELD = 20;
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-export const readVaultSecret = useSecret('SUREHAND_VAULT_SECRET');
+const readVaultSecret = useSecret('SUREHAND_VAULT_SECRET');
+
+/** A keyed hash. Few values fit a card or a code, so a plain hash of one could be guessed. */
+export function blind(...parts: unknown[]): string {
+  return createHmac('sha256', readVaultSecret()).update(JSON.stringify(parts)).digest('base64url');
+}
 
 export type VaultWriter = Pick<
   SessionWriter,

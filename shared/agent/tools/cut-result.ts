@@ -1,4 +1,4 @@
-import { isTooDeep, maxDepth } from '../../coerce/values.js';
+import { cutDepth } from '../../coerce/values.js';
 import { failure, withInstructions, type Envelope } from '../../result/envelope.js';
 
 const LONGEST_RESULT = 20_000;
@@ -6,21 +6,12 @@ const KEPT_WHEN_CUT = 8000;
 
 /** Keeps an envelope small and shallow enough to store and to send to the model. */
 export function cutResult(given: Envelope): Envelope {
-  const envelope = isTooDeep(given) ? (cutDepth(given, maxDepth) as Envelope) : given;
+  const envelope = cutDepth(given) as Envelope;
   if (JSON.stringify(envelope).length <= LONGEST_RESULT) return envelope;
   const instructions = envelope.instructions?.slice(0, 4).map((text) => clip(text, 500));
   return withInstructions({ ...cutBody(envelope), instructions }, [
     'This result was too large, and was cut. Narrow the request to see the rest.',
   ]);
-}
-
-function cutDepth(value: unknown, levels: number): unknown {
-  if (typeof value !== 'object' || value === null) return value;
-  if (levels === 0) return '[Nested too deeply, so cut.]';
-  if (Array.isArray(value)) return value.map((item) => cutDepth(item, levels - 1));
-  return Object.fromEntries(
-    Object.entries(value).map(([key, child]) => [key, cutDepth(child, levels - 1)]),
-  );
 }
 
 function cutBody(envelope: Envelope): Envelope {
