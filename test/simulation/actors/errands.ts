@@ -1,0 +1,49 @@
+// The calls that the model makes up, and the ways in which it spells them again.
+import type { World } from '../world/world.js';
+
+export interface Wish {
+  name: string;
+  args: Record<string, unknown>;
+}
+
+export const select = (account: string): Wish => ({ name: 'selectAccount', args: { account } });
+
+const ERRANDS: Record<string, (number: number, world: World) => Wish[]> = {
+  pay: (amount) => [select(`A${amount}`), { name: 'pay', args: { amount } }],
+  payBeforeSelecting: (amount) => [{ name: 'pay', args: { amount } }, select(`A${amount}`)],
+  payFromSelected: (amount) => [{ name: 'pay', args: { amount } }],
+  select: (number) => [select(`A${number}`)],
+  freeze: (number) => [select(`A${number}`), { name: 'freeze', args: {} }],
+  cancelOrder: (order) => [{ name: 'cancelOrder', args: { order } }],
+  addPoints: (points) => [{ name: 'addPoints', args: { points, member: 'gold' } }],
+  onOffOn: (topic) => [true, false, true].map((on) => ({ name: 'setAlerts', args: { topic, on } })),
+  unknownTool: () => [{ name: 'teleport', args: {} }],
+};
+
+export function inventErrand(world: World) {
+  const name = world.random.weighted({
+    pay: 4,
+    payBeforeSelecting: 1,
+    payFromSelected: 1,
+    select: 1,
+    freeze: 3,
+    cancelOrder: 3,
+    addPoints: 4,
+    onOffOn: 1,
+    unknownTool: 0.3,
+  });
+  return ERRANDS[name](world.nextNumber(), world);
+}
+
+/** The same wish in other words, which argument repair or memory turns back into it. */
+export function respell({ name, args }: Wish, { random }: World): Wish {
+  const entries = Object.entries(args);
+  const spellings = [
+    entries,
+    entries.toReversed(),
+    entries.map(([key, value]) => [key, String(value)]),
+    entries.map(([key, value]) => [key.toUpperCase(), value]),
+    entries.filter(([key]) => key !== 'member'),
+  ];
+  return { name, args: Object.fromEntries(random.pick(spellings)) };
+}

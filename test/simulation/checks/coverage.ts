@@ -1,0 +1,33 @@
+import type { RunRecord } from '../world/record.js';
+
+const began = (kind: string) => (record: RunRecord) =>
+  record.effects.some(({ summary, delivery }) => summary && delivery.request.act.kind === kind);
+const receipt = (status: string) => (record: RunRecord) =>
+  record.receipts.some((sent) => sent.status === status);
+const refused = (code: string) => (record: RunRecord) =>
+  record.requests.some(({ answer }) => answer?.code === code);
+const told = (code: string) => (record: RunRecord) =>
+  [...record.modelCalls.values()].some(
+    (call) => call.told?.status === 'Error' && call.told.error.code === code,
+  );
+
+/** An engine that did nothing would pass most checks, so runs must also reach each of these. */
+export const SITUATIONS: Record<string, (record: RunRecord) => boolean> = {
+  'effect approved by button': began('approve'),
+  'effect approved by text': began('yes'),
+  'effect with no approval': ({ effects }) => effects.some(({ summary }) => !summary),
+  'call resumed by another request': ({ deliveries }) =>
+    deliveries.some(({ key, request }) =>
+      deliveries.some((other) => other.key === key && other.request !== request),
+    ),
+  'call recovered': ({ deliveries }) => deliveries.some(({ method }) => method === 'recover'),
+  'call declined': told('declined'),
+  'call cancelled': told('cancelled'),
+  'call not run': told('not_run'),
+  'receipt done': receipt('done'),
+  'receipt not_done': receipt('not_done'),
+  'receipt unknown': receipt('unknown'),
+  'session busy': refused('session_busy'),
+  'session deleted': refused('session_not_found'),
+  'turn cut short': ({ requests }) => requests.some(({ answer }) => answer?.turn?.cutShort),
+};

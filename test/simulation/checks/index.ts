@@ -1,0 +1,30 @@
+import type { RunRecord } from '../world/record.js';
+import * as approvals from './approvals.js';
+import * as conversation from './conversation.js';
+import * as deletions from './deletions.js';
+import * as receipts from './receipts.js';
+import * as repeats from './repeats.js';
+import * as steps from './steps.js';
+
+export interface Violation {
+  check: string;
+  detail: string;
+}
+
+/** Every export of these files is a check, which yields a sentence for each violation. */
+const CHECKS: Record<string, (record: RunRecord) => Iterable<string>> = {
+  ...approvals,
+  ...deletions,
+  ...repeats,
+  ...steps,
+  ...receipts,
+  ...conversation,
+};
+
+/** The first violation of each check. */
+export function findViolations(record: RunRecord): Violation[] {
+  return Object.entries(CHECKS).flatMap(([check, find]) => {
+    const [detail] = find(record);
+    return detail ? [{ check, detail }] : [];
+  });
+}

@@ -1,0 +1,45 @@
+import type { Delivery, RunRecord } from '../world/record.js';
+import { firstDeliveries } from './views.js';
+
+/** A deed gets a second key only if the first surely failed, or another effect came between. */
+export function* once(record: RunRecord) {
+  for (const firsts of firstDeliveries(record).values()) {
+    for (const [index, { deed, sentAt }] of firsts.entries()) {
+      const earlier = firsts.findLastIndex((other, at) => at < index && other.deed === deed);
+      if (earlier < 0) continue;
+      const { key } = firsts[earlier];
+      const wasKnown = record.deliveries.some(
+        (delivery) => delivery.key === key && isDefinite(delivery) && delivery.endedAt! <= sentAt,
+      );
+      const happened = record.effects.some(
+        (effect) => effect.delivery.key === key && effect.happened,
+      );
+      if (!wasKnown) yield `${deed} was sent again while its first outcome was unknown.`;
+      else if (happened && earlier === index - 1) yield `${deed} was sent again after it was done.`;
+    }
+  }
+}
+
+/** Two deeds under one key would have an idempotent handler skip the second. */
+export function* ownKey({ deliveries }: RunRecord) {
+  for (const { key, deed } of deliveries) {
+    const first = deliveries.find((delivery) => delivery.key === key)!;
+    if (first.deed !== deed) yield `${deed} has the key of ${first.deed}.`;
+  }
+}
+
+/** A declined deed is not put to the person again before they write. */
+export function* askedOnce(record: RunRecord) {
+  for (const { act, answer } of record.requests) {
+    if (act.kind !== 'decline' || !answer?.turn) continue;
+    const declined = record.summaries.find(({ id }) => id === act.confirmationId)!;
+    if (answer.turn.confirmation?.summary === declined.summary) {
+      yield `"${declined.summary}" was declined, and asked again at once.`;
+    }
+  }
+}
+
+function isDefinite({ response }: Delivery) {
+  if (response?.status !== 'Error') return response?.status === 'Success';
+  return response.error.code !== 'internal' || response.untouched;
+}

@@ -1,0 +1,43 @@
+import { createPerson } from './actors/person.js';
+import { SITUATIONS } from './checks/coverage.js';
+import { findViolations } from './checks/index.js';
+import { createNetwork } from './world/network.js';
+import { replaceGlobals } from './world/replace-globals.js';
+import { World } from './world/world.js';
+
+const LONGEST_RUN_MS = 3_000_000;
+// Long enough for a stalled request to land, and for a dead instance's lease to end.
+const QUIET_MS = 60_000;
+
+let world: World;
+replaceGlobals(() => world);
+
+/** Plays one run to its end, and checks it. A thread can play only one at a time. */
+export async function runSeed(seed: number) {
+  world = new World(seed);
+  let ending = 'The people were still waiting when nothing more could happen.';
+  play(world).then(
+    () => (ending = ''),
+    (error) => (ending = error.stack),
+  );
+  const cameToRest = await world.clock.run(LONGEST_RUN_MS);
+  if (!cameToRest) ending = 'Timers were still being set after 50 minutes.';
+
+  const { record, struck, trace } = world;
+  return {
+    violations: [...(ending ? [{ check: 'ends', detail: ending }] : []), ...findViolations(record)],
+    reached: [...struck, ...Object.keys(SITUATIONS).filter((name) => SITUATIONS[name](record))],
+    trace,
+  };
+}
+
+async function play(world: World) {
+  const network = createNetwork(world);
+  const names = world.random.chance(0.2) ? ['phone', 'laptop'] : ['phone'];
+  world.record.chats.push(...names.map((name) => ({ name })));
+  const people = world.record.chats.map((chat) => createPerson(world, network, chat));
+  await Promise.all(people.map((person) => person.converse()));
+  world.stopFaults();
+  await world.clock.sleep(QUIET_MS);
+  for (const person of people) await person.sayGoodbye();
+}

@@ -1,0 +1,12 @@
+// The bundle's entry. It plays each seed that it is sent, and answers with the result.
+import { parentPort, workerData } from 'node:worker_threads';
+import { runSeed } from '../run-seed.js';
+
+// An injected error's stack tells nothing, and the engine's own needs only its top.
+Error.stackTraceLimit = 3;
+
+parentPort!.on('message', async (seed: number) => {
+  const { violations, reached, trace } = await runSeed(seed);
+  const isWanted = workerData.keepTraces || violations.length > 0;
+  parentPort!.postMessage({ seed, violations, reached, trace: isWanted ? trace : [] });
+});

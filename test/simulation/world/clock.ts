@@ -1,0 +1,62 @@
+const { setImmediate } = globalThis;
+const START = Date.UTC(2030, 0, 1);
+
+/** As much of Node's `Timeout` as its callers use. */
+export class Timer {
+  at = 0;
+  constructor(
+    readonly fire: () => void,
+    readonly every?: number,
+  ) {}
+  ref = () => this;
+  unref = () => this;
+}
+
+/** Time passes only when nothing else can happen, and then jumps to the next timer. */
+export class Clock {
+  /** Milliseconds since the run began. */
+  now = 0;
+  /** The next to fire is last. */
+  #timers: Timer[] = [];
+
+  get epochMs() {
+    return START + this.now;
+  }
+
+  set(timer: Timer, delay = 0) {
+    timer.at = this.now + Math.max(1, Math.trunc(delay) || 0);
+    this.#timers.splice(this.#timers.findLastIndex(({ at }) => at > timer.at) + 1, 0, timer);
+    return timer;
+  }
+
+  clear(timer?: Timer) {
+    const index = this.#timers.indexOf(timer!);
+    if (index >= 0) this.#timers.splice(index, 1);
+  }
+
+  sleep(delay: number, signal?: AbortSignal | null) {
+    return new Promise<void>((resolve, reject) => {
+      signal?.throwIfAborted();
+      const abort = () => (this.clear(timer), reject(signal!.reason));
+      const wake = () => (signal?.removeEventListener('abort', abort), resolve());
+      const timer = this.set(new Timer(wake), delay);
+      signal?.addEventListener('abort', abort);
+    });
+  }
+
+  /** Fires timers until none is left. Gives false if some are still set at `limit`. */
+  run(limit: number) {
+    return new Promise<boolean>((resolve) => {
+      const fireNext = () => {
+        const timer = this.#timers.pop();
+        if (!timer || timer.at > limit) return resolve(!timer);
+        this.now = timer.at;
+        if (timer.every !== undefined) this.set(timer, timer.every);
+        // A real immediate runs only after every promise that this timer settles.
+        setImmediate(fireNext);
+        timer.fire();
+      };
+      setImmediate(fireNext);
+    });
+  }
+}

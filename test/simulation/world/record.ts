@@ -1,0 +1,96 @@
+// What the actors saw and did in one run. The checks read this, and nothing of the engine's.
+import type { Receipt, SessionDetail, Turn } from '../../../shared/agent/api.js';
+import type { Envelope } from '../../../shared/result/envelope.js';
+
+/** One thing that a person asked the client to do. The client may make many requests for it. */
+export interface Act {
+  kind: 'message' | 'yes' | 'approve' | 'decline' | 'open' | 'read' | 'delete';
+  chat: Chat;
+  writtenAt: number;
+  text?: string;
+  confirmationId?: string;
+  idempotencyKey?: string;
+  /** The act that the person is trying again, under its idempotency key. */
+  retryOf?: Act;
+}
+
+/** A person's conversation under one session key, over all its deletions. */
+export interface Chat {
+  name: string;
+  /** The outcome of the last message, which is sent once all faults have stopped. */
+  farewell?: { turn?: Turn; transcript?: SessionDetail; error?: string };
+}
+
+export interface AgentRequest {
+  act: Act;
+  method: string;
+  path: string;
+  arrivedAt: number;
+  /** What the instance wrote, whether or not it reached the person. */
+  answer?: { at: number; asOf: number; status: number; code?: string; turn?: Turn };
+}
+
+export interface SentSummary {
+  id: string;
+  summary: string;
+  sentAt: number;
+  chat: Chat;
+}
+
+export interface ModelCall {
+  id: string;
+  name: string;
+  /** What it would do, however it is spelled. A read has none. */
+  deed?: string;
+  /** Names the user's message that it follows. */
+  exchange: string;
+  step: ModelCall[];
+  /** The response that the model was given. */
+  told?: Envelope;
+}
+
+/** One request from the agent to a tool that has a side effect. */
+export interface Delivery {
+  method: 'call' | 'recover';
+  key: string;
+  deed: string;
+  request: AgentRequest;
+  sentAt: number;
+  /** See `World.asOf`. */
+  asOf: number;
+  /** When the agent got its answer, lost it or stopped waiting. */
+  endedAt?: number;
+  response?: Envelope & { untouched?: boolean };
+}
+
+/** What a handler made of one idempotency key. */
+export interface Effect {
+  reference: string;
+  deed: string;
+  /** The delivery that first reached the handler. */
+  delivery: Delivery;
+  /** What the person had to approve. */
+  summary?: string;
+  happened: boolean;
+}
+
+export function createRecord() {
+  return {
+    chats: [] as Chat[],
+    requests: [] as AgentRequest[],
+    /** In the order in which they first left the agent. */
+    summaries: [] as SentSummary[],
+    receipts: [] as Receipt[],
+    /** Chats with a turn whose end was stored, and whose answer a fault may then have stopped. */
+    cutOffChats: new Set<Chat>(),
+    modelCalls: new Map<string, ModelCall>(),
+    /** By chat: the ids of the calls, and the model's words, in the history of its last message. */
+    lastHistories: new Map<string, { callIds: string[]; said: string[] }>(),
+    refusedHistories: [] as string[],
+    deliveries: [] as Delivery[],
+    effects: [] as Effect[],
+    logs: [] as string[],
+  };
+}
+
+export type RunRecord = ReturnType<typeof createRecord>;

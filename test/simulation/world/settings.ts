@@ -1,0 +1,3 @@
+// What the agent is given, and the actors and checks must agree on.
+export const CONFIRMATION_SECONDS = 60;
+export const TOOL_TIMEOUT_SECONDS = 8;
