@@ -1,5 +1,6 @@
 import type { Model } from '../actors/model.js';
 import type { Instance } from './instance.js';
+import { respond } from './respond.js';
 import { InjectedError } from './world.js';
 
 const HANG_MS = 300_000;
@@ -23,11 +24,12 @@ export function linkModel(instance: Instance, model: Model) {
       ? { finishReason: world.random.pick(['MALFORMED_FUNCTION_CALL', 'STOP', 'SAFETY']) }
       : { finishReason: 'STOP', content: { role: 'model', parts: model.answer(request) } };
     const json = JSON.stringify({ candidates: [candidate], usageMetadata: USAGE });
-    return new Response(String(url).includes('alt=sse') ? `data: ${json}\n\n` : json);
+    const streamed = String(url).includes('alt=sse');
+    return respond(streamed ? `data: ${json}\n\n` : json, { streamed });
   };
 }
 
 function refuse(code: number, reason: string) {
   const error = { code, message: `${InjectedError.mark} ${reason}` };
-  return Response.json({ error }, { status: code });
+  return respond(JSON.stringify({ error }), { status: code });
 }

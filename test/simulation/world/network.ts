@@ -1,5 +1,6 @@
 import { createCluster } from './cluster.js';
 import type { Act, AgentRequest, Chat } from './record.js';
+import { respond } from './respond.js';
 import { InjectedError, type World } from './world.js';
 
 export const AGENT_URL = 'http://127.0.0.1:1';
@@ -78,7 +79,7 @@ export function createNetwork(world: World) {
     });
     await world.pause(1, 60);
     if (world.strikes('answer lost', name)) throw new InjectedError('an answer was lost');
-    return new Response(written.text || null, written);
+    return respond(written.text, written);
   }
 
   return { fetchFor: (act: Act) => (url, init) => send(act, url, init) };
