@@ -1,3 +1,5 @@
+// Loaded on first use, it would draw on the chance of a thread's first run.
+import '@google/genai';
 import { createPerson } from './actors/person.js';
 import { SITUATIONS } from './checks/coverage.js';
 import { findViolations } from './checks/index.js';
@@ -28,6 +30,8 @@ export async function runSeed(seed: number) {
     violations: [...(ending ? [{ check: 'ends', detail: ending }] : []), ...findViolations(record)],
     reached: [...struck, ...Object.keys(SITUATIONS).filter((name) => SITUATIONS[name](record))],
     trace,
+    // Differs between two plays of a seed if the product drew more often in one.
+    nextDraw: world.entropy.fraction(),
   };
 }
 

@@ -8,7 +8,9 @@ export interface Wish {
 
 export const select = (account: string): Wish => ({ name: 'selectAccount', args: { account } });
 
-const ERRANDS: Record<string, (number: number, world: World) => Wish[]> = {
+const setAlerts = (topic: number, on: boolean) => ({ name: 'setAlerts', args: { topic, on } });
+
+const ERRANDS: Record<string, (number: number) => Wish[]> = {
   pay: (amount) => [select(`A${amount}`), { name: 'pay', args: { amount } }],
   payBeforeSelecting: (amount) => [{ name: 'pay', args: { amount } }, select(`A${amount}`)],
   payFromSelected: (amount) => [{ name: 'pay', args: { amount } }],
@@ -16,7 +18,8 @@ const ERRANDS: Record<string, (number: number, world: World) => Wish[]> = {
   freeze: (number) => [select(`A${number}`), { name: 'freeze', args: {} }],
   cancelOrder: (order) => [{ name: 'cancelOrder', args: { order } }],
   addPoints: (points) => [{ name: 'addPoints', args: { points, member: 'gold' } }],
-  onOffOn: (topic) => [true, false, true].map((on) => ({ name: 'setAlerts', args: { topic, on } })),
+  onOff: (topic) => [true, false].map((on) => setAlerts(topic, on)),
+  onOffOn: (topic) => [true, false, true].map((on) => setAlerts(topic, on)),
   unknownTool: () => [{ name: 'teleport', args: {} }],
 };
 
@@ -29,10 +32,11 @@ export function inventErrand(world: World) {
     freeze: 3,
     cancelOrder: 3,
     addPoints: 4,
+    onOff: 1,
     onOffOn: 1,
     unknownTool: 0.3,
   });
-  return ERRANDS[name](world.nextNumber(), world);
+  return ERRANDS[name](world.nextNumber());
 }
 
 /** The same wish in other words, which argument repair or memory turns back into it. */

@@ -25,27 +25,34 @@ export function createModel(world: World) {
     const parts = request.contents.flatMap((content) => content.parts);
     for (const { functionResponse } of parts) {
       const call = record.modelCalls.get(functionResponse?.id);
-      if (!call || call.told) continue;
-      const told = (call.told = functionResponse.response);
-      if (call.deed) world.note('model', `is told ${told.error?.code ?? told.status}: ${call.id}`);
+      if (!call) continue;
+      const { response } = functionResponse;
+      if (call.deed && call.told?.status !== response.status) {
+        world.note(
+          'model',
+          `is told ${response.error?.code ?? response.status}: ${call.id} ${call.deed}`,
+        );
+      }
+      call.told = response;
     }
     const { text } = readExchange(request);
     if (text.startsWith(FAREWELL)) {
       record.lastHistories.set(text.slice(FAREWELL.length), {
-        callIds: parts.flatMap((part) => part.functionCall?.id ?? []),
+        calls: findCalls(parts),
         said: parts.flatMap((part) => /^Remark \d+\./.exec(part.text) ?? []),
       });
     }
     return refusal;
   }
 
+  function findCalls(parts): ModelCall[] {
+    return parts.flatMap((part) => record.modelCalls.get(part.functionCall?.id) ?? []);
+  }
+
   /** The user's last message, and the calls that the history holds after it. */
   function readExchange({ contents }) {
     const start = contents.findLastIndex(({ role, parts }) => role === 'user' && parts[0]?.text);
-    const calls: ModelCall[] = contents
-      .slice(start)
-      .flatMap(({ parts }) => parts)
-      .flatMap((part) => record.modelCalls.get(part.functionCall?.id) ?? []);
+    const calls = findCalls(contents.slice(start).flatMap(({ parts }) => parts));
     return { text: contents[start]?.parts[0].text ?? '', calls };
   }
 

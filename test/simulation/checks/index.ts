@@ -12,7 +12,7 @@ export interface Violation {
 }
 
 /** Every export of these files is a check, which yields a sentence for each violation. */
-const CHECKS: Record<string, (record: RunRecord) => Iterable<string>> = {
+export const CHECKS: Record<string, (record: RunRecord) => Iterable<string>> = {
   ...approvals,
   ...deletions,
   ...repeats,

@@ -23,13 +23,11 @@ export function* receiptsComplete(record: RunRecord) {
     if (!chat.farewell?.transcript) continue;
     const receipts = transcriptReceipts(chat);
     // Calls from before a deletion have gone with their receipts.
-    const calls = (record.lastHistories.get(chat.name)?.callIds ?? []).map((id) =>
-      record.modelCalls.get(id)!,
-    );
+    const calls = record.lastHistories.get(chat.name)?.calls ?? [];
     for (const deed of new Set(calls.flatMap((call) => call.deed ?? []))) {
       const wasAsked = record.summaries.some(({ summary }) => findDeed(summary) === deed);
       const reported = new Set(
-        callsFor(record, deed).flatMap(({ told }) => referenceIn(told) ?? []),
+        calls.flatMap((call) => (call.deed === deed && referenceIn(call.told)) || []),
       );
       const owned = count(receipts, deed, ['done', 'unknown']);
       if (wasAsked && owned + count(receipts, deed, ['not_done']) === 0) {

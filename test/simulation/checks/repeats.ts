@@ -33,13 +33,21 @@ export function* askedOnce(record: RunRecord) {
   for (const { act, answer } of record.requests) {
     if (act.kind !== 'decline' || !answer?.turn) continue;
     const declined = record.summaries.find(({ id }) => id === act.confirmationId)!;
-    if (answer.turn.confirmation?.summary === declined.summary) {
+    // After an approval, a decline only gets that approval's turn again.
+    const mayBeReplay = record.requests.some(
+      (other) =>
+        ['approve', 'yes'].includes(other.act.kind) &&
+        other.arrivedAt <= answer.at &&
+        (other.answer?.at ?? Infinity) >= declined.sentAt,
+    );
+    if (!mayBeReplay && answer.turn.confirmation?.summary === declined.summary) {
       yield `"${declined.summary}" was declined, and asked again at once.`;
     }
   }
 }
 
 function isDefinite({ response }: Delivery) {
-  if (response?.status !== 'Error') return response?.status === 'Success';
+  if (!response || response.status === 'Unknown') return false;
+  if (response.status !== 'Error') return true;
   return response.error.code !== 'internal' || response.untouched;
 }

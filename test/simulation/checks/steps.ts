@@ -1,6 +1,6 @@
 import { findDeed, NEEDS_APPROVAL } from '../actors/deeds.js';
 import type { ModelCall, RunRecord } from '../world/record.js';
-import { callsFor, firstDeliveries, referenceIn } from './views.js';
+import { callsFor, firstDeliveries, keptCalls, referenceIn } from './views.js';
 
 /** Each summary and each effect is one that the model asked for, with its own prerequisite. */
 export function* asAsked(record: RunRecord) {
@@ -37,7 +37,7 @@ export function* heldBack(record: RunRecord) {
   const isBlocked = (call: ModelCall) =>
     call.step.slice(0, call.step.indexOf(call)).some(({ deed, told }) => deed && blocks(told));
   for (const { deed } of record.effects) {
-    const calls = callsFor(record, deed);
+    const calls = keptCalls(record).filter((call) => call.deed === deed);
     if (calls.length > 0 && !NEEDS_APPROVAL.includes(calls[0].name) && calls.every(isBlocked)) {
       yield `${deed} ran behind a call that was declined, cancelled or unknown.`;
     }
@@ -46,21 +46,33 @@ export function* heldBack(record: RunRecord) {
 
 /** What the model is told of an effect is so. */
 export function* modelToldTruth(record: RunRecord) {
-  const references: Record<string, string[]> = {};
-  for (const { id, deed, told, exchange } of record.modelCalls.values()) {
-    const reference = referenceIn(told);
-    if (!reference) continue;
-    const effect = record.effects.find((candidate) => candidate.reference === reference)!;
-    if (effect.deed !== deed) yield `${id}, ${deed}, was given the success of ${effect.deed}.`;
-    const earlier = (references[exchange] ??= []);
-    if (!earlier.includes(reference)) earlier.push(reference);
-    else if (earlier.at(-1) !== reference)
-      yield `${id}, ${deed}, was skipped after another effect.`;
+  for (const { id, deed, told } of record.modelCalls.values()) {
+    const effect = record.effects.find(({ reference }) => reference === referenceIn(told));
+    if (effect && effect.deed !== deed) yield `${id}, ${deed}, got the success of ${effect.deed}.`;
   }
   for (const { deed, happened } of record.effects) {
-    const calls = callsFor(record, deed);
+    const calls = keptCalls(record).filter((call) => call.deed === deed);
     if (happened && calls.length > 0 && calls.every(({ told }) => deniesEffect(told))) {
       yield `${deed} happened, and the model was told that it did not.`;
+    }
+  }
+}
+
+/** After on, off, on, a switch stands as the step's last successful call says. */
+export function* lastWordStands(record: RunRecord) {
+  const switches = keptCalls(record).filter(
+    ({ name, told }) => name === 'setAlerts' && referenceIn(told),
+  );
+  const topicOf = ({ deed }: ModelCall) => deed!.replace(/true|false/, '');
+  const seen = new Set<string>();
+  const standing = new Map<string, string | undefined>();
+  for (const call of switches) {
+    const { id, deed, step, told } = call;
+    if (!seen.has(referenceIn(told))) standing.set(topicOf(call), deed);
+    seen.add(referenceIn(told));
+    const last = step.findLast((other) => other.deed && topicOf(other) === topicOf(call));
+    if (call === last && standing.get(topicOf(call)) !== deed) {
+      yield `${id}, ${deed}, was called a success, but ${standing.get(topicOf(call))} stands.`;
     }
   }
 }
@@ -70,5 +82,5 @@ function blocks(told) {
 }
 
 function deniesEffect(told) {
-  return told?.status === 'Error' && told.error.code !== 'internal';
+  return told?.status === 'Error' && told.error && told.error.code !== 'internal';
 }

@@ -5,6 +5,11 @@ export function callsFor({ modelCalls }: RunRecord, deed?: string) {
   return [...modelCalls.values()].filter((call) => call.deed === deed);
 }
 
+/** The calls of each chat's last history. A crash can undo what the model was told before that. */
+export function keptCalls({ lastHistories }: RunRecord) {
+  return [...lastHistories.values()].flatMap(({ calls }) => calls);
+}
+
 /** The first delivery of each key, in order, by the exchange in which the model asked for it. */
 export function firstDeliveries(record: RunRecord) {
   const byExchange = new Map<string | undefined, Delivery[]>();

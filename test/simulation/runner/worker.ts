@@ -6,7 +6,7 @@ import { runSeed } from '../run-seed.js';
 Error.stackTraceLimit = 3;
 
 parentPort!.on('message', async (seed: number) => {
-  const { violations, reached, trace } = await runSeed(seed);
-  const isWanted = workerData.keepTraces || violations.length > 0;
-  parentPort!.postMessage({ seed, violations, reached, trace: isWanted ? trace : [] });
+  const run = await runSeed(seed);
+  const isWanted = workerData.keepTraces || run.violations.length > 0;
+  parentPort!.postMessage({ ...run, seed, trace: isWanted ? run.trace : [] });
 });

@@ -45,7 +45,7 @@ export interface ModelCall {
   /** Names the user's message that it follows. */
   exchange: string;
   step: ModelCall[];
-  /** The response that the model was given. */
+  /** The response that the model was last given. */
   told?: Envelope;
 }
 
@@ -84,8 +84,8 @@ export function createRecord() {
     /** Chats with a turn whose end was stored, and whose answer a fault may then have stopped. */
     cutOffChats: new Set<Chat>(),
     modelCalls: new Map<string, ModelCall>(),
-    /** By chat: the ids of the calls, and the model's words, in the history of its last message. */
-    lastHistories: new Map<string, { callIds: string[]; said: string[] }>(),
+    /** By chat: the calls, and the model's words, in the history of its last message. */
+    lastHistories: new Map<string, { calls: ModelCall[]; said: string[] }>(),
     refusedHistories: [] as string[],
     deliveries: [] as Delivery[],
     effects: [] as Effect[],

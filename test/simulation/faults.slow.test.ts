@@ -1,0 +1,34 @@
+import { expect, test } from 'vitest';
+import { CHECKS } from './checks/index.js';
+import { PLANTED_FAULTS } from './planted-faults.js';
+import { range, simulate } from './runner/simulate.js';
+
+const MOST_SEEDS = 3000;
+
+/** Plays seeds until each check has failed, and gives the seed on which it first did. */
+async function findSeeds(checks, substitutions) {
+  const found = {};
+  function onRun({ seed, violations }) {
+    for (const { check } of violations) if (checks.includes(check)) found[check] ??= seed;
+    return checks.every((check) => found[check]) ? 'stop' : undefined;
+  }
+  await simulate({ seeds: range(1, MOST_SEEDS), workers: 1, substitutions, onRun });
+  return found;
+}
+
+test.for(PLANTED_FAULTS)('caught: $name', { timeout: 600_000 }, async (fault, { annotate }) => {
+  const found = await findSeeds(fault.checks, fault.substitutions);
+  await annotate(JSON.stringify(found));
+  expect(Object.keys(found).sort()).toEqual(fault.checks.toSorted());
+
+  // Otherwise it may be some other fault that was caught.
+  const violations = [];
+  const onRun = (run) => violations.push(...run.violations);
+  await simulate({ seeds: Object.values(found), workers: 1, onRun });
+  expect(violations).toEqual([]);
+});
+
+test('every check has a fault that it catches', () => {
+  const proven = PLANTED_FAULTS.flatMap(({ checks }) => checks);
+  expect(Object.keys(CHECKS).filter((check) => !proven.includes(check))).toEqual([]);
+});

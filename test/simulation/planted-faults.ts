@@ -1,0 +1,114 @@
+import type { Substitution } from './runner/bundle.js';
+
+export interface PlantedFault {
+  name: string;
+  /** Each of these must notice it. */
+  checks: string[];
+  substitutions: Substitution[];
+}
+
+const inAgent = (file: string, find: string, replace = '') => ({
+  file: `shared/agent/${file}.ts`,
+  find,
+  replace,
+});
+
+/** Mistakes that an engine could make. When the engine's text changes, change it here too. */
+export const PLANTED_FAULTS: PlantedFault[] = [
+  {
+    name: 'every call of a step gets the last result of its prerequisite',
+    checks: ['asAsked'],
+    substitutions: [inAgent('calls/order-calls', 'candidate.index < index', 'true')],
+  },
+  {
+    name: 'the side effects of a step race',
+    checks: ['inOrder'],
+    substitutions: [inAgent('engine/next-move', 'readOnly && !confirm', '!confirm')],
+  },
+  {
+    name: 'a call runs behind one that was declined',
+    checks: ['heldBack'],
+    substitutions: [inAgent('calls/decide', 'return unapproved || ', 'return ')],
+  },
+  {
+    name: 'a repeat is judged by its spelling',
+    checks: ['once'],
+    substitutions: [inAgent('calls/repeats', '!marks.input || !input', 'true')],
+  },
+  {
+    name: 'a call with another prerequisite is taken for a repeat',
+    checks: ['modelToldTruth'],
+    substitutions: [inAgent('calls/repeats', 'marks.grounds !== grounds', 'false')],
+  },
+  {
+    name: 'a declined call is put to the person again',
+    checks: ['askedOnce'],
+    substitutions: [inAgent('calls/decide', 'wasDeclined(call, conversation)', 'false')],
+  },
+  {
+    name: 'a yes approves a summary that was sent after it was written',
+    checks: ['approved'],
+    substitutions: [inAgent('engine/accept', ' && !isEarly')],
+  },
+  {
+    name: 'closing a turn starts its approved call',
+    checks: ['approved'],
+    substitutions: [inAgent('engine/next-move', 'tooLate || mustNotStart', 'tooLate')],
+  },
+  {
+    name: 'a retry lands in the session that replaced a deleted one',
+    checks: ['notAfterDeletion'],
+    substitutions: [inAgent('engine/take-turn', 'input.isRetry', 'false')],
+  },
+  {
+    name: 'a deeply nested result is kept whole',
+    checks: ['answersNext', 'noOwnErrors'],
+    substitutions: [inAgent('tools/cut-result', 'isTooDeep(given)', 'false')],
+  },
+  {
+    name: 'text beside a call is lost',
+    checks: ['transcriptWhole'],
+    substitutions: [inAgent('conversation/fold', 'if (text) turn.said.push(text);')],
+  },
+  {
+    name: 'a confirmation outlives the message that cancels it',
+    checks: ['notAfterCancellation'],
+    substitutions: [
+      inAgent('engine/take-turn', ', confirmation: null'),
+      inAgent('conversation/fold', "call?.progress.stage !== 'asked'", '!call'),
+      inAgent('conversation/fold', '{ summary } = call.progress', 'summary = call.shownSummary'),
+    ],
+  },
+  {
+    name: 'the calls of a step share a key',
+    checks: ['ownKey'],
+    substitutions: [inAgent('calls/call-maker', 'call.step, call.index)', 'call.step)')],
+  },
+  {
+    name: 'a handler that threw is reported as not done',
+    checks: ['receiptsTrue'],
+    substitutions: [inAgent('calls/effects', 'threw || ')],
+  },
+  {
+    name: 'only tools write receipts',
+    checks: ['receiptsComplete'],
+    substitutions: [inAgent('calls/receipts', 'call.shownSummary === undefined', 'true')],
+  },
+  {
+    name: "a closed turn's receipts are not carried",
+    checks: ['receiptsSent'],
+    substitutions: [inAgent('conversation/views', '...(reply?.carried ?? []), ')],
+  },
+  {
+    name: "a response lacks its call's id",
+    checks: ['historyTaken'],
+    substitutions: [
+      inAgent('model/build-contents', 'functionResponse: { id,', 'functionResponse: {'),
+    ],
+  },
+  {
+    name: 'off after on is taken for a repeat of an earlier off',
+    checks: ['lastWordStands'],
+    substitutions: [inAgent('calls/repeats', '[...inDoubt, ...latest]', 'effects')],
+  },
+];
