@@ -9,6 +9,7 @@ import listPayments from '../../functions/payments/list-payments.js';
 import processAuthorization from '../../functions/payments/process-authorization.js';
 import processPayment from '../../functions/payments/process-payment.js';
 import { sampleAccounts } from '../../functions/payments/sample-accounts.js';
+import { rootLog } from '../../shared/http/log.js';
 import { testStores } from '../support/stores.js';
 import { READ_KEY, SECRET_KEY, startStripeServer } from './stripe-server.js';
 
@@ -49,7 +50,12 @@ async function ask(card = VISA, amount: unknown = 49.99) {
       { ...args, ...changes },
       { ...context, approvedSummary: asked.summary, ...more },
     );
-  return { ...asked, approve };
+  const recover = () =>
+    processPayment.recover(
+      { context: { userId: 'demo', idempotencyKey: context.idempotencyKey } },
+      { log: rootLog } as never,
+    );
+  return { ...asked, approve, recover };
 }
 const pay = async (card?) => (await ask(card)).approve();
 const reauthorize = async () => void (authorization = (await authorize()).result);
@@ -135,6 +141,33 @@ describe.each(testStores)('payments on the $name store', ({ create }) => {
     expect(await charged()).toEqual([4999]);
   });
 
+  test.each([
+    [VISA, 'Paid 49.99 USD with Visa ending 4242 for account B-1001.'],
+    [
+      '4000000000009995',
+      'The payment of 49.99 USD with Visa ending 9995 for account B-1001 did not go through. The card was declined for insufficient funds. Nothing was charged.',
+    ],
+    [
+      TIMES_OUT,
+      'It is not known yet whether the payment of 49.99 USD with Visa ending 5043 for account B-1001 went through. Please ask about it before you pay again.',
+    ],
+  ])('paying with %s gives the person a receipt', async (card, receipt) => {
+    const asked = await ask(card);
+    expect(asked.receipt).toBeUndefined();
+    expect((await asked.approve()).receipt).toBe(`${receipt} ${NOTICE}`);
+  });
+
+  test.each([
+    [TIMES_OUT, /^Paid 49\.99 USD with Visa ending 5043/],
+    [DECLINED, /did not go through\. The card was declined\./],
+  ])('the receipt for %s is recovered without the card', async (card, receipt) => {
+    const { approve, recover } = await ask(card);
+    expect((await recover()).receipt).toBeUndefined();
+    await approve();
+    expect((await recover()).receipt).toMatch(receipt);
+    expect((await approve({ repeated: true, secrets: {} })).receipt).toMatch(receipt);
+  });
+
   test('three declines lock the account for half an hour', async () => {
     for (let count = 0; count < 3; count++)
       expect((await pay(DECLINED)).error.code).toBe('card_declined');
@@ -216,6 +249,7 @@ describe.each(testStores)('payments on the $name store', ({ create }) => {
       const paid = await pay('pm_card_visa');
       expect(paid.status).toBe('Success');
       expect(JSON.stringify(paid)).not.toContain('Sandbox');
+      expect(paid.receipt).toBe('Paid 49.99 USD with Visa ending 4242 for account B-1001.');
       expect(stripe.charges).toEqual([4999]);
     });
 

@@ -13,7 +13,7 @@ import type { Answer } from './read-answer.js';
 import { addUsage, NO_USAGE } from './usage.js';
 import { writeContextNote, writeSystemPrompt } from './write-prompt.js';
 
-// A rate quota frees up within the turn's time. An outage is better reported than waited out.
+// A quota that names no delay is waited out over the turn's time. An outage is better reported.
 const MOST_ATTEMPTS = { badAnswer: 3, retry: 4, wait: 12 };
 const BACKOFF_MS = { first: 250, longest: 16_000 };
 // Doubled after each silence, so that a slow answer is not cut off for ever.
@@ -122,10 +122,13 @@ export class ModelAsker {
     const { deadline, scope } = this.#parts;
     if ((remedy !== 'retry' && remedy !== 'wait') || attempts >= MOST_ATTEMPTS[remedy])
       return false;
+    if (silent) {
+      this.#patienceMs *= 2;
+      return true;
+    }
     const backoffMs = Math.min(BACKOFF_MS.first * 2 ** (attempts - 1), BACKOFF_MS.longest);
-    const delayMs = silent ? 0 : Math.max(waitMs, backoffMs * (1 + Math.random() / 2));
+    const delayMs = Math.max(waitMs, backoffMs * (1 + Math.random() / 2));
     if (Date.now() + delayMs >= deadline) return false;
-    if (silent) this.#patienceMs *= 2;
     await sleep(delayMs, undefined, { signal: scope.signal }).catch(() => {});
     scope.signal.throwIfAborted();
     return true;
