@@ -107,8 +107,8 @@ export const PLANTED_FAULTS: PlantedFault[] = [
     ],
   },
   {
-    name: 'off after on is taken for a repeat of an earlier off',
-    checks: ['lastWordStands'],
+    name: 'the last of on, off, on is taken for a repeat',
+    checks: ['onlyRepeatsSkipped'],
     substitutions: [inAgent('calls/repeats', '[...inDoubt, ...latest]', 'effects')],
   },
 ];

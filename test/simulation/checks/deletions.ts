@@ -5,11 +5,20 @@ export function* notAfterDeletion(record: RunRecord) {
   const deletions = record.requests.filter(
     ({ method, answer }) => method === 'DELETE' && answer?.status === 204,
   );
+  // A person who sends it again by hand wants it anew, and an older retry may then join that turn.
+  const lastWritten = (act: Act, time: number) =>
+    Math.max(
+      ...record.requests
+        .filter(
+          (other) => other.act.idempotencyKey === act.idempotencyKey && other.arrivedAt <= time,
+        )
+        .map((other) => other.act.writtenAt),
+    );
   const isDeleted = (act: Act, time: number) =>
     deletions.some(
       (deletion) =>
         (deletion.path === '/user' || deletion.act.chat === act.chat) &&
-        act.writtenAt < deletion.arrivedAt &&
+        lastWritten(act, time) < deletion.arrivedAt &&
         deletion.answer!.at < time,
     );
 

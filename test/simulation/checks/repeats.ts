@@ -1,5 +1,5 @@
-import type { Delivery, RunRecord } from '../world/record.js';
-import { firstDeliveries } from './views.js';
+import type { Delivery, ModelCall, RunRecord } from '../world/record.js';
+import { firstDeliveries, keptCalls, referenceIn } from './views.js';
 
 /** A deed gets a second key only if the first surely failed, or another effect came between. */
 export function* once(record: RunRecord) {
@@ -16,6 +16,30 @@ export function* once(record: RunRecord) {
       );
       if (!wasKnown) yield `${deed} was sent again while its first outcome was unknown.`;
       else if (happened && earlier === index - 1) yield `${deed} was sent again after it was done.`;
+    }
+  }
+}
+
+/**
+ * A call gets an earlier success only if it equals the last effect of its own step or, failing one,
+ * an effect of the latest step that had any. The model is told that it was not made again.
+ */
+export function* onlyRepeatsSkipped(record: RunRecord) {
+  const successes = keptCalls(record).filter(({ told }) => referenceIn(told));
+  const seen = new Set<string>();
+  let last!: ModelCall;
+  for (const call of successes) {
+    const { id, deed, step, told } = call;
+    if (!seen.has(referenceIn(told))) {
+      seen.add(referenceIn(told));
+      last = call;
+      continue;
+    }
+    const latest = last.step === step ? [last] : last.step.filter((one) => successes.includes(one));
+    if (!latest.some((effect) => effect.deed === deed)) {
+      yield `${id}, ${deed}, was skipped although ${last.deed} came between.`;
+    } else if (!told!.instructions?.some((text) => text.includes('not made again'))) {
+      yield `${id}, ${deed}, was skipped, and the model was not told.`;
     }
   }
 }

@@ -58,25 +58,6 @@ export function* modelToldTruth(record: RunRecord) {
   }
 }
 
-/** After on, off, on, a switch stands as the step's last successful call says. */
-export function* lastWordStands(record: RunRecord) {
-  const switches = keptCalls(record).filter(
-    ({ name, told }) => name === 'setAlerts' && referenceIn(told),
-  );
-  const topicOf = ({ deed }: ModelCall) => deed!.replace(/true|false/, '');
-  const seen = new Set<string>();
-  const standing = new Map<string, string | undefined>();
-  for (const call of switches) {
-    const { id, deed, step, told } = call;
-    if (!seen.has(referenceIn(told))) standing.set(topicOf(call), deed);
-    seen.add(referenceIn(told));
-    const last = step.findLast((other) => other.deed && topicOf(other) === topicOf(call));
-    if (call === last && standing.get(topicOf(call)) !== deed) {
-      yield `${id}, ${deed}, was called a success, but ${standing.get(topicOf(call))} stands.`;
-    }
-  }
-}
-
 function blocks(told) {
   return told?.status === 'Unknown' || ['declined', 'cancelled'].includes(told?.error?.code);
 }

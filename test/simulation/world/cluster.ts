@@ -7,7 +7,7 @@ import { Instance } from './instance.js';
 import { createMemoryStore } from './memory-store.js';
 import { linkModel } from './model-link.js';
 import { CONFIRMATION_SECONDS } from './settings.js';
-import { linkStore } from './store-link.js';
+import { linkStore, type CommitListener } from './store-link.js';
 import { linkTool } from './tool-link.js';
 import type { World } from './world.js';
 
@@ -16,7 +16,7 @@ const DEFINERS = { A: defineAgentA, B: defineAgentB };
 export type Cluster = ReturnType<typeof createCluster>;
 
 /** Two instances of one agent over one store. One that has crashed starts again, cold. */
-export function createCluster(world: World, onCutOff: Parameters<typeof linkStore>[2]) {
+export function createCluster(world: World, onCommit: CommitListener) {
   const store = createMemoryStore();
   const tools = defineBank(world);
   const model = createModel(world);
@@ -27,7 +27,7 @@ export function createCluster(world: World, onCutOff: Parameters<typeof linkStor
     const instance = new Instance(name, world);
     const { handler } = DEFINERS[name]({
       tools: tools.map((tool) => linkTool(instance, tool)),
-      store: linkStore(instance, store, onCutOff),
+      store: linkStore(instance, store, onCommit),
       gemini: {
         apiKey: 'simulated',
         enterprise: false,

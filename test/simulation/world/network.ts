@@ -19,13 +19,14 @@ export function createNetwork(world: World) {
       record.summaries.push({ id: confirmation.id, summary: confirmation.summary, sentAt, chat });
   }
 
-  // The only look inside the store. No engine can tell a turn that it ended and then failed to
-  // answer from one whose answer was lost on the way, so both count as sent.
-  const cluster = createCluster(world, (writes, servedAt) => {
+  // The only look inside the store. An engine cannot record when it answers without a further
+  // write, so a summary counts as sent from when the commit that ends its turn left the instance.
+  const cluster = createCluster(world, (writes, { leftAt, cutOff }) => {
     for (const { id, data } of writes as { id: string; data? }[]) {
-      if (data?.openTurn !== null || !chatsBySession.has(id)) continue;
-      record.cutOffChats.add(chatsBySession.get(id)!);
-      if (data.confirmation) noteSummary(chatsBySession.get(id)!, data.confirmation, servedAt);
+      const chat = chatsBySession.get(id);
+      if (!chat || data?.openTurn !== null) continue;
+      if (cutOff) record.cutOffChats.add(chat);
+      if (data.confirmation) noteSummary(chat, data.confirmation, leftAt);
     }
   });
 

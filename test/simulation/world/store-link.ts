@@ -5,13 +5,11 @@ import { InjectedError } from './world.js';
 // Longer than a lease, so that another instance can take the session meanwhile.
 const STALL_MS = [10_000, 20_000] as const;
 
+/** Hears of each commit that was applied. `cutOff` says that its answer was late or never came. */
+export type CommitListener = (writes: Write[], facts: { leftAt: number; cutOff: boolean }) => void;
+
 /** An instance's way to the shared store, with its delays and faults. */
-export function linkStore(
-  instance: Instance,
-  store: Store,
-  /** Hears of a commit that was applied, but whose answer is late or never comes. */
-  onCutOff: (writes: Write[], servedAt: number) => void,
-): Store {
+export function linkStore(instance: Instance, store: Store, onCommit: CommitListener): Store {
   const { world, name } = instance;
   let outageUntil = 0;
 
@@ -20,6 +18,7 @@ export function linkStore(
       instance.crash();
     }
     instance.requireAlive();
+    const leftAt = world.clock.now;
     await (world.strikes('store stalls', name) ? world.pause(...STALL_MS) : world.pause(1, 15));
     if (world.strikes('store outage', name)) outageUntil = world.clock.now + 500;
     if (world.clock.now < outageUntil || world.strikes('store fails', name)) {
@@ -35,7 +34,7 @@ export function linkStore(
     const stalls = world.strikes('store stalls', name);
     await (stalls ? world.pause(...STALL_MS) : world.pause(1, 15));
 
-    if (applied && (lost || stalls || instance.crashed)) onCutOff(applied, servedAt);
+    if (applied) onCommit(applied, { leftAt, cutOff: lost || stalls || instance.crashed });
     instance.requireAlive();
     if (lost) throw new InjectedError("the store's answer was lost");
     world.noteStoreAnswer(servedAt);
