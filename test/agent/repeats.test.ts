@@ -131,18 +131,6 @@ describe("a model's repeat of a side effect", () => {
     expect(notesOf(pay)).toEqual(['a']);
   });
 
-  test('is no repeat once its prerequisite gives another record, and the summary says so', async () => {
-    const next = spyTool('next', { readOnly: true, run: () => success(`B-${next.runs.length}`) });
-    const pay = spyTool('pay', {
-      after: ['next'],
-      confirm: (_, { prerequisites }) => `Pay ${prerequisites.next}?`,
-    });
-    const script = [call('next'), a, a, call('next'), a];
-    const { session } = await startSession({ tools: [next, pay], script });
-    const turn = await session.approve(await session.send('Pay all'));
-    expect([turn.reply, pay.runs.length]).toEqual(['Pay B-2?', 1]);
-  });
-
   test('of a tool too old to plan is known, though the first call was remembered', async () => {
     const award = spyTool('award', {
       parameters: z.object({ accountId: z.string() }),

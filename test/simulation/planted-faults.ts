@@ -33,12 +33,12 @@ export const PLANTED_FAULTS: PlantedFault[] = [
   {
     name: 'a repeat is judged by its spelling',
     checks: ['once'],
-    substitutions: [inAgent('calls/repeats', '!marks.input || !input', 'true')],
+    substitutions: [inAgent('calls/marks', '!one || !other', 'true')],
   },
   {
     name: 'a call with another prerequisite is taken for a repeat',
     checks: ['modelToldTruth'],
-    substitutions: [inAgent('calls/repeats', 'marks.grounds !== grounds', 'false')],
+    substitutions: [inAgent('calls/marks', 'ground === rival', 'true')],
   },
   {
     name: 'a declined call is put to the person again',
@@ -58,12 +58,12 @@ export const PLANTED_FAULTS: PlantedFault[] = [
   {
     name: 'a retry lands in the session that replaced a deleted one',
     checks: ['notAfterDeletion'],
-    substitutions: [inAgent('engine/take-turn', 'input.isRetry', 'false')],
+    substitutions: [inAgent('engine/choose-course', 'hasWaited &&', 'false &&')],
   },
   {
     name: 'a deeply nested result is kept whole',
     checks: ['answersNext', 'noOwnErrors'],
-    substitutions: [inAgent('tools/cut-result', 'isTooDeep(given)', 'false')],
+    substitutions: [inAgent('tools/cut-result', 'cutDepth(given)', 'given')],
   },
   {
     name: 'text beside a call is lost',
@@ -109,6 +109,6 @@ export const PLANTED_FAULTS: PlantedFault[] = [
   {
     name: 'the last of on, off, on is taken for a repeat',
     checks: ['onlyRepeatsSkipped'],
-    substitutions: [inAgent('calls/repeats', '[...inDoubt, ...latest]', 'effects')],
+    substitutions: [inAgent('calls/repeats', '[...inDoubt, ...recent]', 'effects')],
   },
 ];

@@ -1,6 +1,6 @@
 import type { ToolPlan, ToolResponse } from '../../tool/protocol.js';
 import { outcomeOf, type Conversation } from '../conversation/conversation.js';
-import type { ResultEntry } from '../conversation/entry.js';
+import type { Frozen, ResultEntry } from '../conversation/entry.js';
 import { effectOf } from './effects.js';
 import type { Manifests } from './order-calls.js';
 import type { RefusalReason } from './refusals.js';
@@ -18,7 +18,7 @@ export type Decision =
 
 /** What only the conversation can say of a planned call. A tool too old to plan has no `plan`. */
 export function decide(
-  marked: PlannedCall,
+  marked: PlannedCall & { frozen: Frozen },
   plan: ToolPlan | undefined,
   conversation: Conversation,
   manifests: Manifests,

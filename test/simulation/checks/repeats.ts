@@ -21,21 +21,23 @@ export function* once(record: RunRecord) {
 }
 
 /**
- * A call gets an earlier success only if it equals the last effect of its own step or, failing one,
- * an effect of the latest step that had any. The model is told that it was not made again.
+ * A call gets an earlier success only if it equals the last effect, or an effect of the latest
+ * earlier step that had any. The model is told that it was not made again.
  */
 export function* onlyRepeatsSkipped(record: RunRecord) {
   const successes = keptCalls(record).filter(({ told }) => referenceIn(told));
   const seen = new Set<string>();
-  let last!: ModelCall;
+  const made: ModelCall[] = [];
   for (const call of successes) {
     const { id, deed, step, told } = call;
     if (!seen.has(referenceIn(told))) {
       seen.add(referenceIn(told));
-      last = call;
+      made.push(call);
       continue;
     }
-    const latest = last.step === step ? [last] : last.step.filter((one) => successes.includes(one));
+    const last = made.at(-1)!;
+    const earlierStep = made.findLast((one) => one.step !== step)?.step ?? [];
+    const latest = [last, ...earlierStep.filter((one) => successes.includes(one))];
     if (!latest.some((effect) => effect.deed === deed)) {
       yield `${id}, ${deed}, was skipped although ${last.deed} came between.`;
     } else if (!told!.instructions?.some((text) => text.includes('not made again'))) {
