@@ -1,7 +1,7 @@
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { failure, success } from '../../shared/index.js';
 import { createEmbeddedStore } from '../../shared/store/embedded-store.js';
-import { call, spyTool, startAgent, startSession, together } from '../support/agent.js';
+import { call, say, spyTool, startAgent, startSession, together } from '../support/agent.js';
 import {
   hold,
   interceptStore,
@@ -137,6 +137,30 @@ describe('a deletion in the middle of a turn', () => {
     );
     expect([order.runs.length, agent.model.requests.length]).toEqual([0, 1]);
   });
+});
+
+test('a session that is opened while its user is being deleted is not left with holes', async () => {
+  const slow = hold();
+  const inner = createEmbeddedStore(':memory:');
+  const query = async (collection, options) => {
+    if (collection === 'surehandRequests' && options.where[0][0] === 'owner') await slow.answer();
+    return inner.query(collection, options);
+  };
+  const store = { ...interceptStore(inner, (_, proceed) => proceed()), query };
+  const order = spyTool('order');
+  const agent = await startAgent({
+    store,
+    tools: [order],
+    script: [call('order'), say('Ordered.'), call('order')],
+  });
+  const deletion = agent.request('DELETE', '/user');
+  await slow.reached;
+  const session = await agent.open('phone');
+  await session.send('Order', withKey('a'));
+  slow.release();
+  expect((await deletion).status).toBe(204);
+  expect((await session.post('Order', withKey('a'))).status).toBe(404);
+  expect(order.runs).toHaveLength(1);
 });
 
 test('past its deadline a turn starts no more calls', async () => {

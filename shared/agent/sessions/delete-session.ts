@@ -1,5 +1,5 @@
 import { ConflictError, type Filter, type StoredDocument } from '../../store/store.js';
-import type { Database, Session } from './database.js';
+import type { Database, Session, SessionPart } from './database.js';
 import type { Storage } from './storage.js';
 
 const BATCH = 100;
@@ -35,32 +35,47 @@ export async function deleteSession(
 }
 
 export async function deleteUser(storage: Storage, owner: string): Promise<void> {
-  const { database } = storage;
-  const { store, sessions, users } = database;
+  const { store, sessions, users } = storage.database;
   for (;;) {
     const found = await sessions.query({ where: [['owner', '==', owner]], limit: 20 });
     if (found.length === 0) break;
     await Promise.all(found.map((session) => deleteSession(storage, session)));
   }
-  // Firestore's expiry may have taken a session before its parts.
-  await deleteParts(database, ['owner', '==', owner]);
+  await deleteLeftovers(storage, owner);
   await store.commit([users.delete(owner)]);
 }
 
+/** Firestore's expiry may have taken a session before its parts. */
+async function deleteLeftovers(storage: Storage, owner: string): Promise<void> {
+  const { database } = storage;
+  try {
+    await deleteParts(database, ['owner', '==', owner], async (parts) => {
+      const ids = [...new Set(parts.map(({ data }) => data.sessionId))];
+      const opened = (await database.sessions.getMany(ids)).filter((found) => found !== undefined);
+      if (opened.length === 0) return;
+      // One that was opened meanwhile must go whole: without its records, a retry would act twice.
+      await Promise.all(opened.map((session) => deleteSession(storage, session)));
+      throw new ConflictError();
+    });
+  } catch (error) {
+    if (!(error instanceof ConflictError)) throw error;
+    await deleteLeftovers(storage, owner);
+  }
+}
+
+/** `confirm` sees each batch between its reading and its deletion, and throws to stop. */
 async function deleteParts(
   { store, entries, requests, vaults }: Database,
   filter: Filter<'owner' | 'sessionId'>,
-  confirm?: () => Promise<void>,
+  confirm: (parts: StoredDocument<SessionPart>[]) => Promise<void>,
 ): Promise<void> {
   for (const collection of [vaults, entries, requests]) {
     let found;
     do {
       found = await collection.query({ where: [filter], limit: BATCH });
       if (found.length === 0) break;
-      await confirm?.();
-      await store.commit(
-        found.map(({ id, revision }) => collection.delete(confirm ? { id, revision } : id)),
-      );
+      await confirm(found);
+      await store.commit(found.map(({ id, revision }) => collection.delete({ id, revision })));
     } while (found.length === BATCH);
   }
 }

@@ -1,4 +1,4 @@
-import type { Act, RunRecord, SentSummary } from '../world/record.js';
+import type { Act, AgentRequest, RunRecord, SentSummary } from '../world/record.js';
 import { CONFIRMATION_SECONDS } from '../world/settings.js';
 
 /** No effect began without the person's timely approval of its very summary, already sent. */
@@ -48,11 +48,23 @@ function findApproved(record: RunRecord, act: Act) {
   // Sending it again by hand is saying yes anew, unless the agent has already turned it away.
   const turnedAway = record.requests.find(
     (request) =>
-      request.act.idempotencyKey === act.idempotencyKey && request.answer?.code === 'session_busy',
+      request.act.idempotencyKey === act.idempotencyKey &&
+      request.answer?.code === 'session_busy' &&
+      !mayBeForgotten(record, request, act),
   );
   const writtenAt = Math.min(act.writtenAt, turnedAway?.answer!.at ?? Infinity);
   return record.summaries
     .filter(({ chat, sentAt }) => chat === act.chat && sentAt <= writtenAt)
     .sort((first, second) => first.sentAt - second.sentAt)
     .at(-1);
+}
+
+/** A deletion leaves nothing, not even the record that a key was turned away. */
+function mayBeForgotten({ requests }: RunRecord, refused: AgentRequest, resent: Act) {
+  return requests.some(
+    ({ act, arrivedAt, answer }) =>
+      act.kind === 'delete' &&
+      arrivedAt <= resent.writtenAt &&
+      (answer?.at ?? Infinity) >= refused.arrivedAt,
+  );
 }
