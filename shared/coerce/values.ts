@@ -57,6 +57,7 @@ export function foldSpelling(text: string): string {
     });
 }
 
+/** Never splits a surrogate pair, since half of one is not valid in a request. */
 export function shorten(text: string, length: number): string {
   if (text.length <= length) return text;
   return `${text.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…`;

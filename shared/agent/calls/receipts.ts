@@ -1,7 +1,7 @@
+import { shorten } from '../../coerce/values.js';
 import type { Receipt } from '../api.js';
 import type { CallState } from '../conversation/conversation.js';
 import { callId, type ResultEntry } from '../conversation/entry.js';
-import { clip } from '../tools/cut-result.js';
 import { effectOf } from './effects.js';
 import type { Manifests } from './order-calls.js';
 
@@ -17,9 +17,9 @@ export function writeReceipt(
   if (result.status === 'NeedsConfirmation' || manifests.get(call.name)?.readOnly) return undefined;
   const status = effectOf(outcome, manifests) ?? 'not_done';
   const id = callId(call);
-  if (result.receipt?.trim()) return { id, status, text: clip(result.receipt, LONGEST_RECEIPT) };
+  if (result.receipt?.trim()) return { id, status, text: shorten(result.receipt, LONGEST_RECEIPT) };
   if (call.shownSummary === undefined) return undefined;
-  const summary = clip(call.shownSummary, LONGEST_RECEIPT);
+  const summary = shorten(call.shownSummary, LONGEST_RECEIPT);
   return { id, status, text: `${describe(status, notRun)}: "${summary}"` };
 }
 

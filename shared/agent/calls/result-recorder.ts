@@ -1,10 +1,11 @@
+import { shorten } from '../../coerce/values.js';
 import type { Log } from '../../http/log.js';
 import { splitResponse, type ToolResponse } from '../../tool/protocol.js';
 import type { TurnEvent } from '../api.js';
 import type { CallState } from '../conversation/conversation.js';
 import { callId, type ResultEntry } from '../conversation/entry.js';
 import type { Journal } from '../conversation/journal.js';
-import { clip, cutResult } from '../tools/cut-result.js';
+import { cutResult } from '../tools/cut-result.js';
 import type { Memory } from './memory.js';
 import type { Manifests } from './order-calls.js';
 import { writeReceipt } from './receipts.js';
@@ -51,7 +52,7 @@ export class ResultRecorder {
     const result = cutResult(forModel);
     const repairs = notes.repairs
       .slice(0, MOST_REPAIRS)
-      .map(({ path, rule }) => ({ path: clip(path, 200), rule }));
+      .map(({ path, rule }) => ({ path: shorten(path, 200), rule }));
 
     const seen = { name, args, repairs, result };
     journal.add({ kind: 'result', step, index, ...seen, ...facts, receipt });

@@ -1,4 +1,5 @@
 import type { Content, Part } from '@google/genai';
+import { shorten } from '../../coerce/values.js';
 import type { Envelope } from '../../result/envelope.js';
 import {
   isStep,
@@ -8,7 +9,6 @@ import {
   type Step,
 } from '../conversation/conversation.js';
 import type { WindowMarks } from '../sessions/database.js';
-import { clip } from '../tools/cut-result.js';
 
 export const SHRUNK_RESULT_LENGTH = 300;
 const SKIP_SIGNATURE = 'skip_thought_signature_validator';
@@ -62,7 +62,7 @@ function shrink(result: Envelope, length: number): object {
   const instructions = [
     'This old result was shortened. If it is a lookup, call again for the rest.',
   ];
-  return { status: result.status, start: clip(text, length), instructions };
+  return { status: result.status, start: shorten(text, length), instructions };
 }
 
 /** Gemini takes a `$ref` key, at any depth, for a reference to media, and refuses the request. */

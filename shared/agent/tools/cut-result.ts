@@ -1,4 +1,4 @@
-import { cutDepth } from '../../coerce/values.js';
+import { cutDepth, shorten } from '../../coerce/values.js';
 import { failure, withInstructions, type Envelope } from '../../result/envelope.js';
 
 const LONGEST_RESULT = 20_000;
@@ -8,7 +8,7 @@ const KEPT_WHEN_CUT = 8000;
 export function cutResult(given: Envelope): Envelope {
   const envelope = cutDepth(given) as Envelope;
   if (JSON.stringify(envelope).length <= LONGEST_RESULT) return envelope;
-  const instructions = envelope.instructions?.slice(0, 4).map((text) => clip(text, 500));
+  const instructions = envelope.instructions?.slice(0, 4).map((text) => shorten(text, 500));
   return withInstructions({ ...cutBody(envelope), instructions }, [
     'This result was too large, and was cut. Narrow the request to see the rest.',
   ]);
@@ -16,18 +16,13 @@ export function cutResult(given: Envelope): Envelope {
 
 function cutBody(envelope: Envelope): Envelope {
   if (envelope.status === 'Success') {
-    const start = clip(JSON.stringify(envelope.result ?? null), KEPT_WHEN_CUT);
+    const start = shorten(JSON.stringify(envelope.result ?? null), KEPT_WHEN_CUT);
     return { status: 'Success', result: { truncated: true, start } };
   }
   if (envelope.status === 'Error') {
     const { code, message, retryable } = envelope.error;
-    return failure(clip(code, 100), clip(message, KEPT_WHEN_CUT), { retryable });
+    return failure(shorten(code, 100), shorten(message, KEPT_WHEN_CUT), { retryable });
   }
   if (envelope.status !== 'NeedsConfirmation') return { status: envelope.status };
-  return { status: envelope.status, summary: clip(envelope.summary, KEPT_WHEN_CUT) };
-}
-
-/** Never splits a surrogate pair, since half of one is not valid in a request. */
-export function clip(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '')}…`;
+  return { status: envelope.status, summary: shorten(envelope.summary, KEPT_WHEN_CUT) };
 }
