@@ -29,6 +29,10 @@ const LAYERS = {
     ],
     testing: ['values', 'http', 'store', 'coerce', 'tool', 'auth', 'api', 'client', 'agent'],
   },
+  'shared/agent': inOrder(
+    'phrases agent-options settings storage schedule actions conversation sessions model calls ' +
+      'turns jobs routes define-agent serve-agent serve-wakeups',
+  ),
   'shared/coerce': inOrder(
     'schema write-path fitted rules fit issues take-as-text repair-args coerce-args',
   ),

@@ -53,7 +53,7 @@ export type {
   Budget,
   HandlerContext,
   Question,
-  ToolContext,
+  HandlerContext as ToolContext,
   ToolDefinition,
   ToolParameters,
 } from './tool/definition/tool-definition.js';

@@ -5,7 +5,7 @@ const ENDED = '`already_answered`, `item_expired` or `item_withdrawn`: the item 
 const ACTION_PROBLEMS = {
   403: '`own_request`: nobody may act on what they asked for.',
   ...NOT_FOUND,
-  409: `${ENDED} \`wrong_kind\`: the route is for the other kind of item.`,
+  409: `${ENDED} \`wrong_kind\`: the route is for another kind of item.`,
   ...NO_QUEUE,
 };
 
@@ -21,7 +21,7 @@ export function describeStaff(): Json {
       parameters: [parameter('path', 'sessionId'), parameter('path', 'waitingId')],
       delete: operation(
         'withdrawWaiting',
-        'Takes back a call that is with staff, or ends a hand-over.',
+        'Takes back a call that is with staff or can be cancelled, or ends a hand-over.',
         { 204: undefined },
         {
           404: '`waiting_not_found` or `session_not_found`.',
@@ -52,6 +52,10 @@ export function describeStaff(): Json {
     '/agent/inbox/{itemId}/answer': describeAction(
       ['answerInboxItem', 'Approves or refuses a call. The first answer counts.'],
       ref('StaffAnswerRequest'),
+    ),
+    '/agent/inbox/{itemId}/resolve': describeAction(
+      ['resolveInboxItem', 'Says whether the effect of a stuck call took place.'],
+      ref('ResolveRequest'),
     ),
     '/agent/inbox/{itemId}/messages': describeAction(
       ['sendStaffMessage', 'Writes to the user during a hand-over.'],

@@ -1,7 +1,8 @@
-import { runInputSchema } from '../../shared/agent/ag-ui/run-input.js';
+import { runInputSchema } from '../../shared/agent/routes/ag-ui/run-input.js';
 import {
   answerSchema,
   closingSchema,
+  resolutionSchema,
   eventSchema,
   LONGEST_MESSAGE,
   messageSchema,
@@ -26,6 +27,7 @@ export const schemas = {
   EventRequest: eventSchema.extend({ text }),
   AgUiRunRequest: runInputSchema,
   StaffAnswerRequest: staffAnswerSchema,
+  ResolveRequest: resolutionSchema,
   CloseRequest: closingSchema,
   WakeupRequest: wakeupSchema,
   SweepRequest: sweepSchema,

@@ -10,10 +10,19 @@ const note = z.string().optional();
 
 const item = z.object({
   id: z.string(),
-  kind: z.enum(['approval', 'hand_over']),
-  summary: z.string().describe('What the user approved, or the note of the hand-over.'),
+  kind: z.enum(['approval', 'hand_over', 'stuck']),
+  summary: z
+    .string()
+    .describe('What the user approved, the note of a hand-over, or the call that is stuck.'),
   display: Display.optional(),
+  locale: z.string().optional(),
   tool: z.string(),
+  stuck: z
+    .object({
+      reason: z.enum(['unknown_outcome', 'out_of_time', 'tool_gone']),
+      idempotencyKey: z.string(),
+    })
+    .optional(),
   userId: z.string().describe('Who asked.'),
   sessionId: z.string(),
   roles: z.array(z.string()),
@@ -32,6 +41,7 @@ const record = z.object({
   summaries: z.array(z.object({ summary: z.string(), display: Display.optional(), at: time })),
   approvals: z.array(approvalSchema.extend({ note })),
   refusal: z.object({ by: z.string(), at: time, note }).optional(),
+  resolution: z.object({ by: z.string(), at: time, happened: z.boolean(), note }).optional(),
   decisions: z.array(RuleDecision),
   outcome: z.object({
     status: Receipt.shape.status,

@@ -31,7 +31,7 @@ export function writeOpenApi({ agent, tools }: Project): Json {
   };
 }
 
-function describeTool({ manifest: { name, description }, hasSweep }: ProjectTool): Json {
+function describeTool({ manifest: { name, description, cancel }, hasSweep }: ProjectTool): Json {
   // A tool has no authentication of its own: Cloud Run's IAM stands in front of it.
   const own = (verb: string, summary: string, answer: Name): Json => ({
     ...operation(`${verb}_${name}`, summary, { 200: json(ref(answer)) }),
@@ -56,6 +56,11 @@ function describeTool({ manifest: { name, description }, hasSweep }: ProjectTool
         ...body(request),
       },
     },
+    ...(cancel && {
+      [`/tools/${name}/cancel`]: {
+        post: { ...own('cancel', 'Calls off a pending call.', 'ToolResponse'), ...body(request) },
+      },
+    }),
     ...(hasSweep && {
       [`/tools/${name}/sweep`]: { post: own('sweep', 'Settles what is pending.', 'SweepResult') },
     }),

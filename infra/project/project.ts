@@ -60,6 +60,7 @@ export interface ProjectAgent {
   authKind: AuthKind | 'unknown';
   secondsPerTurn: number;
   usesQueue: boolean;
+  isAudited: boolean;
   trustedAccounts: string[];
   allowedOrigins?: string[];
   /** Present if the MCP function is to be deployed. */

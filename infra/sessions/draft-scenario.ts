@@ -1,6 +1,7 @@
+import { callId } from '../../shared/agent/actions/action.js';
 import { callsOf, type TurnState } from '../../shared/agent/conversation/conversation.js';
-import { callId, type OutcomeEntry } from '../../shared/agent/conversation/entry.js';
-import { handOverId } from '../../shared/agent/sessions/waiting-list.js';
+import type { OutcomeEntry } from '../../shared/agent/conversation/entry.js';
+import { handOverId } from '../../shared/agent/sessions/hand-over.js';
 import { draftExpectations, type Expectations, type Line } from './draft-expectations.js';
 import type { SessionRecord } from './read-session.js';
 import { createCardFiller } from './test-cards.js';
@@ -28,9 +29,12 @@ export function draftScenario(record: SessionRecord): Draft {
   });
   if (!turns.some(({ value }) => value && 'say' in value))
     throw new Error(`The session ${id} has no message of the user's, so there is nothing to play.`);
-  // Only a call that was put to the user, or written ahead, records these.
+  // Only an action records these.
   const { locale, timeZone } =
-    conversation.exchanges.flatMap(callsOf).findLast(({ frozen }) => frozen)?.frozen ?? {};
+    conversation.exchanges
+      .flatMap(callsOf)
+      .map(({ place, frozen }) => place ?? frozen)
+      .findLast(Boolean) ?? {};
   const expect = draftExpectations(played);
   return { id, owner: session.owner, locale, timeZone, gaps, turns, expect };
 }

@@ -1,5 +1,5 @@
-import { addUsage, NO_USAGE } from '../../shared/agent/model/usage.js';
-import type { ItemDocument } from '../../shared/agent/sessions/waiting-documents.js';
+import { addUsage, NO_USAGE } from '../../shared/agent/conversation/usage.js';
+import type { ItemDocument } from '../../shared/agent/storage/waiting-documents.js';
 import { readWaiting } from '../../shared/agent/sessions/waiting-list.js';
 import type { Usage } from '../../shared/api/agent-api.js';
 import { plainLine, plainText } from '../chat/plain-text.js';

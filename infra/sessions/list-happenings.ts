@@ -1,10 +1,11 @@
+import { callId } from '../../shared/agent/actions/action.js';
 import {
   callsOf,
   type CallState,
   type Opening,
   type TurnState,
 } from '../../shared/agent/conversation/conversation.js';
-import { callId, type Logged, type ResultEntry } from '../../shared/agent/conversation/entry.js';
+import type { Logged, ResultEntry } from '../../shared/agent/conversation/entry.js';
 import { PARAGRAPH_BREAK } from '../../shared/agent/conversation/views.js';
 import type { Display, Receipt, RuleDecision } from '../../shared/api/agent-api.js';
 import type { Envelope } from '../../shared/result/envelope.js';
@@ -78,7 +79,7 @@ function describeStart(call: CallState): Happening[] {
 function describeResult(entry: Logged<ResultEntry>, calls: CallState[]): Happening {
   // The beginning of its exchange may have expired, and the call's own line with it.
   const hasCall = calls.some((call) => callId(call) === callId(entry));
-  const { sequence, createdAt, name, result, repairs, decisions = [], frozen, notRun } = entry;
+  const { sequence, createdAt, name, result, repairs, decisions = [], notRun } = entry;
   return {
     sequence,
     at: createdAt,
@@ -86,7 +87,6 @@ function describeResult(entry: Logged<ResultEntry>, calls: CallState[]): Happeni
     notes: [
       ...(hasCall ? [] : [`called with ${JSON.stringify(entry.args ?? {})}`]),
       ...repairs.map(({ path, rule }) => `repaired ${path || 'the arguments'}: ${rule}`),
-      ...(frozen?.args ? [`would run with ${JSON.stringify(frozen.args)}`] : []),
       ...decisions.map(formatDecision),
       ...(notRun && result.status !== 'NeedsConfirmation' ? [`not run: ${notRun}`] : []),
       ...listShown([entry.receipt], [entry.display]),

@@ -3,9 +3,9 @@ import type { Logged } from '../../shared/agent/conversation/entry.js';
 import { entryId, toLogged } from '../../shared/agent/conversation/entry-log.js';
 import { fold } from '../../shared/agent/conversation/fold.js';
 import { countEntriesPerRead } from '../../shared/agent/conversation/page-size.js';
-import { hasExpired, openDatabase, type Database } from '../../shared/agent/sessions/database.js';
-import type { SessionDocument } from '../../shared/agent/sessions/documents.js';
-import type { ItemDocument } from '../../shared/agent/sessions/waiting-documents.js';
+import { hasExpired, openDatabase, type Database } from '../../shared/agent/storage/database.js';
+import type { SessionDocument } from '../../shared/agent/storage/documents.js';
+import type { ItemDocument } from '../../shared/agent/storage/waiting-documents.js';
 import { findAnswers, type Answer } from './find-answers.js';
 import type { Source } from './source.js';
 

@@ -1,16 +1,13 @@
 import type { GoogleGenAIOptions } from '@google/genai';
-import type { Delivery, DraftReply, ReplyVerdict } from '../api/agent-api.js';
+import type { Delivery, DraftReply, ReplyVerdict, Turn } from '../api/agent-api.js';
 import type { InboxItem } from '../api/staff-api.js';
 import type { Authenticate, Identity } from '../auth/identity.js';
-import { rolesSchema } from '../result/envelope-schema.js';
 import type { Store } from '../store/store.js';
 import type { Toolset } from '../tool/define-toolset.js';
-import { checkOptionNames } from '../tool/definition/check-option-names.js';
 import type { CloudSettings } from '../tool/definition/cloud-settings.js';
 import type { Awaitable } from '../tool/definition/tool-definition.js';
 import type { Tool } from '../tool/tool.js';
 import type { Webhook } from '../webhook/define-webhook.js';
-import type { FinishedTurn } from './engine/report-turn.js';
 import type { Phrases } from './phrases/languages.js';
 
 const DEFAULT_LIMITS = {
@@ -32,6 +29,16 @@ const DEFAULT_LIMITS = {
 
 export type Limits = typeof DEFAULT_LIMITS;
 
+/** What `onTurn` gets. */
+export interface FinishedTurn extends Pick<Turn, 'usage' | 'receipts' | 'stopped'> {
+  /** It has no claims if no request was waiting for the turn. */
+  identity: Identity;
+  sessionId: string;
+  /** Where the turn begins in its session, as in the logs. */
+  turn: number;
+  model: string;
+}
+
 export interface AgentOptions<Entry extends Tool | Toolset = Tool> {
   tools: Entry[];
   /** Who the agent is and how it speaks. The tools' rules are added for you. */
@@ -50,7 +57,7 @@ export interface AgentOptions<Entry extends Tool | Toolset = Tool> {
   maxOutputTokens?: number;
   /** For the Gemini client, which otherwise reads the environment. */
   gemini?: GoogleGenAIOptions;
-  /** `backendAuth()` by default. */
+  /** A built function has `backendAuth()` by default. In your own server there is no default. */
   authenticate?: Authenticate;
   /** The websites whose pages may call the agent, such as `https://example.com`. */
   allowedOrigins?: string[];
@@ -68,6 +75,8 @@ export interface AgentOptions<Entry extends Tool | Toolset = Tool> {
   onTurn?: (turn: FinishedTurn) => unknown;
   /** Is told of each new item in the inbox of staff: at least once, and again if it throws. */
   onInboxItem?: (item: InboxItem) => unknown;
+  /** The roles whose inbox gets the calls that are stuck. `['staff']` by default. */
+  operators?: string[];
   /** Keeps a record of each side effect, which these roles may read. It is kept 365 days by default. */
   audit?: { roles: string[]; retentionDays?: number };
   /** Sees the model's words before anyone else. It may replace them, or send the model back once. */
@@ -102,6 +111,7 @@ export const OPTION_NAMES = Object.keys({
   deliver: true,
   onTurn: true,
   onInboxItem: true,
+  operators: true,
   audit: true,
   checkReply: true,
   logOnly: true,
@@ -114,18 +124,6 @@ export const OPTION_NAMES = Object.keys({
 /** Whether a deploy gives the agent a task queue. */
 export function usesQueue({ webhooks = [], deliver, onInboxItem, cloud }: AgentOptions): boolean {
   return webhooks.length > 0 || Boolean(deliver ?? onInboxItem) || cloud?.queue === true;
-}
-
-export function checkAudit({ audit }: AgentOptions): void {
-  if (audit === undefined) return;
-  checkOptionNames("The agent's audit", audit, ['roles', 'retentionDays']);
-  if (!rolesSchema.safeParse(audit.roles).success) {
-    throw new Error("audit.roles must list the roles that may read it, such as ['auditor'].");
-  }
-  const { retentionDays: days = 1 } = audit;
-  if (!(Number.isFinite(days) && days > 0 && days <= 36_500)) {
-    throw new Error('audit.retentionDays must be above 0, and at most 36500.');
-  }
 }
 
 export function readLimits(given: Partial<Limits> = {}): Limits {

@@ -1,15 +1,35 @@
-import { checkOrigins } from '../http/allow-origin.js';
+import { backendAuth } from '../auth/backend-auth.js';
+import type { Authenticate } from '../auth/identity.js';
 import { createHandler, type Handler } from '../http/create-handler.js';
+import { rootLog } from '../http/log.js';
+import { readTrace } from '../http/trace.js';
+import { openStore } from '../store/open-store.js';
 import { listTools, type Toolset } from '../tool/define-toolset.js';
 import { checkOptionNames } from '../tool/definition/check-option-names.js';
 import type { CloudSettings } from '../tool/definition/cloud-settings.js';
-import { checkLogOnly } from '../tool/manifest/describe-rules.js';
 import type { Tool } from '../tool/tool.js';
-import { checkTools } from '../toolbox/check-tools.js';
-import { checkAudit, OPTION_NAMES, usesQueue, type AgentOptions } from './agent-options.js';
-import { createRuntime } from './create-runtime.js';
-import { routeRequest } from './routes/route-request.js';
-import { sweep } from './waiting/sweep.js';
+import { Toolbox } from '../toolbox/toolbox.js';
+import { Actions } from './actions/actions.js';
+import { OPTION_NAMES, usesQueue, type AgentOptions } from './agent-options.js';
+import { Jobs } from './jobs/jobs.js';
+import { sweep } from './jobs/sweep.js';
+import { createGemini } from './model/gemini.js';
+import { agUiRoutes } from './routes/ag-ui/run-route.js';
+import { auditRoutes } from './routes/audit-routes.js';
+import { createReadiness } from './routes/readiness.js';
+import { createRouter } from './routes/router.js';
+import { sessionRoutes } from './routes/session-routes.js';
+import { staffRoutes } from './routes/staff-routes.js';
+import { taskRoutes } from './routes/task-routes.js';
+import { Throttle } from './routes/throttle.js';
+import { createTurnTaker, turnRoutes } from './routes/turn-routes.js';
+import { postWakeup } from './routes/wakeup-route.js';
+import { withdrawRoutes } from './routes/withdraw-route.js';
+import { Scheduler } from './schedule/scheduler.js';
+import { Timers } from './schedule/timers.js';
+import { openStorage } from './sessions/session-store.js';
+import { readSettings } from './settings.js';
+import { Turns } from './turns/turns.js';
 
 export interface Agent {
   readonly kind: 'surehand.agent';
@@ -19,6 +39,8 @@ export interface Agent {
   readonly handler: Handler;
   /** In your own server: takes up all that was waiting when the last process ended. */
   sweep(): Promise<void>;
+  /** @internal For a built function, which Cloud Run's IAM guards. */
+  readonly builtHandler: Handler;
   /** @internal */
   readonly options: AgentOptions;
 }
@@ -33,27 +55,66 @@ export interface Agent {
 export function defineAgent(given: AgentOptions<Tool | Toolset>): Agent {
   checkOptionNames('The agent', given, OPTION_NAMES);
   const options = { ...given, tools: listTools(given.tools) };
-  checkTools(options.tools);
-  checkLogOnly(options.logOnly ?? [], ['checkReply']);
-  checkOrigins(options.allowedOrigins);
-  checkAudit(options);
-  const runtime = createRuntime(options);
-  const sweepAll = async (): Promise<void> => void (await sweep(runtime, { everything: true }));
+  const settings = readSettings(options);
+
+  const store =
+    options.store ??
+    openStore({ database: process.env.SUREHAND_CONVERSATIONS_DATABASE || undefined });
+  const storage = openStorage(store, settings.limits.retentionDays);
+  const { database } = storage;
+  const gemini = createGemini(options);
+  const toolbox = new Toolbox(options.tools);
+  const timers = new Timers(
+    (job) => jobs.run(job, { log: rootLog, trace: readTrace({}) }),
+    () => sweep(database, scheduler, { everything: false }),
+  );
+  const scheduler: Scheduler = new Scheduler(timers);
+  const actions = new Actions(database, toolbox, scheduler, settings);
+  const turns = new Turns(storage, gemini, toolbox, actions, scheduler, settings);
+  const jobs: Jobs = new Jobs(database, actions, turns, scheduler, settings);
+
+  const throttle = new Throttle(settings.limits.requestsPerMinute);
+  const take = createTurnTaker(storage, settings, turns, jobs);
+  const route = createRouter(
+    settings,
+    throttle,
+    {
+      ...sessionRoutes(storage, actions, jobs),
+      ...turnRoutes(database, settings, scheduler, take),
+      ...withdrawRoutes(database, settings, jobs),
+      ...staffRoutes(storage, settings, actions, scheduler, jobs),
+      ...auditRoutes(database, settings),
+      ...agUiRoutes(storage, actions, jobs, take),
+    },
+    {
+      ...taskRoutes(database, scheduler, jobs),
+      '/wakeups': (exchange) => postWakeup(scheduler, exchange, throttle),
+    },
+    createReadiness(database, gemini, settings),
+  );
+
   let mustSweep = usesQueue(options);
+  async function sweepAll(): Promise<void> {
+    if (scheduler.kind === 'timers') timers.keepSweeping();
+    await sweep(database, scheduler, { everything: true });
+  }
+  const handleWith = (usualAuth?: Authenticate): Handler =>
+    createHandler((exchange) => {
+      if (mustSweep && scheduler.kind === 'timers') {
+        mustSweep = false;
+        sweepAll().catch((error: unknown) =>
+          exchange.log.warn('The sweep after a restart failed', { error }),
+        );
+      }
+      return route(exchange, usualAuth);
+    });
+
   return Object.freeze<Agent>({
     kind: 'surehand.agent',
     tools: options.tools,
     cloud: options.cloud ?? {},
-    handler: createHandler((exchange) => {
-      if (mustSweep && runtime.scheduler.kind === 'timers') {
-        mustSweep = false;
-        sweepAll().catch((error: unknown) => {
-          mustSweep = true;
-          exchange.log.warn('The sweep after a restart failed', { error });
-        });
-      }
-      return routeRequest(runtime, exchange);
-    }),
+    handler: handleWith(),
+    builtHandler: handleWith(backendAuth()),
     sweep: sweepAll,
     options,
   });

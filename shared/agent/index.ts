@@ -1,11 +1,10 @@
 export { HttpProblem } from '../http/problem.js';
-export type { AgentOptions, Limits } from './agent-options.js';
+export type { AgentOptions, FinishedTurn, Limits } from './agent-options.js';
 export type { Delivery, DraftReply, ReplyVerdict } from '../api/agent-api.js';
 export { backendAuth } from '../auth/backend-auth.js';
 export { firebaseAuth, type FirebaseAuthOptions } from '../auth/firebase-auth.js';
 export type { Authenticate, Identity } from '../auth/identity.js';
 export { oidcAuth, type OidcAuthOptions } from '../auth/oidc-auth.js';
 export { defineAgent, type Agent } from './define-agent.js';
-export type { FinishedTurn } from './engine/report-turn.js';
 export type { Phrases } from './phrases/languages.js';
 export type { InboxItem } from '../api/staff-api.js';

@@ -11,5 +11,5 @@ export function serveAgent(agent: Agent): Handler {
   checkSettings([...(agent.cloud.secrets ?? []), ...urls], () =>
     checkCredentials(agent.options.gemini),
   );
-  return takeOverServer(agent.handler);
+  return takeOverServer(agent.builtHandler);
 }

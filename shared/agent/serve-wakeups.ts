@@ -7,7 +7,7 @@ import {
 import { checkSettings } from '../http/settings.js';
 import { takeOverServer } from '../http/take-over-server.js';
 import { postWakeup } from './routes/wakeup-route.js';
-import { chooseScheduler } from './waiting/jobs/choose-scheduler.js';
+import { Scheduler } from './schedule/scheduler.js';
 
 /** IAM is per service, so a webhook that may only wake calls gets a function with only that route. */
 export function serveWakeups(): Handler {
@@ -15,7 +15,7 @@ export function serveWakeups(): Handler {
   const handler = createHandler(async (exchange) => {
     if (exchange.path !== '/wakeups') throw routeNotFound();
     if (exchange.request.method !== 'POST') throw methodNotAllowed(['POST']);
-    await postWakeup({ scheduler: chooseScheduler() }, exchange);
+    await postWakeup(new Scheduler(), exchange);
   });
   return takeOverServer(handler);
 }

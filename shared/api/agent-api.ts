@@ -1,5 +1,5 @@
 // What the agent's routes answer. Types only, so that a browser client can share them.
-import type { Repair } from '../coerce/coerce-args.js';
+import type { Repair } from '../coerce/repair-args.js';
 import type { Display, Envelope } from '../result/envelope.js';
 import type { RuleDecision } from '../tool/rules/decision.js';
 
@@ -49,7 +49,8 @@ export type StopReason =
   | 'model_unavailable'
   | 'withheld'
   | 'handed_over'
-  | 'interrupted';
+  | 'interrupted'
+  | 'lapsed';
 
 export interface Turn {
   /** All that was said in the turn, in order. A confirmation's summary comes last. */

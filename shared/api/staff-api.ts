@@ -7,8 +7,8 @@ import type { Message, Receipt } from './agent-api.js';
 /** Something that waits for a member of staff. */
 export interface InboxItem {
   id: string;
-  kind: 'approval' | 'hand_over';
-  /** What the user approved, or the note of the hand-over. */
+  kind: 'approval' | 'hand_over' | 'stuck';
+  /** What the user approved, the note of a hand-over, or the call that is stuck. */
   summary: string;
   /** What the user was shown beside the summary. */
   display?: Display;
@@ -16,11 +16,14 @@ export interface InboxItem {
   locale?: string;
   /** The tool that was called. */
   tool: string;
+  /** For a stuck call: why, and the key that its tool was given, to look for at your provider. */
+  stuck?: { reason: 'unknown_outcome' | 'out_of_time' | 'tool_gone'; idempotencyKey: string };
   /** Who asked. */
   userId: string;
   sessionId: string;
   roles: string[];
   createdAt: string;
+  /** A stuck item never expires, so its time is in the year 9999. */
   expiresAt: string;
 }
 
@@ -57,6 +60,8 @@ export interface AuditRecord {
   approvals: (Approval & { note?: string })[];
   /** The member of staff who refused it. */
   refusal?: { by: string; at: string; note?: string };
+  /** The operator who said whether a stuck call took place. */
+  resolution?: { by: string; at: string; happened: boolean; note?: string };
   decisions: RuleDecision[];
   /** `unknown` without a `result` is a call that was sent, and whose answer is not stored. */
   outcome: { status: Receipt['status']; at: string; result?: Envelope; receipt?: string };

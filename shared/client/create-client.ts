@@ -26,7 +26,7 @@ export interface Session {
   /** @example for await (const { messages } of session.watch({ signal })) show(messages); */
   watch(options?: WatchOptions): AsyncIterable<SessionUpdate>;
   read(options?: { cursor?: string }): Promise<SessionDetail>;
-  /** Takes back a call that is with staff, or ends a hand-over, by its id in `waiting`. */
+  /** Takes back a call that is with staff or can be cancelled, or ends a hand-over, by its id in `waiting`. */
   withdraw(waitingId: string): Promise<void>;
   delete(): Promise<void>;
 }

@@ -11,6 +11,8 @@ export interface InboxHandle {
   approve(options?: NoteOptions): Promise<void>;
   /** The user is told the note. */
   refuse(options?: NoteOptions): Promise<void>;
+  /** Says whether the effect of a stuck call took place. `result` stands for the tool's. */
+  resolve(options: NoteOptions & { happened: boolean; result?: unknown }): Promise<void>;
   /** Writes to the user, during a hand-over. */
   send(text: string, options?: QueueOptions): Promise<void>;
   /** Hands the conversation back. The model reads the note. */
@@ -45,6 +47,8 @@ export function createStaffClient(request: Requester): StaffClient {
       read: ({ cursor, after } = {}) => request('GET', withQuery(path, { cursor, after })),
       approve: (options) => post('answer', { approve: true, note: options?.note }, options),
       refuse: (options) => post('answer', { approve: false, note: options?.note }, options),
+      resolve: ({ happened, result, note, ...options }) =>
+        post('resolve', { happened, result, note }, options),
       send: (text, options) => post('messages', { text }, options),
       close: (options) => post('close', { note: options?.note }, options),
     };

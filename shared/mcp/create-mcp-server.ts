@@ -8,12 +8,14 @@ import {
 import type { Identity } from '../auth/identity.js';
 import { writeMask } from '../cards/mask-cards.js';
 import { replaceInData } from '../cards/replace-in-data.js';
-import { splitEnvelope, type Envelope } from '../result/envelope.js';
+import { splitEnvelope, unknownOutcome, type Envelope } from '../result/envelope.js';
 import { withoutMemory } from '../tool/manifest/remembered-parameters.js';
 import { splitResponse } from '../tool/protocol/protocol.js';
+import { forbidden } from '../tool/protocol/refusals.js';
 import type { CallScope, Tool } from '../tool/tool.js';
 import { cutResult } from '../toolbox/cut-result.js';
-import { sendCall } from '../toolbox/send-call.js';
+import { unavailable } from '../toolbox/send-call.js';
+import { MOST_MANIFEST_CHANGES, type Toolbox } from '../toolbox/toolbox.js';
 import { cutDepth } from '../values/json.js';
 
 type Scope = Omit<CallScope, 'signal'> & { hideCards?: boolean };
@@ -24,11 +26,34 @@ const acceptAnything: jsonSchemaValidator = {
 };
 
 /** A server for one request of one caller. */
-export function createMcpServer(tools: Tool[], identity: Identity, scope: Scope): McpServer {
+export function createMcpServer(
+  toolbox: Toolbox,
+  listOffered: () => Tool[],
+  { userId, roles, claims, locale, timeZone }: Identity,
+  scope: Scope,
+): McpServer {
   // By default the SDK promises notifications, and holds a billed request open for them.
   const capabilities = { tools: { listChanged: false } };
   const server = new McpServer({ name: 'surehand', version: '1' }, { capabilities });
-  for (const tool of tools) {
+  async function call(name: string, args: unknown): Promise<Envelope> {
+    const context = { userId, roles, claims, locale, timeZone, idempotencyKey: randomUUID() };
+    for (let changes = 0; changes <= MOST_MANIFEST_CHANGES; changes++) {
+      const tool = listOffered().find(({ manifest }) => manifest.name === name);
+      if (!tool) return forbidden();
+      let answer = await toolbox.send(tool, 'run', { args, context }, scope);
+      if (answer === 'lost' && !tool.manifest.readOnly) {
+        // The tool runs it again if it is idempotent, and otherwise only looks it up.
+        const again = { args, context: { ...context, repeated: true } };
+        answer = await toolbox.send(tool, 'run', again, scope);
+        if (typeof answer === 'string' || answer.status === 'Error') return unknownOutcome();
+      }
+      if (typeof answer === 'string') break;
+      if (!answer.outdated) return splitResponse(answer).envelope;
+    }
+    return splitResponse(unavailable(name)).envelope;
+  }
+
+  for (const tool of listOffered()) {
     const { name, description, readOnly } = tool.manifest;
     const inputSchema = fromJsonSchema(
       withoutMemory(tool.manifest) as Record<string, unknown>,
@@ -37,29 +62,14 @@ export function createMcpServer(tools: Tool[], identity: Identity, scope: Scope)
     server.registerTool(
       name,
       { description, inputSchema, annotations: { readOnlyHint: readOnly } },
-      (args) => call(tool, args, identity, scope),
+      async (args) => present(await call(name, args), scope),
     );
   }
   return server;
 }
 
-async function call(
-  tool: Tool,
-  args: unknown,
-  { userId, roles, claims, locale, timeZone }: Identity,
-  { hideCards = true, ...scope }: Scope,
-): Promise<CallToolResult> {
-  const context = {
-    userId,
-    roles,
-    claims,
-    locale,
-    timeZone,
-    idempotencyKey: randomUUID(),
-    fromModel: true,
-  };
-  const response = await sendCall(tool, { args, context }, scope);
-  const { forModel } = splitEnvelope(splitResponse(response).envelope);
+function present(answer: Envelope, { hideCards = true }: Scope): CallToolResult {
+  const { forModel } = splitEnvelope(answer);
   const envelope = cutResult(
     hideCards ? (replaceInData(cutDepth(forModel), writeMask) as Envelope) : forModel,
   );

@@ -13,7 +13,7 @@ import { readJson } from '../http/read-body.js';
 import { checkSettings } from '../http/settings.js';
 import { takeOverServer } from '../http/take-over-server.js';
 import { listTools, type Toolset } from '../tool/define-toolset.js';
-import { mayCall, mcpMayOffer, needsAgent } from '../tool/manifest/manifest.js';
+import { mayCall, mcpMayOffer } from '../tool/manifest/manifest.js';
 import type { Tool } from '../tool/tool.js';
 import { listUrlVariables } from '../toolbox/tool-url.js';
 import { Toolbox } from '../toolbox/toolbox.js';
@@ -25,12 +25,14 @@ interface McpOptions {
   authenticate?: Authenticate;
   allowedOrigins?: string[];
   hideCards?: boolean;
+  audit?: object;
 }
 
 /** The handler of the MCP function: the agent's tools and authentication, without its conversations. */
 export function serveMcp({ options }: { options: McpOptions }): Handler {
+  const isAudited = options.audit !== undefined;
   const offered = listTools(options.tools).filter((tool) =>
-    mcpMayOffer(tool.toolset?.tools ?? [tool]),
+    mcpMayOffer(tool.toolset?.tools ?? [tool], isAudited),
   );
   checkSettings(listUrlVariables(offered));
   const toolbox = new Toolbox(offered);
@@ -48,14 +50,14 @@ export function serveMcp({ options }: { options: McpOptions }): Handler {
 
     const identity = await identify(request, options.authenticate ?? backendAuth());
     const body = await readJson(request);
-    const tools = toolbox
-      .snapshot()
-      .filter(({ manifest }) => !needsAgent(manifest) && mayCall(manifest, identity.roles ?? []));
+    const listOffered = (): Tool[] =>
+      toolbox.tools.filter(
+        (tool) => mcpMayOffer([tool], isAudited) && mayCall(tool.manifest, identity.roles ?? []),
+      );
     const { name = '' } = (body as { params?: { name?: string } } | null)?.params ?? {};
-    toolbox.wakeLikely({ tools, text: '', recent: [name] }, log);
-    toolbox.refresh([name], log);
+    toolbox.wakeLikely({ tools: listOffered(), text: '', recent: [name] }, log);
     const scope = { log, trace, hideCards: options.hideCards };
-    const protocol = createMcpHandler(() => createMcpServer(tools, identity, scope));
+    const protocol = createMcpHandler(() => createMcpServer(toolbox, listOffered, identity, scope));
     await toNodeHandler(protocol)(request, response, body);
   });
   return takeOverServer(handler);

@@ -17,6 +17,9 @@ export type ErrorCode =
   | 'expired'
   | 'withdrawn'
   | 'cancelled'
+  | 'unanswered'
+  | 'ambiguous'
+  | 'locked'
   | 'not_run'
   | 'forbidden'
   | 'unknown_tool'
@@ -71,7 +74,7 @@ export interface UnknownOutcome extends Guidance {
 
 export interface Pending extends Guidance {
   status: 'Pending';
-  /** How long the call may wait before it ends as unknown. 7 days by default, and 30 at most. */
+  /** How long the call may wait before it is cancelled, or left to a person. 7 days by default, and 30 at most. */
   expiresInSeconds?: number;
 }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { rootLog } from '../http/log.js';
 import { readTrace } from '../http/trace.js';
-import type { ToolRequest, ToolResponse } from '../tool/protocol/protocol.js';
+import type { ToolPlan, ToolRequest, ToolResponse } from '../tool/protocol/protocol.js';
 import type { Tool } from '../tool/tool.js';
 import { ensureTestStore } from './use-test-store.js';
 
@@ -33,17 +33,19 @@ export async function callTool<
   const context = { userId: 'demo', idempotencyKey: randomUUID(), ...given };
   const signal = AbortSignal.timeout(Math.ceil(tool.manifest.timeoutSeconds * 1000));
   const scope = { signal, log: rootLog, trace: readTrace({}) };
+  const call = async (): Promise<ToolResponse<Held>> =>
+    (await tool.answer('run', { args, context }, scope)) as ToolResponse<Held>;
   if (tool.manifest.budget && !context.terms) {
     // The agent keeps the totals, so here any amount counts as reserved.
-    const plan = await tool.plan({ args, context }, scope);
-    if (plan?.objection?.status === 'Error') return plan.objection;
-    context.terms = plan?.terms;
+    const plan = (await tool.answer('plan', { args, context }, scope)) as ToolPlan;
+    if (plan.objection?.status === 'Error') return plan.objection;
+    context.terms = plan.terms;
   }
-  let response = (await tool.call({ args, context }, scope)) as ToolResponse<Held>;
-  if (response.terms?.approvers && !context.planned) {
+  let response = await call();
+  if (response.terms?.approvers && !context.manifest) {
     // Only an agent may make such a call.
-    context.planned = true;
-    response = (await tool.call({ args, context }, scope)) as ToolResponse<Held>;
+    context.manifest = tool.manifest.digest;
+    response = await call();
   }
   if (!approve || response.status !== 'NeedsConfirmation') return response;
 

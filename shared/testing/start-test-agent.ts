@@ -31,6 +31,8 @@ export interface TestStaff extends Pick<StaffClient, 'listInbox' | 'listAudit'> 
   /** `script` is what the model says of the outcome. */
   approve(script: ScriptedStep[], options?: { note?: string }): Promise<News>;
   refuse(script: ScriptedStep[], options?: { note?: string }): Promise<News>;
+  /** Says whether the effect of a stuck call took place. */
+  resolve(script: ScriptedStep[], options: Parameters<InboxHandle['resolve']>[0]): Promise<News>;
   /** Writes to the user, during a hand-over. */
   send(text: string): Promise<News>;
   /** Hands the conversation back. */
@@ -46,7 +48,7 @@ export interface TestAgent {
   decline(script: ScriptedStep[]): Promise<Turn>;
   /** Runs `act`, such as a provider's payment, and resolves once an open call's news is told. */
   awaitOutcome(script: ScriptedStep[], act: () => unknown): Promise<News>;
-  /** Takes back the first thing in `waiting` that is with staff: a call, or a hand-over. */
+  /** Takes back the first thing in `waiting` that is with staff, or else that is pending. */
   withdraw(): Promise<News>;
   /** A member of staff, by default the user `staff` with the role `staff`. */
   staff(member?: Partial<StaffMember>): TestStaff;
@@ -115,9 +117,11 @@ export async function startTestAgent(
 
   async function withdraw(): Promise<News> {
     const { waiting } = await session.read();
-    const open = waiting.find(({ status }) => status === 'with_staff' || status === 'handed_over');
-    if (!open) throw new Error('Nothing is with staff.');
-    return play([], () => awaitNews(session, () => session.withdraw(open.id)));
+    const open =
+      waiting.find(({ status }) => status === 'with_staff' || status === 'handed_over') ??
+      waiting.find(({ status }) => status === 'pending');
+    if (!open) throw new Error('Nothing is with staff or pending.');
+    return play([], () => awaitNews(session, () => session.withdraw(open.id), [open.status]));
   }
 
   function staff(member: Partial<StaffMember> = {}): TestStaff {
@@ -128,13 +132,17 @@ export async function startTestAgent(
       work: (item: InboxHandle) => Promise<void>,
     ): Promise<News> {
       const item = await findInboxItem(client, session, kind);
-      const what = kind === 'approval' ? 'approval' : 'hand-over';
+      const what = { approval: 'approval', hand_over: 'hand-over', stuck: 'stuck call' }[kind];
       if (!item) throw new Error(`No ${what} is waiting for the roles of this member of staff.`);
-      return play(script, () => awaitNews(session, () => work(client.inboxItem(item.id))));
+      const statuses: Waiting['status'][] = kind === 'stuck' ? OPEN : ['with_staff'];
+      return play(script, () =>
+        awaitNews(session, () => work(client.inboxItem(item.id)), statuses),
+      );
     }
     return {
       approve: (script, options) => act('approval', script, (item) => item.approve(options)),
       refuse: (script, options) => act('approval', script, (item) => item.refuse(options)),
+      resolve: (script, options) => act('stuck', script, (item) => item.resolve(options)),
       send: (text) => act('hand_over', [], (item) => item.send(text)),
       close: (options) => act('hand_over', [], (item) => item.close(options)),
       listInbox: (options) => client.listInbox(options),

@@ -4,15 +4,12 @@ import type { Outcome } from '../result/envelope.js';
 import { checkOptionNames } from './definition/check-option-names.js';
 import type {
   AnyDefinition,
-  HandlerContext,
   ToolDefinition,
   ToolParameters,
 } from './definition/tool-definition.js';
-import type { Prerequisite, ResultIn, ResultsOf } from './definition/tool-types.js';
+import type { Prerequisite, ResultIn } from './definition/tool-types.js';
+import { answerRequest } from './invocation/answer-request.js';
 import { beginInvocation } from './invocation/invocation.js';
-import { planTool } from './invocation/plan-tool.js';
-import { recoverTool } from './invocation/recover-tool.js';
-import { runTool } from './invocation/run-tool.js';
 import { buildManifest } from './manifest/build-manifest.js';
 import type { Tool } from './tool.js';
 
@@ -27,11 +24,14 @@ const OPTIONS = Object.keys({
   logOnly: true,
   roles: true,
   readOnly: true,
+  idempotent: true,
   timeoutSeconds: true,
   cloud: true,
   check: true,
+  lock: true,
   confirm: true,
   recover: true,
+  cancel: true,
   sweep: true,
   run: true,
 } satisfies Record<keyof ToolDefinition, true>);
@@ -56,14 +56,7 @@ export function defineTool<
   LateAnswer extends Outcome | undefined = Answer | undefined,
   Name extends string = string,
 >(
-  definition: ToolDefinition<
-    Parameters,
-    After,
-    Answer,
-    LateAnswer,
-    Name,
-    HandlerContext<ResultsOf<After>>
-  >,
+  definition: ToolDefinition<Parameters, After, Answer, LateAnswer, Name>,
 ): Tool<z.input<Parameters>, ResultIn<Answer | LateAnswer>, Name> {
   return createTool(definition, []);
 }
@@ -79,9 +72,8 @@ export function createTool(definition: AnyDefinition, ownOptions: string[]): Too
     manifest,
     cloud: definition.cloud ?? {},
     parameters: takeAsText(definition.parameters),
-    call: (request, scope) => runTool(beginInvocation(defined, request, scope)),
-    plan: (request, scope) => planTool(beginInvocation(defined, request, scope)),
-    recover: (request, scope) => recoverTool(beginInvocation(defined, request, scope)),
+    answer: (route, request, scope) =>
+      answerRequest(route, beginInvocation(defined, request, scope)),
     sweep: definition.sweep?.bind(definition),
   });
 }

@@ -4,7 +4,7 @@ import type { Trace } from '../http/trace.js';
 import type { Toolset } from './define-toolset.js';
 import type { CloudSettings } from './definition/cloud-settings.js';
 import type { ToolManifest } from './manifest/manifest.js';
-import type { ToolPlan, ToolRequest, ToolResponse } from './protocol/protocol.js';
+import type { ToolRequest, ToolRoute } from './protocol/protocol.js';
 
 export interface CallScope {
   signal: AbortSignal;
@@ -26,11 +26,7 @@ export interface Tool<Args = unknown, Result = unknown, Name extends string = st
   /** @internal Only for a tool in this process. */
   readonly parameters?: z.core.$ZodType;
   /** @internal Rejects only when the tool's answer did not arrive. */
-  call(request: ToolRequest, scope: CallScope): Promise<ToolResponse>;
-  /** @internal Gives nothing if the function that is deployed is too old to plan. */
-  plan(request: ToolRequest, scope: CallScope): Promise<ToolPlan | undefined>;
-  /** @internal */
-  recover(request: ToolRequest, scope: CallScope): Promise<ToolResponse>;
+  answer(route: ToolRoute, request: ToolRequest, scope: CallScope): Promise<unknown>;
   /** @internal */
   sweep?(context: { log: Log }): object | Promise<object>;
   /** @internal What a tool behind a URL says of itself now. */

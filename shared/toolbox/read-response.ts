@@ -1,7 +1,7 @@
 // A tool's answer is parsed, never cast: one that broke a turn would break every attempt to close it.
 import * as z from 'zod';
-import { describeEnvelope } from '../result/envelope-schema.js';
 import type { Envelope } from '../result/envelope.js';
+import { describeEnvelope } from '../result/envelope-schema.js';
 import type { ToolPlan, ToolResponse } from '../tool/protocol/protocol.js';
 import { decisionsSchema } from '../tool/rules/decision.js';
 import { guardedValueSchema } from '../tool/rules/guarded-values.js';
@@ -16,8 +16,12 @@ export const envelopeSchema = describeEnvelope((field, mended) =>
 
 export const repairsSchema = z.array(z.object({ path: z.string(), rule: z.string() }));
 
+// The toolbox checks a manifest before it takes it up.
+const manifestNews = { manifest: z.unknown().optional(), outdated: z.boolean().optional() };
+
 const responseSchema = z
   .looseObject({
+    ...manifestNews,
     repairs: repairsSchema,
     state: values,
     repairedArgs: z.unknown().optional(),
@@ -33,6 +37,7 @@ const responseSchema = z
 
 // An envelope in its place must not read as a plan with no objection.
 const planSchema = z.object({
+  ...manifestNews,
   status: z.never().optional(),
   objection: responseSchema.optional(),
   input: values.optional(),

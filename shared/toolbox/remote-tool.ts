@@ -2,11 +2,10 @@ import { fetchIdToken } from '../http/id-tokens.js';
 import { lightFetch } from '../http/light-fetch.js';
 import { requireSetting } from '../http/settings.js';
 import { formatTraceparent } from '../http/trace.js';
-import { unknownOutcome } from '../result/envelope.js';
 import type { Toolset } from '../tool/define-toolset.js';
 import type { ToolManifest } from '../tool/manifest/manifest.js';
-import { bareResponse, type ToolRequest } from '../tool/protocol/protocol.js';
-import type { CallScope, Tool } from '../tool/tool.js';
+import { DIFFERENT_RELEASES, PROTOCOL } from '../tool/protocol/protocol.js';
+import type { Tool } from '../tool/tool.js';
 import { toolUrlVariable } from './tool-url.js';
 
 // The connection was never made.
@@ -17,30 +16,24 @@ export class NotDeliveredError extends Error {
   override name = 'NotDeliveredError';
 }
 
-class NoRouteError extends NotDeliveredError {}
+/** The tool's function, or the tool in its toolset, is no longer there. */
+export class ToolGoneError extends NotDeliveredError {}
 
 /** What the build puts in an agent's bundle in place of a tool. `send-call.ts` checks its responses. */
 export function remoteTool(manifest: ToolManifest, toolset?: string): Tool {
   const [home, base] = toolset ? [toolset, `/tools/${manifest.name}`] : [manifest.name, ''];
-  const ask = <Received>(path: string, init: RequestInit): Promise<Received> =>
-    send(home, base + path, init);
-
-  function post<Received>(path: string, request: ToolRequest, scope: CallScope): Promise<Received> {
-    const traceparent = formatTraceparent(scope.trace);
-    const headers = { 'content-type': 'application/json', traceparent };
-    const body = JSON.stringify(request);
-    return ask(path, { method: 'POST', headers, body, signal: scope.signal });
-  }
-
   return Object.freeze<Tool>({
     kind: 'surehand.tool',
     manifest,
     cloud: {},
-    call: (request, scope) => post('', request, scope),
-    plan: (request, scope) => ifRouteExists(post('/plan', request, scope), undefined),
-    recover: (request, scope) =>
-      ifRouteExists(post('/recover', request, scope), bareResponse(unknownOutcome())),
-    fetchManifest: (signal) => ask('', { signal }),
+    answer: (route, request, { trace, signal }) =>
+      send(home, route === 'run' ? base : `${base}/${route}`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json', traceparent: formatTraceparent(trace) },
+        body: JSON.stringify(request),
+        signal,
+      }),
+    fetchManifest: (signal) => send(home, base, { signal }),
   });
 }
 
@@ -54,19 +47,9 @@ export function remoteToolset({
   return { kind: 'surehand.toolset', name, instructions, tools, cloud: {} };
 }
 
-/** The function that is deployed may be older than the manifest that the agent was built with. */
-function ifRouteExists<Received>(
-  received: Promise<Received>,
-  otherwise: Received,
-): Promise<Received> {
-  return received.catch((error: unknown) => {
-    if (error instanceof NoRouteError) return otherwise;
-    throw error;
-  });
-}
-
 async function send<Received>(name: string, path: string, init: RequestInit): Promise<Received> {
   const headers = new Headers(init.headers);
+  headers.set(PROTOCOL.header, PROTOCOL.version);
   let url: string;
   try {
     url = requireSetting(toolUrlVariable(name));
@@ -79,10 +62,12 @@ async function send<Received>(name: string, path: string, init: RequestInit): Pr
     const { code = '' } = (error.cause ?? {}) as { code?: string };
     throw UNREACHED.includes(code) ? new NotDeliveredError(`${name}: ${code}.`) : error;
   });
-  if (response.ok) return response.json() as Promise<Received>;
+  const protocol = response.headers.get(PROTOCOL.header);
+  if (response.ok && protocol === PROTOCOL.version) return response.json() as Promise<Received>;
   await response.body?.cancel();
-  const message = `${name} answered ${response.status}.`;
-  if (response.status === 404) throw new NoRouteError(message);
+  const isOtherRelease = protocol ? protocol !== PROTOCOL.version : response.ok;
+  const message = `${name} answered ${response.status}.${isOtherRelease ? ` ${DIFFERENT_RELEASES}` : ''}`;
+  if (response.status === 404) throw new ToolGoneError(message);
   // Below 500 the request itself was turned away, by IAM, a full service or the body's limits.
-  throw response.status < 500 ? new NotDeliveredError(message) : new Error(message);
+  throw !response.ok && response.status < 500 ? new NotDeliveredError(message) : new Error(message);
 }

@@ -1,120 +1,93 @@
-// Requests to a tool, with retries inside one deadline. Whatever happens, each has an answer.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inSpan } from '../http/span.js';
-import { failure, unknownOutcome } from '../result/envelope.js';
+import { failure } from '../result/envelope.js';
 import {
   bareResponse,
   type ToolPlan,
   type ToolRequest,
   type ToolResponse,
+  type ToolRoute,
 } from '../tool/protocol/protocol.js';
 import type { CallScope, Tool } from '../tool/tool.js';
 import { readPlan, readResponse } from './read-response.js';
-import { NotDeliveredError } from './remote-tool.js';
+import { NotDeliveredError, ToolGoneError } from './remote-tool.js';
 import { planSpan, toolSpan } from './spans.js';
+
+// Requests to a tool, with retries inside one deadline.
 
 const RETRY_DELAYS_MS = [0, 100, 600];
 
 /** Once `signal` aborts, no further attempt is made. */
 export type SendScope = Omit<CallScope, 'signal'> & { signal?: AbortSignal };
 
+/** Why there is no answer. Only after `lost` may the request have reached the tool. */
+export type Silence = 'unreached' | 'gone' | 'lost';
+
+export function sendPlan(
+  tool: Tool,
+  request: ToolRequest,
+  scope: SendScope,
+): Promise<ToolPlan | Silence> {
+  return inSpan(scope.trace, planSpan(tool.manifest.name), ({ trace }) =>
+    send(tool, 'plan', request, { ...scope, trace }, readPlan),
+  );
+}
+
 export function sendCall(
   tool: Tool,
+  route: Exclude<ToolRoute, 'plan'>,
   request: ToolRequest,
   scope: SendScope,
-): Promise<ToolResponse> {
-  return inToolSpan(tool, scope, async (inner) => {
-    const resent = request.context?.repeated ?? false;
-    const { received, mayHaveArrived } = await retry(tool, inner, async (attempt, arrived) => {
-      const context = { ...request.context, repeated: resent || arrived };
-      return readResponse(await tool.call({ ...request, context }, attempt));
-    });
-    if (received) return received;
-    const mayHaveActed = (resent || mayHaveArrived) && !tool.manifest.readOnly;
-    return mayHaveActed
-      ? bareResponse(unknownOutcome())
-      : { ...unavailable(tool), untouched: true };
-  });
-}
-
-/** Gives nothing for a tool that is too old to plan. */
-export async function sendPlan(
-  tool: Tool,
-  request: ToolRequest,
-  scope: SendScope,
-): Promise<ToolPlan | undefined> {
-  if ((tool.manifest.protocol ?? 1) < 2) return undefined;
-  return inSpan(scope.trace, planSpan(tool.manifest.name), async ({ trace }) => {
-    const { received } = await retry(tool, { ...scope, trace }, async (attempt) => {
-      const plan = await tool.plan(request, attempt);
-      return { plan: plan === undefined ? undefined : readPlan(plan) };
-    });
-    return received ? received.plan : { objection: unavailable(tool) };
-  });
-}
-
-export async function sendRecovery(
-  tool: Tool,
-  request: ToolRequest,
-  scope: SendScope,
-): Promise<ToolResponse> {
-  if (!tool.manifest.recover) return bareResponse(unknownOutcome());
-  return inToolSpan(tool, scope, async (inner) => {
-    const { received } = await retry(tool, inner, async (attempt) =>
-      readResponse(await tool.recover(request, attempt)),
-    );
-    return received ?? bareResponse(unknownOutcome());
-  });
-}
-
-function inToolSpan(
-  tool: Tool,
-  scope: SendScope,
-  deliver: (scope: SendScope) => Promise<ToolResponse>,
-): Promise<ToolResponse> {
+): Promise<ToolResponse | Silence> {
   return inSpan(scope.trace, toolSpan(tool.manifest.name), async (span) => {
-    const response = await deliver({ ...scope, trace: span.trace });
+    const answer = await send(tool, route, request, { ...scope, trace: span.trace }, readResponse);
+    const isSilence = typeof answer === 'string';
     span.note({
-      'surehand.status': response.status,
-      'error.type': response.status === 'Error' ? response.error.code : undefined,
+      'surehand.status': isSilence ? undefined : answer.status,
+      'error.type': isSilence ? answer : answer.status === 'Error' ? answer.error.code : undefined,
     });
-    return response;
+    return answer;
   });
 }
 
-async function retry<Received>(
-  { manifest }: Tool,
+export function unavailable(tool: string): ToolResponse {
+  const refusal = failure('unavailable', `${tool} did not answer.`, { retryable: true });
+  return { ...bareResponse(refusal), untouched: true };
+}
+
+async function send<Answer>(
+  tool: Tool,
+  route: ToolRoute,
+  { args, context }: ToolRequest,
   { log, trace, signal: stop }: SendScope,
-  attempt: (scope: CallScope, mayHaveArrived: boolean) => Promise<Received>,
-): Promise<{ received?: Received; mayHaveArrived: boolean }> {
+  read: (body: unknown) => Answer,
+): Promise<Answer | Silence> {
+  const { name, digest, readOnly, timeoutSeconds } = tool.manifest;
+  const request = { args, context: { manifest: digest, ...context } };
   const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), manifest.timeoutSeconds * 1000);
+  const timer = setTimeout(() => deadline.abort(), timeoutSeconds * 1000);
   const { signal } = deadline;
-  let mayHaveArrived = false;
+  let silence: Silence = 'unreached';
   try {
     for (const delay of RETRY_DELAYS_MS) {
       if (delay > 0) await sleep(delay);
       if (signal.aborted || stop?.aborted) break;
       try {
-        const received = await untilAborted(
-          attempt({ signal, log, trace }, mayHaveArrived),
-          signal,
+        return read(
+          await untilAborted(tool.answer(route, request, { signal, log, trace }), signal),
         );
-        return { received, mayHaveArrived: true };
       } catch (error) {
-        log.warn('A tool did not answer', { tool: manifest.name, error });
-        mayHaveArrived ||= !(error instanceof NotDeliveredError);
+        log.warn('A tool did not answer', { tool: name, error });
+        const isUndelivered = error instanceof NotDeliveredError;
+        silence = error instanceof ToolGoneError ? 'gone' : isUndelivered ? 'unreached' : 'lost';
+        // Whether a side effect may be sent twice is for its action to say.
+        if (!isUndelivered && route === 'run' && !readOnly) break;
       }
     }
-    return { mayHaveArrived };
+    return silence;
   } finally {
     clearTimeout(timer);
   }
-}
-
-function unavailable({ manifest }: Tool): ToolResponse {
-  const message = `${manifest.name} did not answer.`;
-  return bareResponse(failure('unavailable', message, { retryable: true }));
 }
 
 /** An in-process handler may ignore its signal. */

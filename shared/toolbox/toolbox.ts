@@ -1,71 +1,81 @@
 import type { Log } from '../http/log.js';
 import type { ToolManifest } from '../tool/manifest/manifest.js';
+import { DISPLAY_RULE, isFitDisplay } from '../tool/protocol/display.js';
+import type { ToolPlan, ToolRequest, ToolResponse } from '../tool/protocol/protocol.js';
 import type { Tool } from '../tool/tool.js';
 import { pick } from '../values/pick.js';
 import { rankTools, type Hints } from './rank-tools.js';
+import { sendCall, sendPlan, unavailable, type SendScope, type Silence } from './send-call.js';
 
-const REFRESH_EVERY_MS = 60_000;
-const MOST_WOKEN = 5;
-const SPARE_EVERY_MS = 600_000;
-const REFRESH_TIMEOUT_MS = 20_000;
+const WAKE = { everyMs: 60_000, mostTools: 5, timeoutMs: 20_000 };
 const LONGEST_TIMEOUT_SECONDS = 3600;
 
-/** An agent's tools, with the newest manifests that it has seen. */
+/** A call is decided again this often when its tool has other rules. Two revisions may share its traffic. */
+export const MOST_MANIFEST_CHANGES = 3;
+
+/** A caller's way to its tools. It keeps the newest manifest that each has shown it. */
 export class Toolbox {
   readonly #built: Tool[];
-  readonly #current: Tool[];
-  readonly #asked = new Map<string, number>();
-  #lastSpareAt = Date.now();
+  readonly #wokenAt = new Map<string, number>();
+  #tools: Tool[];
 
   constructor(tools: Tool[]) {
-    this.#built = tools;
-    this.#current = [...tools];
+    this.#built = this.#tools = tools;
   }
 
-  /** A turn keeps this, whatever is refreshed meanwhile. */
-  snapshot(): Tool[] {
-    return [...this.#current];
+  /** The same list until a manifest changes. */
+  get tools(): readonly Tool[] {
+    return this.#tools;
   }
 
   find(name: string): Tool | undefined {
-    return this.#current.find(({ manifest }) => manifest.name === name);
+    return this.#tools.find(({ manifest }) => manifest.name === name);
   }
 
-  /** Wakes the few tools that a turn is likely to use. */
+  async plan(tool: Tool, request: ToolRequest, scope: SendScope): Promise<ToolPlan> {
+    const plan = await sendPlan(tool, request, scope);
+    if (typeof plan === 'string') return { objection: unavailable(tool.manifest.name) };
+    this.#takeUp(tool, plan.manifest, scope.log);
+    return plan;
+  }
+
+  async send(...request: Parameters<typeof sendCall>): Promise<ToolResponse | Silence> {
+    const [tool, , , { log }] = request;
+    const answer = await sendCall(...request);
+    if (typeof answer === 'string') return answer;
+    this.#takeUp(tool, answer.manifest, log);
+    if (answer.display !== undefined && !isFitDisplay(answer.display)) {
+      log.warn(`A display is left out: ${DISPLAY_RULE}`, { tool: tool.manifest.name });
+    }
+    return answer;
+  }
+
+  /** Starts the few tools that a turn is likely to use, in the background. */
   wakeLikely(hints: Hints, log: Log): void {
     const remote = hints.tools.filter((tool) => tool.fetchManifest !== undefined);
-    const likely = remote.length > MOST_WOKEN ? rankTools({ ...hints, tools: remote }) : remote;
-    this.refresh(
-      likely.slice(0, MOST_WOKEN).map(({ manifest }) => manifest.name),
-      log,
-    );
-
-    // A tool that is never called may be so only because of what the agent still believes of it.
-    if (Date.now() - this.#lastSpareAt < SPARE_EVERY_MS) return;
-    this.#lastSpareAt = Date.now();
-    const [stalest] = this.#built
-      .map(({ manifest }) => manifest.name)
-      .sort((first, second) => this.#askedAt(first) - this.#askedAt(second));
-    if (stalest) this.refresh([stalest], log);
-  }
-
-  /** Runs in the background. It lets one tool be redeployed alone, and wakes those that are cold. */
-  refresh(names: string[], log: Log): void {
-    for (const [index, tool] of this.#built.entries()) {
+    const likely = remote.length > WAKE.mostTools ? rankTools({ ...hints, tools: remote }) : remote;
+    for (const tool of likely.slice(0, WAKE.mostTools)) {
       const { name } = tool.manifest;
-      if (!names.includes(name) || Date.now() - this.#askedAt(name) < REFRESH_EVERY_MS) continue;
-      this.#asked.set(name, Date.now());
+      if (Date.now() - (this.#wokenAt.get(name) ?? 0) < WAKE.everyMs) continue;
+      this.#wokenAt.set(name, Date.now());
       tool
-        .fetchManifest?.(AbortSignal.timeout(REFRESH_TIMEOUT_MS))
-        .then((fetched) => {
-          this.#current[index] = { ...tool, manifest: confine(fetched, tool.manifest) };
-        })
-        .catch((error: unknown) => log.warn('A manifest was not refreshed', { tool: name, error }));
+        .fetchManifest?.(AbortSignal.timeout(WAKE.timeoutMs))
+        .then((manifest) => this.#takeUp(tool, manifest, log))
+        .catch((error: unknown) => log.warn('A tool was not woken', { tool: name, error }));
     }
   }
 
-  #askedAt(name: string): number {
-    return this.#asked.get(name) ?? 0;
+  #takeUp({ manifest: { name } }: Tool, shown: ToolManifest | undefined, log: Log): void {
+    if (!shown || shown.digest === this.find(name)?.manifest.digest) return;
+    try {
+      this.#tools = this.#built.map((built, index) =>
+        built.manifest.name === name
+          ? { ...built, manifest: confine(shown, built.manifest) }
+          : (this.#tools[index] ?? built),
+      );
+    } catch (error) {
+      log.error("A tool's manifest cannot be used", { tool: name, error });
+    }
   }
 }
 

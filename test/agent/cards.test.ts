@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
-import { Cards } from '../../shared/agent/sensitive/cards.js';
+import { Cards } from '../../shared/agent/sessions/cards.js';
 import { maskCards } from '../../shared/cards/mask-cards.js';
 import { coerceArgs, fields } from '../../shared/index.js';
 import { withSecrets } from '../../shared/tool/fields/sensitive-field.js';

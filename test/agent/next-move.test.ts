@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { fold } from '../../shared/agent/conversation/fold.js';
-import { nextMove } from '../../shared/agent/engine/next-move.js';
-import { NO_USAGE } from '../../shared/agent/model/usage.js';
+import { nextMove } from '../../shared/agent/turns/next-move.js';
+import { NO_USAGE } from '../../shared/agent/conversation/usage.js';
 import { spyTool } from '../support/agent.js';
 
 const manifests = new Map(

@@ -1,7 +1,7 @@
 import { isDecline } from '../../functions/payments/declines.js';
 import { sandboxCharges } from '../../functions/payments/gateways/sandbox-gateway.js';
 import { accounts, authorizations, payments } from '../../functions/payments/ledger.js';
-import { openDatabase } from '../../shared/agent/sessions/database.js';
+import { openDatabase } from '../../shared/agent/storage/database.js';
 import type { Store } from '../../shared/store/store.js';
 import { findLeaks } from './find-leaks.js';
 import type { Journal } from './journal.js';

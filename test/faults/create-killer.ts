@@ -1,6 +1,6 @@
 import { setImmediate as yieldTurn, setTimeout as sleep } from 'node:timers/promises';
 import { accounts } from '../../functions/payments/ledger.js';
-import { openDatabase } from '../../shared/agent/sessions/database.js';
+import { openDatabase } from '../../shared/agent/storage/database.js';
 import { ConflictError, type Store } from '../../shared/store/store.js';
 import type { Journal } from './journal.js';
 import type { PaymentPlan } from './plan-payments.js';

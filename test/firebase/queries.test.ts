@@ -4,7 +4,7 @@ import { callTool } from 'surehand/testing';
 import agent from '../../functions/agent.js';
 import seed from '../../functions/seed.js';
 import { createRuntime } from '../../shared/agent/create-runtime.js';
-import { sweep } from '../../shared/agent/waiting/sweep.js';
+import { sweep } from '../../shared/agent/jobs/sweep.js';
 import { rootLog } from '../../shared/http/log.js';
 import { createEmbeddedStore } from '../../shared/store/embedded/embedded-store.js';
 import { probeStore } from '../../shared/store/probe-store.js';

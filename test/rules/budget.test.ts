@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
 import { defineAgent } from '../../shared/agent/index.js';
-import { dateClaim, findShortfall } from '../../shared/agent/rules/budgets/spending.js';
-import { NO_SPENDING } from '../../shared/agent/sessions/documents.js';
+import { dateClaim, findShortfall } from '../../shared/agent/storage/spending.js';
+import { NO_SPENDING } from '../../shared/agent/storage/documents.js';
 import { failure, pending, success, unknownOutcome } from '../../shared/index.js';
 import { callTool } from '../../shared/testing/index.js';
 import { serveTool } from '../../shared/tool/server/serve-tool.js';

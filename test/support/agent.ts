@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { onTestFinished } from 'vitest';
 import * as z from 'zod';
-import { defineAgent } from '../../shared/agent/index.js';
+import { backendAuth, defineAgent } from '../../shared/agent/index.js';
 import { defineTool, success } from '../../shared/index.js';
 import { createEmbeddedStore } from '../../shared/store/embedded/embedded-store.js';
 import { startGeminiServer } from '../../shared/testing/gemini-server.js';
@@ -88,7 +88,8 @@ export async function startAgent({ script, model, store, tools = [], ...options 
   model ??= await startModel(script);
   store ??= createEmbeddedStore(':memory:');
   const gemini = { apiKey: 'test', httpOptions: { baseUrl: model.url } };
-  const url = await serve(defineAgent({ tools, store, gemini, ...options }).handler);
+  const authenticate = options.authenticate ?? backendAuth();
+  const url = await serve(defineAgent({ tools, store, gemini, ...options, authenticate }).handler);
   return { ...connect(url), model, store, as: (user) => connect(url, { 'x-user-id': user }) };
 }
 

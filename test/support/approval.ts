@@ -8,7 +8,7 @@ export async function ask(tool, args, options = {}) {
   const question = await callTool(tool, args, context);
   expect(question).toMatchObject({ status: 'NeedsConfirmation' });
   const { summary, terms } = question;
-  const approved = { ...context, planned: true, approvedSummary: summary, terms };
+  const approved = { ...context, manifest: tool.manifest.digest, approvedSummary: summary, terms };
   return {
     summary,
     approve: () => callTool(tool, args, approved),

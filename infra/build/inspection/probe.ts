@@ -48,6 +48,7 @@ function describeAgent(file: string, exports: Exports): Findings {
       authKind: authKindOf(authenticate),
       secondsPerTurn: readLimits(limits).secondsPerTurn,
       usesQueue: usesQueue(agent.options),
+      isAudited: agent.options.audit !== undefined,
       trustedAccounts,
       allowedOrigins: agent.options.allowedOrigins,
       mcp,

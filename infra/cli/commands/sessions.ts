@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
-import { isId } from '../../../shared/agent/sessions/ids.js';
+import { isId } from '../../../shared/agent/storage/ids.js';
 import { UsageError } from '../../common/usage-error.js';
 import { draftScenario } from '../../sessions/draft-scenario.js';
 import { formatTimeline } from '../../sessions/format-timeline.js';

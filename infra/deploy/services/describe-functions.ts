@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import type { CloudSettings } from '../../../shared/tool/definition/cloud-settings.js';
-import { mcpMayOffer, needsAgent } from '../../../shared/tool/manifest/manifest.js';
+import { mcpMayOffer } from '../../../shared/tool/manifest/manifest.js';
 import { toolUrlVariable } from '../../../shared/toolbox/tool-url.js';
 import type { Bundle } from '../../build/bundle/bundle.js';
 import {
@@ -47,7 +47,7 @@ export function describeFunctions(
   const { agent } = project;
   const toolFunctions = listToolFunctions(project);
   const offered = toolFunctions
-    .filter((one) => agent.mcp && mcpMayOffer(one.tools))
+    .filter((one) => agent.mcp && mcpMayOffer(one.tools, agent.isAudited))
     .flatMap((one) => one.tools);
   const tools = toolFunctions.map((one) => {
     const fronts = one.tools.some((tool) => offered.includes(tool)) ? [AGENT, MCP] : [AGENT];
@@ -125,10 +125,10 @@ function asTool(
   const manifests = tools.map(({ manifest }) => manifest);
   if (common.isPublic)
     throw new Error(`${name} cannot be public: a tool believes whoever calls it.`);
-  const guarded = manifests.find(needsAgent);
+  const guarded = manifests.find((manifest) => !mcpMayOffer([{ manifest }], false));
   if (common.callers.length > 0 && guarded) {
     throw new Error(
-      `${guarded.name} has confirm, after, a budget or a sensitive field, so only the agent may call it. Remove its callers.`,
+      `${guarded.name} has confirm, after, a budget, a lock or a sensitive field, so only the agent may call it. Remove its callers.`,
     );
   }
   if (common.sweepSchedule && !tools.some(({ hasSweep }) => hasSweep))

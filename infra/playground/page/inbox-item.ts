@@ -9,6 +9,7 @@ import { keepLooking } from './keep-looking.js';
 export const KINDS: Record<InboxItem['kind'], string> = {
   approval: 'Approval',
   hand_over: 'Hand-over',
+  stuck: 'Stuck',
 };
 
 const OWN_REQUEST = 'You asked for this, so somebody else must answer it. Switch to another user.';
@@ -21,6 +22,8 @@ const ENDINGS: Record<string, (detail: string) => string> = {
 
 /** Does something to the item. With `ending`, that is the last thing that can be done. */
 type Act = (work: () => Promise<void>, ending?: string) => Promise<void>;
+
+const CONTROLS = { approval: showAnswer, hand_over: showReply, stuck: showResolution };
 
 /** An item, its conversation and its controls, kept fresh until it ends or the signal aborts. */
 export function showInboxItem(
@@ -61,7 +64,7 @@ export function showInboxItem(
   };
 
   if (item.userId === userId && !token) outcome.append(make('p', 'card', OWN_REQUEST));
-  else controls.append(...(item.kind === 'approval' ? showAnswer : showReply)(handle, act));
+  else controls.append(...CONTROLS[item.kind](handle, act));
 
   void keepLooking(AbortSignal.any([signal, ended.signal]), () =>
     conversation.refresh().then(
@@ -73,7 +76,15 @@ export function showInboxItem(
   return [showHeading(item), conversation.element, readFault, outcome, controls];
 }
 
-function showHeading({ kind, userId, tool, summary, display, expiresAt }: InboxItem): HTMLElement {
+function showHeading({
+  kind,
+  userId,
+  tool,
+  summary,
+  display,
+  stuck,
+  expiresAt,
+}: InboxItem): HTMLElement {
   // Each message of staff moves a hand-over's end, so the time that was listed would mislead.
   const until = kind === 'approval' ? ` · until ${formatTime(expiresAt)}` : '';
   return make(
@@ -83,6 +94,7 @@ function showHeading({ kind, userId, tool, summary, display, expiresAt }: InboxI
     make('p', 'summary', summary),
     display && showDisplay(display),
     showNote(`Asked by ${userId} · ${tool}${until}`),
+    stuck && showNote(`Its key at the provider: ${stuck.idempotencyKey}`),
   );
 }
 
@@ -95,6 +107,17 @@ function showAnswer(handle: InboxHandle, act: Act): HTMLElement[] {
   return [
     make('div', 'row', note, button('Approve', approve, 'primary'), button('Refuse', refuse)),
   ];
+}
+
+function showResolution(handle: InboxHandle, act: Act): HTMLElement[] {
+  const note = createNote('Note for the audit');
+  const resolve = (happened: boolean) => (): Promise<void> =>
+    act(() => handle.resolve({ happened, note: note.value }), 'You resolved it. The user is told.');
+  const choices = [
+    button('It happened', resolve(true)),
+    button('It did not happen', resolve(false)),
+  ];
+  return [make('div', 'row', note, ...choices)];
 }
 
 function showReply(handle: InboxHandle, act: Act): HTMLElement[] {

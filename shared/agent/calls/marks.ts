@@ -2,37 +2,33 @@
 import type { ToolPlan } from '../../tool/protocol/protocol.js';
 import { digest } from '../../values/digest.js';
 import { foldSpelling } from '../../values/json.js';
-import { callsOf, type CallState, type Conversation } from '../conversation/conversation.js';
+import type { Given } from '../actions/action.js';
+import type { CallState } from '../conversation/conversation.js';
 import type { Marks } from '../conversation/entry.js';
-import { findSource, type Manifests } from './order-calls.js';
+import { blind } from '../storage/seal.js';
 
-type Marked = Pick<CallState, 'name' | 'args' | 'marks'>;
+type Marked = Pick<CallState, 'name' | 'marks'> & { args?: unknown };
 
 export function markCall(
   call: CallState,
-  { input, parsedDigest, state }: Omit<ToolPlan, 'objection'> & { state: object },
-  { lastStep, exchanges }: Conversation,
-  manifests: Manifests,
+  { state, prerequisites }: Given,
+  grounds: (CallState | undefined | null)[],
+  { input, parsedDigest, objection }: ToolPlan,
 ): Marks {
-  const ownFacts = listFacts([state, input ?? call.args]);
-  const grounds = (manifests.get(call.name)?.after ?? []).map((prerequisite) => {
-    const source =
-      findSource(lastStep?.calls ?? [], call, prerequisite) ??
-      exchanges.flatMap(callsOf).findLast(({ name }) => name === prerequisite);
-    const subject = listFacts(source?.args ?? {});
-    // `refund(A)` after `getOrder(A)` names its own order, whichever is looked up next.
-    if (subject.length > 0 && subject.every((fact) => ownFacts.includes(fact))) return null;
-    const marks = source?.marks;
-    return digest(
-      marks ? [marks.parsed ?? marks.input ?? marks.written, marks.grounds] : source?.args,
-    );
-  });
   const written = Object.entries({ ...state, ...(call.args as object) });
   return {
     written: digest(Object.fromEntries(written.map(([key, value]) => [foldSpelling(key), value]))),
     input: input && digest({ ...state, ...input }),
-    parsed: parsedDigest,
-    grounds,
+    // It may cover a card or a code.
+    parsed: parsedDigest && blind('digest', parsedDigest),
+    grounds: grounds.map((source) => {
+      const { parsed, input, written, grounds } = source?.marks ?? {};
+      return source === null
+        ? null
+        : digest(written ? [parsed ?? input ?? written, grounds] : source?.args);
+    }),
+    basis: digest(prerequisites),
+    summary: objection?.status === 'NeedsConfirmation' ? digest(objection.summary) : undefined,
   };
 }
 
@@ -51,12 +47,4 @@ export function hasSameGrounds({ marks: one }: Marked, { marks: other }: Marked)
     const rival = other?.grounds[at];
     return !ground || !rival || ground === rival;
   });
-}
-
-/** Each value with the key that it stands under. */
-function listFacts(value: unknown, key = ''): string[] {
-  if (typeof value !== 'object' || value === null) return [`${foldSpelling(key)}=${String(value)}`];
-  return Object.entries(value).flatMap(([name, child]) =>
-    listFacts(child, Array.isArray(value) ? key : name),
-  );
 }

@@ -1,7 +1,5 @@
-import type { ToolManifest } from '../../tool/manifest/manifest.js';
+import type { Manifests } from '../../tool/manifest/manifest.js';
 import type { CallState } from '../conversation/conversation.js';
-
-export type Manifests = ReadonlyMap<string, ToolManifest>;
 
 /** The model's order, except that a prerequisite which it wrote too late is moved ahead. */
 export function orderCalls(calls: CallState[], manifests: Manifests): CallState[] {
@@ -12,21 +10,12 @@ export function orderCalls(calls: CallState[], manifests: Manifests): CallState[
     const before = calls.slice(0, call.index).findLast(({ name }) => name === call.name);
     if (before) visit(before);
     for (const name of manifests.get(call.name)?.after ?? []) {
-      const source = findSource(calls, call, name);
-      if (source) visit(source);
+      const sources = calls.filter((source) => source.name === name);
+      const earlier = sources.filter(({ index }) => index < call.index);
+      (earlier.length > 0 ? earlier : sources).forEach(visit);
     }
     ordered.add(call);
   }
   calls.forEach(visit);
   return [...ordered];
-}
-
-/** The call in the step that gives a prerequisite: the nearest earlier one, or else the next. */
-export function findSource(
-  calls: CallState[],
-  { index }: CallState,
-  prerequisite: string,
-): CallState | undefined {
-  const candidates = calls.filter(({ name }) => name === prerequisite);
-  return candidates.findLast((candidate) => candidate.index < index) ?? candidates[0];
 }

@@ -1,65 +1,78 @@
-// Which earlier call a new one repeats. Of those that have ended, only the ones since the user's last
-// message are compared.
+import type { Receipt } from '../../api/agent-api.js';
+import type { Envelope } from '../../result/envelope.js';
 import {
-  callsOf,
-  lastSummary,
-  outcomeOf,
+  effectOf,
+  listEnded,
   type CallState,
-  type Conversation,
+  type EndedCall,
 } from '../conversation/conversation.js';
-import type { Logged, Marks, ResultEntry } from '../conversation/entry.js';
-import type { WaitingCall } from '../sessions/waiting-list.js';
-import { effectOf } from './effects.js';
+import type { Marks } from '../conversation/entry.js';
+import type { OpenTurn } from '../sessions/open-turn.js';
+import { readStillWaiting, type WaitingCall } from '../sessions/waiting-list.js';
 import { hasSameGrounds, hasSameInput } from './marks.js';
-import type { Manifests } from './order-calls.js';
 
-/** `summary` is what the person would be asked now. */
-export type PlannedCall = CallState & { marks: Marks; summary?: string };
-type EndedCall = CallState & { outcome: Logged<ResultEntry> };
+// A side effect that the model repeats is not run again. If code cannot tell the repeat from a
+// wish, because something has happened in between, the user is asked.
 
-/**
- * The effect that a call would only repeat. Models send a whole step again, so it is compared with
- * all of the latest step that had an effect. Any older one may be meant again (on, off, on),
- * unless its outcome is unknown.
- */
-export function findRepeated(
-  call: PlannedCall,
-  conversation: Conversation,
-  manifests: Manifests,
-): ResultEntry | undefined {
-  const effects = listEnded(conversation).filter(({ outcome }) => effectOf(outcome, manifests));
-  const ran = effects.filter(({ outcome }) => !outcome.notRun);
-  const latestStep = ran.findLast(({ step }) => step < call.step)?.step;
-  const recent = effects.filter((effect) => effect.step === latestStep || effect === ran.at(-1));
-  const inDoubt = effects.filter(({ outcome }) => effectOf(outcome, manifests) === 'unknown');
-  return [...inDoubt, ...recent].find(
-    (effect) => hasSameInput(call, effect) && hasSameGrounds(call, effect),
-  )?.outcome;
+export type Repeat =
+  /** It gets the first call's answer. */
+  | { kind: 'same'; result: Envelope; receipt?: Receipt }
+  | { kind: 'declined' }
+  | { kind: 'unsure'; warning: 'again' | 'maybeAgain' };
+
+export function findRepeat(
+  { journal, writer, manifests }: OpenTurn,
+  call: CallState & { marks: Marks },
+  isRefused: boolean,
+): Repeat | undefined {
+  const isSame = (other: EndedCall | WaitingCall): boolean =>
+    hasSameInput(call, other) && hasSameGrounds(call, other);
+  const hasOwnSummary = ({ marks }: EndedCall | WaitingCall): boolean =>
+    call.marks.summary !== undefined &&
+    marks?.basis !== undefined &&
+    call.marks.summary !== marks.summary;
+
+  const open = readStillWaiting(writer.session).filter(isSame);
+  const begun = open.findLast((one) => one.status === 'pending' && !hasOwnSummary(one));
+  if (begun) {
+    return {
+      kind: 'same',
+      result: { ...writeRepeat({ status: 'Pending' }), display: begun.display },
+      receipt: begun.receipt,
+    };
+  }
+
+  // Of calls that have ended, only those since the user's last message count.
+  const ended = listEnded(journal.conversation.exchanges.at(-1));
+  const ran = ended.filter(({ outcome }) => !outcome.notRun && effectOf(outcome, manifests));
+  const first = ran.findLast(isSame);
+  const isInDoubt = open.some(({ status }) => status === 'unknown');
+  const isPlain =
+    first === ran.at(-1) && (first?.marks?.basis ?? call.marks.basis) === call.marks.basis;
+  // The first can be the very reason why a rule now objects.
+  if (first && (isRefused || (isPlain && (isInDoubt || !hasOwnSummary(first))))) {
+    return { kind: 'same', result: writeRepeat(first.outcome.result) };
+  }
+  const isDeclined = (one: EndedCall): boolean =>
+    one.outcome.notRun === 'declined' &&
+    hasSameInput(call, one) &&
+    (call.marks.summary ? !hasOwnSummary(one) : hasSameGrounds(call, one));
+  if (ended.some(isDeclined)) return { kind: 'declined' };
+  if (isInDoubt) return { kind: 'unsure', warning: 'maybeAgain' };
+  return first && !hasOwnSummary(first) ? { kind: 'unsure', warning: 'again' } : undefined;
 }
 
-/** The call that is still pending and that this one repeats, whatever messages came between. */
-export function findPending(call: PlannedCall, pending: WaitingCall[]): WaitingCall | undefined {
-  return pending.find((open) => {
-    const earlier = { ...open, args: undefined };
-    return hasSameInput(call, earlier) && hasSameGrounds(call, earlier);
-  });
-}
-
-export function wasDeclined(call: PlannedCall, conversation: Conversation): boolean {
-  return listEnded(conversation).some((earlier) => {
-    if (earlier.outcome.notRun !== 'declined' || !hasSameInput(call, earlier)) return false;
-    return call.summary === undefined
-      ? hasSameGrounds(call, earlier)
-      : call.summary === lastSummary(earlier);
-  });
-}
-
-/** In the order in which they ended. */
-function listEnded({ exchanges }: Conversation): EndedCall[] {
-  return callsOf(exchanges.at(-1))
-    .flatMap((call) => {
-      const outcome = outcomeOf(call);
-      return outcome ? [{ ...call, outcome }] : [];
-    })
-    .sort((first, second) => first.outcome.sequence - second.outcome.sequence);
+/** The first call's answer, given to its repeat. */
+function writeRepeat(first: Envelope): Envelope {
+  if (first.status === 'Pending') {
+    const reminder = 'This very call was made earlier and has not ended, so it was not made again.';
+    return { status: 'Pending', instructions: [reminder, 'Tell the user that it is still open.'] };
+  }
+  const advice =
+    first.status === 'Success'
+      ? 'If the user wants it a second time, ask them to say so, and call again after their next message.'
+      : 'It may or may not have taken effect. Tell the user that the outcome is not known yet.';
+  const reminder =
+    'You made this very call a moment ago, so it was not made again. This is the earlier result.';
+  return { ...first, instructions: [reminder, advice] };
 }

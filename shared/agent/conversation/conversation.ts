@@ -1,22 +1,21 @@
 // What a log comes to. The next move, the model's history, turns and the transcript read this.
 import type { FunctionCall, Part } from '@google/genai';
-import type { Display, Receipt, RuleDecision, Usage } from '../../api/agent-api.js';
-import type { Approval } from '../../tool/protocol/approval.js';
-import type {
-  CallRef,
-  Frozen,
-  Logged,
-  Marks,
-  OutcomeEntry,
-  ReplyEntry,
-  ResultEntry,
-} from './entry.js';
+import type { Receipt, Usage } from '../../api/agent-api.js';
+import type { Display } from '../../result/envelope.js';
+import type { Manifests } from '../../tool/manifest/manifest.js';
+import type { RuleDecision } from '../../tool/rules/decision.js';
+import type { CallRef, Given } from '../actions/action.js';
+import { readEffectStatus, type EffectStatus } from '../actions/receipts.js';
+import type { Cancellation } from '../actions/refusals.js';
+import type { Logged, Marks, OutcomeEntry, ReplyEntry, ResultEntry } from './entry.js';
 
 export interface Conversation {
   turns: TurnState[];
   exchanges: Exchange[];
   /** Only the newest step can have calls that have not ended. */
   lastStep?: Step;
+  /** An event has asked that the user be told, and the model has not spoken since. */
+  owesAnswer?: boolean;
 }
 
 /** From one input to its reply. */
@@ -79,15 +78,12 @@ export interface Step extends Reply {
   calls: CallState[];
 }
 
-/** Why a call that waited for the person will not run. */
-export type Cancellation = 'declined' | 'expired' | 'superseded' | 'early' | 'qualified';
-
 export type Progress =
   | { stage: 'new' }
-  | { stage: 'asked'; summary: string; display?: Display }
+  | { stage: 'asked'; summary: string; display?: Display; until?: number }
   | { stage: 'cancelled'; reason: Cancellation }
-  /** It is written ahead, by the entry at `sequence`, and may have run. */
-  | { stage: 'started'; sequence: number; at: Date; approvedSummary?: string }
+  /** Its action has begun, with the entry at `sequence`. Only that knows how far it has come. */
+  | { stage: 'started'; sequence: number; at: Date; isApproved?: boolean }
   | { stage: 'ended'; outcome: Logged<ResultEntry> };
 
 export interface CallState extends CallRef {
@@ -97,10 +93,12 @@ export interface CallState extends CallRef {
   written: FunctionCall;
   createdAt: Date;
   progress: Progress;
-  frozen?: Frozen;
+  /** Only from before there were actions. Format 1 did not even log that a call began. */
+  frozen?: Given;
+  mayHaveRun?: boolean;
+  place?: Pick<Given, 'locale' | 'timeZone'>;
   marks?: Marks;
   decisions?: RuleDecision[];
-  input?: Record<string, unknown>;
   /** Each summary that was put to the person. */
   shown: Shown[];
 }
@@ -120,17 +118,27 @@ export function callsOf(exchange: Exchange | undefined): CallState[] {
   return exchange?.moves.filter(isStep).flatMap(({ calls }) => calls) ?? [];
 }
 
-export function lastSummary({ shown }: CallState): string | undefined {
-  return shown.at(-1)?.summary;
-}
-
-/** Each yes that the user gave to the call. Only the last can still count. */
-export function listApprovals({ shown }: CallState, by: string): Approval[] {
-  return shown.flatMap(({ summary, approvedAt }) =>
-    approvedAt ? { by, at: approvedAt.toISOString(), summary } : [],
-  );
-}
-
 export function outcomeOf({ progress }: CallState): Logged<ResultEntry> | undefined {
   return progress.stage === 'ended' ? progress.outcome : undefined;
+}
+
+/** What a call did to the world, if anything. A repeat stands for the call that it repeats. */
+export function effectOf(
+  { name, result, notRun }: Pick<ResultEntry, 'name' | 'result' | 'notRun'>,
+  manifests: Manifests,
+): EffectStatus | undefined {
+  if (manifests.get(name)?.readOnly || (notRun && notRun !== 'repeat')) return undefined;
+  return readEffectStatus(result);
+}
+
+export type EndedCall = CallState & { outcome: Logged<ResultEntry> };
+
+/** In the order in which they ended. */
+export function listEnded(exchange: Exchange | undefined): EndedCall[] {
+  return callsOf(exchange)
+    .flatMap((call) => {
+      const outcome = outcomeOf(call);
+      return outcome ? [{ ...call, outcome }] : [];
+    })
+    .sort((first, second) => first.outcome.sequence - second.outcome.sequence);
 }

@@ -1,6 +1,6 @@
 import type { StoredDocument } from '../../store/store.js';
-import { hasExpired, type Database } from '../sessions/database.js';
-import type { SessionDocument } from '../sessions/documents.js';
+import { hasExpired, type Database } from '../storage/database.js';
+import type { SessionDocument } from '../storage/documents.js';
 import { parseEntry, type Logged } from './entry.js';
 import { EntryCache } from './entry-cache.js';
 import { isIn, listPacks, packId, unpack, type PackPlace, type StoredEntry } from './packs.js';

@@ -13,23 +13,24 @@ const parts = z.array(z.custom<Part>((part) => typeof part === 'object' && part 
 /** A call, by its step's sequence number and its place among that step's calls. */
 const callRef = z.object({ step: z.number(), index: z.number() });
 
-/** What a call is made with. It is fixed when the call is put to the person, or started. */
+/** Before there were actions, the log held what a call was made with. */
 const frozen = z.object({
   args: z.unknown().optional(),
   state: values,
   prerequisites: values,
-  /** When each prerequisite that has a `withinSeconds` goes stale. */
   freshUntil: z.record(z.string(), z.number()).optional(),
   terms: termsSchema.optional(),
-  /** Left out for `en` and `UTC`. A summary is compared with its approval, so these must not change. */
   locale: z.string().optional(),
   timeZone: z.string().optional(),
 });
 
-const decisions = decisionsSchema.optional();
+/** The user's, for whoever plays the conversation again. Each is left out if it is the default. */
+const place = frozen.pick({ locale: true, timeZone: true }).optional();
 
-/** The repaired input of a call that has no `frozen.args`. It is kept only for an audit. */
-const input = values.optional();
+/** The action whose news this is. It counts as told once the turn has ended. */
+const tells = z.object({ id: z.string(), news: z.number() }).optional();
+
+const decisions = decisionsSchema.optional();
 
 /** Digests by which two calls of a tool are judged to be the same. See `calls/marks.ts`. */
 const marks = z.object({
@@ -41,6 +42,9 @@ const marks = z.object({
   parsed: z.string().optional(),
   /** Of the call of each prerequisite, or null when this call's own input says as much. */
   grounds: z.array(z.string().nullable()),
+  /** Of the prerequisites' results, and of the summary that the tool gave. */
+  basis: z.string().optional(),
+  summary: z.string().optional(),
 });
 
 const usage = z.object({
@@ -93,7 +97,11 @@ const outcomeEntry = news.extend({
   display: displaySchema.optional(),
   /** What staff wrote with their refusal. */
   staffNote: z.string().optional(),
+  tells,
 });
+
+/** A confirmation has run out with nobody there. */
+const lapseEntry = news.extend({ kind: z.literal('lapse') });
 
 /** A member of staff wrote to the user, during a hand-over. */
 const staffEntry = news.extend({ kind: z.literal('staff'), text: z.string(), by: z.string() });
@@ -125,8 +133,14 @@ const stepEntry = z.object({
   startsUnlogged,
 });
 
-/** The write ahead of a side effect that needs no approval. */
-const startEntry = callRef.extend({ kind: z.literal('start'), frozen, marks, decisions, input });
+/** An action that needs no approval has begun. */
+const startEntry = callRef.extend({
+  kind: z.literal('start'),
+  frozen: frozen.optional(),
+  marks,
+  decisions,
+  place,
+});
 
 /** A later result of the same call replaces a `NeedsConfirmation`. */
 const resultEntry = callRef.extend({
@@ -135,13 +149,15 @@ const resultEntry = callRef.extend({
   args: z.unknown().optional(),
   repairs: repairsSchema,
   result: envelopeSchema,
-  /** Only with `NeedsConfirmation`. */
+  /** These three only with `NeedsConfirmation`. */
+  answerBy: z.number().optional(),
+  place,
   frozen: frozen.optional(),
   marks: marks.optional(),
-  /** Why the handler certainly did not run. `lapsed` is an approval that never came in time. */
+  /** Why the handler certainly did not run. */
   notRun: z.enum(['declined', 'lapsed', 'repeat', 'refused']).optional(),
   decisions,
-  input,
+  tells,
   receipt: receipt.optional(),
   display: displaySchema.optional(),
 });
@@ -162,7 +178,11 @@ const replyEntry = z.object({
   cutShort: z.boolean().optional(),
   /** Nobody was sent it: another input closed the turn, or no request was waiting for it. */
   unsent: z.boolean().optional(),
-  /** Receipts that are owed for an unsent turn, and that no result of this one holds. */
+  /** For effects that had no receipt, in a turn whose reply the user may never get. */
+  owed: z.array(receipt).optional(),
+  /** Calls that the user had not answered, and is now asked about again. They need no receipt. */
+  askedAgain: z.array(z.string()).optional(),
+  /** Those of the turn before, which was unsent. */
   carried: z.array(receipt).optional(),
   carriedDisplays: z.array(displaySchema).optional(),
 });
@@ -172,6 +192,7 @@ const entrySchema = z.discriminatedUnion('kind', [
   answerEntry,
   eventEntry,
   outcomeEntry,
+  lapseEntry,
   staffEntry,
   handBackEntry,
   stepEntry,
@@ -183,13 +204,14 @@ const entrySchema = z.discriminatedUnion('kind', [
 
 const KINDS: unknown[] = entrySchema.options.map(({ shape }) => shape.kind.value);
 
-export type CallRef = z.infer<typeof callRef>;
-export type Frozen = z.infer<typeof frozen>;
 export type Marks = z.infer<typeof marks>;
 export type UserEntry = z.infer<typeof userEntry>;
 export type AnswerEntry = z.infer<typeof answerEntry>;
 export type OutcomeEntry = z.infer<typeof outcomeEntry>;
-export type NewsEntry = Extract<Entry, { kind: 'event' | 'outcome' | 'staff' | 'handBack' }>;
+export type NewsEntry = Extract<
+  Entry,
+  { kind: 'event' | 'outcome' | 'lapse' | 'staff' | 'handBack' }
+>;
 export type StepEntry = z.infer<typeof stepEntry>;
 export type ResultEntry = z.infer<typeof resultEntry>;
 export type ReplyEntry = z.infer<typeof replyEntry>;
@@ -209,8 +231,4 @@ export type Logged<Kind extends Entry = Entry> = Kind & {
 export function parseEntry(json: string): Entry | undefined {
   const stored = JSON.parse(json) as { kind?: unknown } | null;
   return KINDS.includes(stored?.kind) ? entrySchema.parse(stored) : undefined;
-}
-
-export function callId({ step, index }: CallRef): string {
-  return `${step}.${index}`;
 }

@@ -1,15 +1,8 @@
-import { addUsage, NO_USAGE } from '../model/usage.js';
-import type {
-  CallState,
-  Cancellation,
-  Conversation,
-  Opening,
-  Step,
-  TurnState,
-} from './conversation.js';
+import type { CallRef } from '../actions/action.js';
+import type { Cancellation } from '../actions/refusals.js';
+import type { CallState, Conversation, Opening, TurnState } from './conversation.js';
 import type {
   AnswerEntry,
-  CallRef,
   Logged,
   NewsEntry,
   OutcomeEntry,
@@ -18,8 +11,16 @@ import type {
   StepEntry,
   UserEntry,
 } from './entry.js';
+import { addUsage, NO_USAGE } from './usage.js';
 
-const OTHER_OPENINGS: Logged['kind'][] = ['answer', 'event', 'outcome', 'staff', 'handBack'];
+const OTHER_OPENINGS: Logged['kind'][] = [
+  'answer',
+  'event',
+  'outcome',
+  'lapse',
+  'staff',
+  'handBack',
+];
 
 /** Reads any stretch of a log. An entry about a step before that stretch counts for its turn only. */
 export function fold(entries: Logged[]): Conversation {
@@ -57,7 +58,11 @@ function interpret(conversation: Conversation, turn: TurnState, entry: Logged): 
       return onUser(conversation, turn, entry);
     case 'answer':
       return onAnswer(conversation, turn, entry);
+    case 'lapse':
+      turn.news = { wantsAnswer: conversation.owesAnswer === true };
+      return cancelUnfinishedCalls(conversation, 'expired');
     case 'event':
+      conversation.owesAnswer ||= entry.respond;
       return onNews(conversation, turn, entry, { text: entry.text }, entry.text);
     case 'staff': {
       const { text, by } = entry;
@@ -77,9 +82,9 @@ function interpret(conversation: Conversation, turn: TurnState, entry: Logged): 
     case 'step':
       return onStep(conversation, turn, entry);
     case 'start': {
-      const { frozen, marks, decisions, input, sequence, createdAt: at } = entry;
+      const { frozen, marks, decisions, place, sequence, createdAt: at } = entry;
       const progress = { stage: 'started', sequence, at } as const;
-      return changeCall(conversation, entry, { frozen, marks, decisions, input, progress });
+      return changeCall(conversation, entry, { frozen, marks, decisions, place, progress });
     }
     case 'result':
       return onResult(conversation, turn, entry);
@@ -129,7 +134,7 @@ function onNews(
 ): void {
   const { sequence, createdAt, respond = false, lapses } = entry;
   turn.openings.push({ sequence, role: 'event', createdAt, ...shown });
-  turn.news = { wantsAnswer: respond };
+  turn.news = { wantsAnswer: respond || conversation.owesAnswer === true };
   const { lastStep, exchanges } = conversation;
   if (lapses) cancelUnfinishedCalls(conversation, 'expired');
   else if (lastStep?.calls.some(({ progress }) => progress.stage !== 'ended')) {
@@ -155,9 +160,9 @@ function onAnswer(conversation: Conversation, turn: TurnState, entry: Logged<Ans
   call.shown.push(verdict === 'approved' ? { ...shown, approvedAt: at } : shown);
   call.progress =
     verdict === 'approved'
-      ? { stage: 'started', sequence, at, approvedSummary: summary }
+      ? { stage: 'started', sequence, at, isApproved: true }
       : { stage: 'cancelled', reason: verdict };
-  if (entry.startsUnlogged) presumeStarted(conversation.lastStep, entry);
+  if (entry.startsUnlogged) presumeStarted(conversation, true);
 }
 
 function onStep(conversation: Conversation, turn: TurnState, entry: Logged<StepEntry>): void {
@@ -179,22 +184,22 @@ function onStep(conversation: Conversation, turn: TurnState, entry: Logged<StepE
   turn.steps++;
   turn.usage = addUsage(turn.usage, usage);
   if (text) turn.said.push(text);
-  if (entry.startsUnlogged) presumeStarted(conversation.lastStep, entry);
+  if (entry.startsUnlogged) presumeStarted(conversation, true);
 }
 
 function onResult(conversation: Conversation, turn: TurnState, entry: Logged<ResultEntry>): void {
-  const { result, frozen, marks, decisions, input, receipt, display } = entry;
+  const { result, frozen, marks, decisions, place, receipt, display, answerBy } = entry;
   turn.results.push(entry);
   if (receipt) turn.receipts.push(receipt);
   if (display) turn.displays.push(display);
   changeCall(conversation, entry, {
     ...(frozen && { frozen }),
     ...(marks && { marks }),
-    ...(input && { input }),
+    ...(place && { place }),
     decisions,
     progress:
       result.status === 'NeedsConfirmation'
-        ? { stage: 'asked', summary: result.summary, display }
+        ? { stage: 'asked', summary: result.summary, display, until: answerBy }
         : { stage: 'ended', outcome: entry },
   });
 }
@@ -205,13 +210,14 @@ function onReply(conversation: Conversation, turn: TurnState, entry: Logged<Repl
   turn.usage = entry.usage;
   if (text !== '') turn.said.push(text);
 
-  const calls = conversation.lastStep?.calls ?? [];
-  // A turn ends only when all that it started has a result, so these were merely presumed started.
-  for (const call of calls) if (call.progress.stage === 'started') call.progress = { stage: 'new' };
-  const asked = calls.find(({ progress }) => progress.stage === 'asked');
+  const { askedAgain = [], owed = [] } = entry;
+  turn.receipts = [...turn.receipts.filter(({ id }) => !askedAgain.includes(id)), ...owed];
+  if (entry.parts) conversation.owesAnswer = false;
+  presumeStarted(conversation, false);
+  const asked = conversation.lastStep?.calls.find(({ progress }) => progress.stage === 'asked');
   if (asked?.progress.stage === 'asked' && confirmation) {
-    const { summary } = confirmation;
-    asked.shown.push({ summary, display: asked.progress.display, at: entry.createdAt });
+    const { summary, display } = asked.progress;
+    asked.shown.push({ summary, display, at: entry.createdAt });
   }
 
   // The model does not see a confirmation being asked or answered, only the call's last result.
@@ -221,10 +227,8 @@ function onReply(conversation: Conversation, turn: TurnState, entry: Logged<Repl
   if (text !== '' || stopped) exchange.stopped = stopped;
 }
 
-function presumeStarted(step: Step | undefined, { sequence, createdAt: at }: Logged): void {
-  for (const call of step?.calls ?? []) {
-    if (call.progress.stage === 'new') call.progress = { stage: 'started', sequence, at };
-  }
+function presumeStarted({ lastStep }: Conversation, mayHaveRun: boolean): void {
+  for (const call of lastStep?.calls ?? []) call.mayHaveRun = mayHaveRun;
 }
 
 function findCall({ lastStep }: Conversation, { step, index }: CallRef): CallState | undefined {

@@ -1,6 +1,6 @@
 // A pack is one document with copies of a stretch of a log, so that an instance new to a session
 // reads a few documents in place of hundreds. The entries stay the truth: a lost pack loses nothing.
-import type { EntryDocument, SessionDocument } from '../sessions/documents.js';
+import type { EntryDocument, SessionDocument } from '../storage/documents.js';
 import type { Logged } from './entry.js';
 
 /** With a window of 480 entries, these keep a turn's reads within 25 documents. */

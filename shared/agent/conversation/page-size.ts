@@ -1,6 +1,6 @@
 // A reader holds a page several times over, and an instance has 512 MiB for all its requests.
 import type { Message } from '../../api/agent-api.js';
-import type { SessionDocument } from '../sessions/documents.js';
+import type { SessionDocument } from '../storage/documents.js';
 import type { Logged } from './entry.js';
 
 const PAGE = { messages: 100, bytes: 500_000, charactersOfLog: 2_000_000 };

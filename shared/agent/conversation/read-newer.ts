@@ -1,8 +1,8 @@
 import type { Message } from '../../api/agent-api.js';
 import { HttpProblem } from '../../http/problem.js';
 import type { StoredDocument } from '../../store/store.js';
-import type { SessionDocument } from '../sessions/documents.js';
-import { deriveId } from '../sessions/ids.js';
+import type { SessionDocument } from '../storage/documents.js';
+import { deriveId } from '../storage/ids.js';
 import type { Logged } from './entry.js';
 import type { EntryLog } from './entry-log.js';
 import { fold } from './fold.js';

@@ -1,6 +1,6 @@
 import type { Message } from '../../api/agent-api.js';
 import type { StoredDocument } from '../../store/store.js';
-import type { SessionDocument } from '../sessions/documents.js';
+import type { SessionDocument } from '../storage/documents.js';
 import type { TurnState } from './conversation.js';
 import type { Logged } from './entry.js';
 import type { EntryLog } from './entry-log.js';

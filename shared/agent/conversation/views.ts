@@ -1,5 +1,6 @@
 // A folded turn as callers see it. A first answer, its replay and the transcript are all made here.
-import type { Call, Display, Message, Receipt, Turn } from '../../api/agent-api.js';
+import type { Call, Message, Receipt, Turn } from '../../api/agent-api.js';
+import type { Display } from '../../result/envelope.js';
 import type { Opening, TurnState } from './conversation.js';
 
 export const PARAGRAPH_BREAK = '\n\n';
@@ -37,7 +38,9 @@ export function viewMessages(
     message: viewOpening(opening, withCalls),
   }));
   // An outcome's own are in its message.
-  const receipts = results.flatMap(({ receipt }) => receipt ?? []);
+  const receipts = turn.receipts.filter(
+    (one) => !openings.some(({ outcome }) => outcome?.receipt === one),
+  );
   const displays = results.flatMap(({ display }) => display ?? []);
   if (!reply || (said.length === 0 && receipts.length === 0)) return messages;
   const message: Message = {

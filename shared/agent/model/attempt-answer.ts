@@ -2,16 +2,16 @@ import type { TurnEvent, Usage } from '../../api/agent-api.js';
 import type { Log } from '../../http/log.js';
 import { inSpan } from '../../http/span.js';
 import type { Trace } from '../../http/trace.js';
-import { modelSpan, usageAttributes } from '../spans.js';
+import { NO_USAGE } from '../conversation/usage.js';
 import { classifyFault, describeCause, timedOut, type Fault } from './classify-fault.js';
 import type { Gemini, Prompt } from './gemini.js';
 import {
   readAnswer,
-  type ModelAnswer,
   type AnswerCards,
   type AnswerListener,
+  type ModelAnswer,
 } from './read-answer.js';
-import { NO_USAGE } from './usage.js';
+import { modelSpan, usageAttributes } from './spans.js';
 
 export interface ModelListener {
   readonly streams: boolean;

@@ -8,7 +8,7 @@ import {
   type Reply,
   type Step,
 } from '../conversation/conversation.js';
-import type { WindowMarks } from '../sessions/documents.js';
+import type { WindowMarks } from '../storage/documents.js';
 
 export const SHRUNK_RESULT_LENGTH = 300;
 export const SKIP_SIGNATURE = 'skip_thought_signature_validator';

@@ -4,19 +4,19 @@ import { logFault, type Log } from '../../http/log.js';
 import { shorten } from '../../values/json.js';
 import { DEFAULT_TIME_ZONE } from '../../values/locale.js';
 import { writeJson } from '../../values/write-json.js';
-import type { Runtime } from '../runtime.js';
-import { maskInData } from '../sensitive/cards.js';
+import type { Settings } from '../settings.js';
+import { maskInData } from '../storage/mask.js';
 
 const CONTEXT = { timeoutMs: 5000, longest: 20_000 };
 const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 
 /** The lines of the note that say when it is for the user, and who they are. It never throws. */
 export async function describeUser(
-  { options, languages }: Pick<Runtime, 'options' | 'languages'>,
+  options: Pick<Settings, 'context' | 'locale' | 'hideCards' | 'languages'>,
   identity: Identity,
   log: Log,
 ): Promise<string[]> {
-  const { locale, timeZone } = languages.placeOf(identity);
+  const { locale, timeZone } = options.languages.placeOf(identity);
   const lines = [describeNow(timeZone)];
   // Without one, the model answers in whatever language the user writes.
   if (identity.locale ?? options.locale) lines.push(`The user's locale: ${locale}`);

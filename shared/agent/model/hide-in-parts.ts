@@ -1,5 +1,5 @@
 import type { Part } from '@google/genai';
-import type { Cards } from '../sensitive/cards.js';
+import type { Cards } from '../sessions/cards.js';
 import { SKIP_SIGNATURE } from './build-contents.js';
 
 /**

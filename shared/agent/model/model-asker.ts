@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Usage } from '../../api/agent-api.js';
-import type { ToolManifest } from '../../tool/manifest/manifest.js';
 import type { Exchange } from '../conversation/conversation.js';
-import type { WindowMarks } from '../sessions/documents.js';
+import { addUsage, NO_USAGE } from '../conversation/usage.js';
+import { backOff } from '../storage/backoff.js';
+import type { WindowMarks } from '../storage/documents.js';
 import { attemptAnswer, type ModelLine } from './attempt-answer.js';
 import { buildContents } from './build-contents.js';
 import type { Fault } from './classify-fault.js';
@@ -10,28 +11,27 @@ import { declareTool } from './declaration/declare-tool.js';
 import type { Prompt } from './gemini.js';
 import { moveWindow } from './move-window.js';
 import type { ModelAnswer } from './read-answer.js';
-import { addUsage, NO_USAGE } from './usage.js';
-import { writeContextNote, writeSystemPrompt, type SentBack } from './write-prompt.js';
+import {
+  writeContextNote,
+  writeSystemPrompt,
+  type Briefing,
+  type SentBack,
+} from './write-prompt.js';
 
 // A quota that names no delay is waited out over the turn's time. An outage is better reported.
 const MOST_ATTEMPTS = { badAnswer: 3, retry: 4, wait: 12 };
-const BACKOFF_MS = { first: 250, longest: 16_000 };
+const BACKOFF = { firstMs: 250, longestMs: 16_000 };
 // After one silence a request gets all the time that is left, since the answer may just be slow.
 const FIRST_SHARE_OF_TURN = 0.25;
-
-interface Parts extends ModelLine {
-  instructions: string | undefined;
-  manifests: ToolManifest[];
-  /** The remembered values when the turn began. Later ones would spoil Gemini's cache. */
-  known: Record<string, unknown>;
-  describeUser: () => Promise<string[]>;
-}
 
 export interface ModelQuestion {
   exchanges: Exchange[];
   window: WindowMarks;
   nextSequence: number;
+  briefing: Briefing;
   textOnly: boolean;
+  /** No user has written. */
+  isNews: boolean;
   /** An answer to this very question that the app did not let through. */
   sentBack?: SentBack;
 }
@@ -46,14 +46,12 @@ export interface Asked {
 
 /** Gets one answer from the model, over as many attempts as it takes. None but the last is kept. */
 export class ModelAsker {
-  readonly #parts: Parts;
+  readonly #line: ModelLine;
   #patienceMs: number;
-  /** Asked once, for the same reason as `known`. */
-  #user: string[] | undefined;
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
-    this.#patienceMs = (parts.deadline - Date.now()) * FIRST_SHARE_OF_TURN;
+  constructor(line: ModelLine) {
+    this.#line = line;
+    this.#patienceMs = (line.deadline - Date.now()) * FIRST_SHARE_OF_TURN;
   }
 
   /**
@@ -61,7 +59,6 @@ export class ModelAsker {
    * session for good. The window leaves the history behind only if nothing else gets an answer.
    */
   async ask(question: ModelQuestion): Promise<Asked> {
-    this.#user ??= await this.#parts.describeUser();
     const window = moveWindow(question.exchanges, question.window);
     let asked = await this.#askWithRetries(question, window, NO_USAGE);
     const [current, previous] = question.exchanges
@@ -80,9 +77,7 @@ export class ModelAsker {
       asked.usage,
     );
     if (!('parts' in alone.outcome)) return { ...asked, usage: alone.usage };
-    this.#parts.scope.log.warn(
-      'Gemini refused the history, so the conversation goes on without it',
-    );
+    this.#line.scope.log.warn('Gemini refused the history, so the conversation goes on without it');
     return alone;
   }
 
@@ -94,11 +89,11 @@ export class ModelAsker {
     const failed = { badAnswers: 0, faults: 0, printedCall: false };
     const end = (outcome: ModelAnswer | Fault): Asked => ({ outcome, window, usage });
     for (;;) {
-      if (Date.now() >= this.#parts.deadline) return end({ stopped: 'time_limit' });
-      const prompt = this.#buildPrompt({ ...question, window }, failed.printedCall);
+      if (Date.now() >= this.#line.deadline) return end({ stopped: 'time_limit' });
+      const prompt = buildPrompt({ ...question, window }, failed.printedCall);
       if (prompt.contents.length === 0) return end({ stopped: 'interrupted' });
       const { outcome, shown, ...spent } = await attemptAnswer(
-        this.#parts,
+        this.#line,
         prompt,
         this.#patienceMs,
       );
@@ -121,51 +116,42 @@ export class ModelAsker {
         window.unsignedBefore < question.nextSequence
       ) {
         window = { ...window, unsignedBefore: question.nextSequence };
-      } else if (!(await this.#backOff(outcome, ++failed.faults))) {
+      } else if (!(await this.#pause(outcome, ++failed.faults))) {
         return end(outcome);
       }
     }
   }
 
   /** Waits, if there is to be another attempt. */
-  async #backOff({ remedy, waitMs = 0, silent }: Fault, attempts: number): Promise<boolean> {
-    const { deadline, scope } = this.#parts;
+  async #pause({ remedy, waitMs = 0, silent }: Fault, attempts: number): Promise<boolean> {
+    const { deadline, scope } = this.#line;
     if ((remedy !== 'retry' && remedy !== 'wait') || attempts >= MOST_ATTEMPTS[remedy])
       return false;
     if (silent) {
       this.#patienceMs = Infinity;
       return true;
     }
-    const backoffMs = Math.min(BACKOFF_MS.first * 2 ** (attempts - 1), BACKOFF_MS.longest);
+    const backoffMs = backOff(attempts, BACKOFF);
     const delayMs = Math.max(waitMs, backoffMs * (1 + Math.random() / 2));
     if (Date.now() + delayMs >= deadline) return false;
     await sleep(delayMs, undefined, { signal: scope.signal }).catch(() => {});
     scope.signal.throwIfAborted();
     return true;
   }
+}
 
-  #buildPrompt(
-    { exchanges, window, textOnly, sentBack }: ModelQuestion,
-    printedCall: boolean,
-  ): Prompt {
-    const { instructions, manifests, known } = this.#parts;
-    const isNews = exchanges.at(-1)?.isNews === true;
-    const note = writeContextNote(
-      { user: this.#user ?? [], known },
-      {
-        atStepLimit: textOnly && !isNews,
-        isNews,
-        printedCall,
-        sentBack,
-      },
-    );
-    return {
-      systemInstruction: writeSystemPrompt(instructions, manifests),
-      declarations: manifests.map(declareTool),
-      contents: buildContents(exchanges, window, note),
-      textOnly,
-    };
-  }
+function buildPrompt(question: ModelQuestion, printedCall: boolean): Prompt {
+  const { exchanges, window, briefing, textOnly, isNews, sentBack } = question;
+  const moment = { atStepLimit: textOnly && !isNews, isNews, printedCall, sentBack };
+  return {
+    systemInstruction: writeSystemPrompt(briefing.tools, briefing.instructions),
+    declarations: [
+      ...briefing.tools.map(({ manifest }) => declareTool(manifest)),
+      ...briefing.ownTools,
+    ],
+    contents: buildContents(exchanges, window, writeContextNote(briefing, moment)),
+    textOnly,
+  };
 }
 
 function isRefusal(outcome: ModelAnswer | Fault): boolean {

@@ -1,5 +1,5 @@
 import { callsOf, isStep, outcomeOf, type Exchange } from '../conversation/conversation.js';
-import type { WindowMarks } from '../sessions/documents.js';
+import type { WindowMarks } from '../storage/documents.js';
 import { SHRUNK_RESULT_LENGTH } from './build-contents.js';
 
 const MOST = { exchanges: 60, entries: 480, characters: 240_000, resultCharacters: 60_000 };

@@ -1,11 +1,11 @@
 import type { FunctionCall, GenerateContentResponse, Part } from '@google/genai';
 import type { StopReason, Usage } from '../../api/agent-api.js';
 import { isTooDeep } from '../../values/json.js';
-import type { Cards } from '../sensitive/cards.js';
+import { readUsage } from '../conversation/usage.js';
+import type { Cards } from '../sessions/cards.js';
 import type { Prompt } from './gemini.js';
 import { hideInParts } from './hide-in-parts.js';
 import { screenSoFar, screenText } from './screen-text.js';
-import { readUsage } from './usage.js';
 
 // With the text and the arguments that are stored beside them, this keeps a document under 1 MiB.
 const LARGEST_ANSWER_BYTES = 300_000;

@@ -1,4 +1,4 @@
-import type { ToolManifest } from '../../tool/manifest/manifest.js';
+import type { FunctionDeclaration } from '@google/genai';
 import type { Tool } from '../../tool/tool.js';
 import { shorten } from '../../values/json.js';
 
@@ -6,11 +6,22 @@ const CONTEXT_HEADING = '[Context, not written by the user]';
 const STEP_LIMIT_NOTE =
   'You have reached the limit of tool calls for this turn. Make no more. Tell the user what was done, what was not, and that they can ask you to go on.';
 const NEWS_NOTE =
-  'The user has not written. Tell them briefly what this event means for them. You can make no calls now.';
+  'The user has not written. Tell them briefly what the latest events mean for them. You can make no calls now.';
 const PRINTED_CALL_NOTE =
   'Your last answer had a tool call written as text, which does nothing. Make a real function call, or answer in plain words.';
 
 const LONGEST_DRAFT = 4000;
+
+/** What the model is told beside the conversation. */
+export interface Briefing {
+  instructions: string | undefined;
+  tools: Tool[];
+  /** Those that the agent answers itself. */
+  ownTools: FunctionDeclaration[];
+  /** Lines on the user and the session, and the remembered values. */
+  about: string[];
+  known: Record<string, unknown>;
+}
 
 export interface SentBack {
   text: string;
@@ -32,9 +43,10 @@ const GENERAL_RULES = [
 ];
 
 /** The same for every turn of callers with the same roles, so that Gemini can cache it. */
-export function writeSystemPrompt(instructions: string | undefined, tools: ToolManifest[]): string {
+export function writeSystemPrompt(tools: Tool[], own: string | undefined): string {
+  const instructions = gatherInstructions(own, tools);
   const rules = [...GENERAL_RULES, ...tools.flatMap(describeRules)];
-  if (tools.some((tool) => tool.sensitive.length > 0)) {
+  if (tools.some(({ manifest }) => manifest.sensitive.length > 0)) {
     rules.push(
       'Card numbers and security codes reach you as placeholders, such as <CARD_1> and <CVV_1>. Pass the placeholder as the argument, and never show one to the user. <INVALID_CARD> is a mistyped number: ask for it again.',
     );
@@ -45,10 +57,10 @@ export function writeSystemPrompt(instructions: string | undefined, tools: ToolM
 
 /** What changes from turn to turn. It goes after the newest message, to spare the cached prefix. */
 export function writeContextNote(
-  { user, known }: { user: string[]; known: Record<string, unknown> },
+  { about, known }: Briefing,
   { atStepLimit, isNews, printedCall, sentBack }: Moment,
 ): string {
-  const lines = [CONTEXT_HEADING, ...user];
+  const lines = [CONTEXT_HEADING, ...about];
   if (Object.keys(known).length > 0) lines.push(`Already known: ${JSON.stringify(known)}`);
   if (atStepLimit) lines.push(STEP_LIMIT_NOTE);
   if (isNews) lines.push(NEWS_NOTE);
@@ -62,14 +74,14 @@ export function writeContextNote(
   return lines.join('\n');
 }
 
-function describeRules({ name, after, confirm }: ToolManifest): string[] {
+function describeRules({ manifest: { name, after, confirm } }: Tool): string[] {
   const rules = after.map((earlier) => `Call ${earlier} before ${name}.`);
   if (confirm) rules.push(`The user is asked to approve ${name} for you, so do not ask first.`);
   return rules;
 }
 
 /** The agent's own instructions, and those of each toolset that has a tool among these. */
-export function gatherInstructions(own: string | undefined, tools: Tool[]): string | undefined {
+function gatherInstructions(own: string | undefined, tools: Tool[]): string | undefined {
   const shared = [...new Set(tools.map(({ toolset }) => toolset))].flatMap((toolset) => {
     if (!toolset?.instructions) return [];
     const names = tools

@@ -38,6 +38,12 @@ export const english = {
   // An answer by button, as the transcript shows it.
   approve: 'Approve',
   decline: 'Decline',
+  // What code adds to a summary, or asks for a tool that has none.
+  again: 'This was done a moment ago. Approve only if you want it done again.',
+  maybeAgain:
+    'An earlier attempt at this may have gone through. Approve only if you want it done again.',
+  goAhead: 'Go ahead with {call}?',
+  oneOfSeveral: '({position} of {count})',
   mistypedCard: 'That card number is not valid. Please check it for a mistyped digit.',
 
   // The reply when the model gives none: a cause, and then either advice or what was done.
@@ -50,6 +56,7 @@ export const english = {
   modelUnavailable: 'I cannot go on right now.',
   withheld: 'I cannot give you the answer that I had.',
   interrupted: 'I was interrupted before I could answer.',
+  lapsed: 'Your message waited too long, so I did not act on it.',
   handedOver: 'I have asked a member of staff to take over. They will write to you here.',
   reword: 'Please put it another way.',
   askAgain: 'Please ask again.',

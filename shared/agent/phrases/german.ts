@@ -20,6 +20,11 @@ export const german: AgentPhrases = {
   afterNo: ['danke'],
   approve: 'Bestätigen',
   decline: 'Ablehnen',
+  again: 'Das wurde gerade eben erledigt. Bestätigen Sie nur, wenn es noch einmal geschehen soll.',
+  maybeAgain:
+    'Ein früherer Versuch wurde möglicherweise ausgeführt. Bestätigen Sie nur, wenn es noch einmal geschehen soll.',
+  goAhead: 'Mit {call} fortfahren?',
+  oneOfSeveral: '({position} von {count})',
   mistypedCard: 'Diese Kartennummer ist ungültig. Bitte prüfen Sie sie auf Tippfehler.',
   blocked: 'Diese Nachricht konnte nicht verarbeitet werden.',
   filtered: 'Die Antwort wurde von einem Inhaltsfilter gestoppt.',
@@ -30,6 +35,7 @@ export const german: AgentPhrases = {
   modelUnavailable: 'Ich kann gerade nicht weitermachen.',
   withheld: 'Ich kann Ihnen meine Antwort nicht geben.',
   interrupted: 'Ich wurde unterbrochen, bevor ich antworten konnte.',
+  lapsed: 'Ihre Nachricht hat zu lange gewartet, daher habe ich sie nicht ausgeführt.',
   handedOver:
     'Ich habe jemanden aus unserem Team gebeten, zu übernehmen. Sie erhalten hier eine Nachricht.',
   reword: 'Bitte formulieren Sie es anders.',

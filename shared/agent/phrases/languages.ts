@@ -7,7 +7,6 @@ import {
   widen,
 } from '../../values/locale.js';
 import { pick } from '../../values/pick.js';
-import type { AgentOptions } from '../agent-options.js';
 import { english, type AgentPhrases } from './english.js';
 import { french } from './french.js';
 import { german } from './german.js';
@@ -26,7 +25,7 @@ const BUILT_IN: Record<string, AgentPhrases> = {
 export type Phrases = AgentPhrases & RecordPhrases;
 
 /** The language and the clock of one person. */
-export interface Place {
+interface Place {
   locale: string;
   timeZone: string;
 }
@@ -40,7 +39,7 @@ export class Languages {
     locale = DEFAULT_LOCALE,
     timeZone = DEFAULT_TIME_ZONE,
     phrases = {},
-  }: AgentOptions) {
+  }: Partial<Place> & { phrases?: Record<string, Partial<Phrases>> }) {
     if (!readTimeZone(timeZone)) {
       throw new Error(
         `timeZone takes a name such as "Europe/Madrid", not ${JSON.stringify(timeZone)}.`,

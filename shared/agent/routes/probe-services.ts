@@ -40,7 +40,6 @@ export async function probeToolStore(name: string, signal: AbortSignal): Promise
   if (url.startsWith('https:')) headers.set('authorization', `Bearer ${await fetchIdToken(url)}`);
   const response = await lightFetch(`${url.replace(/\/$/, '')}/ready`, { headers, signal });
   const body = (await response.json().catch(() => undefined)) as { detail?: string } | undefined;
-  // A tool from an earlier release has no such route.
-  if (response.ok || response.status === 404) return;
+  if (response.ok) return;
   throw new Error(body?.detail ?? `It answered ${response.status}.`);
 }

@@ -5,8 +5,8 @@ import type { StoredDocument } from '../../store/store.js';
 import type { EntryLog } from '../conversation/entry-log.js';
 import { readNewer, writeLatestCursor } from '../conversation/read-newer.js';
 import { readTranscript } from '../conversation/read-transcript.js';
-import type { SessionDocument } from '../sessions/documents.js';
-import { inSeries } from '../sessions/in-series.js';
+import type { SessionDocument } from '../storage/documents.js';
+import { inSeries } from '../storage/in-series.js';
 
 /** The part of a conversation that a query asks for: what is new, an older page, or the newest. */
 export async function readMessages(

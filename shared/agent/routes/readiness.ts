@@ -1,10 +1,12 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
+import type { ServerResponse } from 'node:http';
 import { sendJson, type HttpExchange } from '../../http/create-handler.js';
 import { HttpProblem } from '../../http/problem.js';
 import { checkAppStore, quoteError } from '../../http/store-check.js';
-import { openStore } from '../../store/open-store.js';
 import { probeStore } from '../../store/probe-store.js';
-import type { Runtime } from '../runtime.js';
+import type { Gemini } from '../model/gemini.js';
+import type { Settings } from '../settings.js';
+import type { Database } from '../storage/database.js';
 import { HEALTH_KEY_HEADER, HEALTH_KEY_VARIABLE } from './health-key.js';
 import { probeGemini, probeToolStore } from './probe-services.js';
 
@@ -15,16 +17,28 @@ const TIMEOUT_MS = 20_000;
 type Probe = [name: string, attempt: () => Promise<unknown> | undefined];
 type Failure = { name: string; error: unknown };
 
-const checks = new WeakMap<Runtime, { startedAt: number; failures: Promise<Failure[]> }>();
-
 /**
  * Whether the agent's own account can reach its store and each tool. A deploy shows its key, and
  * then Gemini, indexes and tools' stores are tried too, and causes are told.
  */
-export async function showReadiness(runtime: Runtime, exchange: HttpExchange): Promise<void> {
-  const { request, response, log } = exchange;
-  const inFull = isHealthKey(request.headers[HEALTH_KEY_HEADER]);
-  const failures = await (inFull ? tryAll(listFullProbes(runtime), log) : share(runtime, log));
+export function createReadiness(
+  database: Database,
+  gemini: Gemini,
+  settings: Settings,
+): (exchange: HttpExchange) => Promise<void> {
+  let shared: { startedAt: number; failures: Promise<Failure[]> } | undefined;
+  return async ({ request, response, log }) => {
+    if (isHealthKey(request.headers[HEALTH_KEY_HEADER])) {
+      return answer(response, await tryAll(listFullProbes(database, gemini, settings), log), true);
+    }
+    if (!shared || Date.now() - shared.startedAt > REUSE_MS) {
+      shared = { startedAt: Date.now(), failures: tryAll(listProbes(database, settings), log) };
+    }
+    answer(response, await shared.failures, false);
+  };
+}
+
+function answer(response: ServerResponse, failures: Failure[], inFull: boolean): void {
   if (failures.length === 0) return sendJson(response, 200, { status: 'ok' });
 
   const lasting = failures.find(
@@ -42,29 +56,19 @@ function isHealthKey(given: unknown): boolean {
   return !!key && typeof given === 'string' && timingSafeEqual(hash(given), hash(key));
 }
 
-function share(runtime: Runtime, log: HttpExchange['log']): Promise<Failure[]> {
-  let check = checks.get(runtime);
-  if (!check || Date.now() - check.startedAt > REUSE_MS) {
-    check = { startedAt: Date.now(), failures: tryAll(listProbes(runtime), log) };
-    checks.set(runtime, check);
-  }
-  return check.failures;
-}
-
-function listProbes({ storage, options }: Runtime): Probe[] {
+function listProbes({ users }: Database, options: Settings): Probe[] {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   return [
-    ['Firestore', () => storage.database.users.get('nobody')],
+    ['Firestore', () => users.get('nobody')],
     ...options.tools.map((tool): Probe => [tool.manifest.name, () => tool.fetchManifest?.(signal)]),
   ];
 }
 
-function listFullProbes({ gemini, options }: Runtime): Probe[] {
+function listFullProbes({ store }: Database, gemini: Gemini, options: Settings): Probe[] {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const database = process.env.SUREHAND_CONVERSATIONS_DATABASE || undefined;
   return [
     ['Gemini', () => probeGemini(gemini, signal)],
-    ['Firestore', () => probeStore(options.store ?? openStore({ database }), 'conversations')],
+    ['Firestore', () => probeStore(store, 'conversations')],
     ["the app's database", checkAppStore],
     ...options.tools.map((tool): Probe => {
       const { name } = tool.manifest;

@@ -3,24 +3,24 @@ import { HttpProblem } from '../../http/problem.js';
 
 export const LONGEST_MESSAGE = 100_000;
 
-export const newSessionSchema = z.object({
+export const newSessionSchema = z.strictObject({
   key: z.string().min(1).optional().describe("The same key finds this user's same session again."),
   replyTo: z.string().min(1).max(1000).optional().describe("The agent's deliver gets it back."),
 });
 
-export const messageSchema = z.object({
+export const messageSchema = z.strictObject({
   text: z.string().regex(/\S/, 'It must not be empty'),
 });
 
-export const answerSchema = z.object({ approve: z.boolean() });
+export const answerSchema = z.strictObject({ approve: z.boolean() });
 
 export const eventSchema = messageSchema.extend({
   respond: z.boolean().optional().describe('The model tells the user.'),
 });
 
-export const wakeupSchema = z.object({ ticket: z.string() });
+export const wakeupSchema = z.strictObject({ ticket: z.string() });
 
-export const sweepSchema = z.object({ everything: z.boolean().optional() });
+export const sweepSchema = z.strictObject({ everything: z.boolean().optional() });
 
 const note = z.string().max(1000).optional();
 
@@ -28,7 +28,13 @@ export const staffAnswerSchema = answerSchema.extend({
   note: note.describe('It goes in the audit, and with a refusal to the user.'),
 });
 
-export const closingSchema = z.object({ note: note.describe('The model reads it.') });
+export const resolutionSchema = z.strictObject({
+  happened: z.boolean().describe('Whether the effect that is in doubt took place.'),
+  result: z.unknown().optional().describe('If it did: what the tool would have given.'),
+  note: note.describe('It goes in the audit.'),
+});
+
+export const closingSchema = z.strictObject({ note: note.describe('The model reads it.') });
 
 const time = z
   .union(

@@ -8,43 +8,51 @@ import type {
 import { sendJson } from '../../http/create-handler.js';
 import { readBody } from '../../http/read-body.js';
 import type { StoredDocument } from '../../store/store.js';
-import { callId } from '../conversation/entry.js';
-import { hasExpired, parseValues } from '../sessions/database.js';
+import { callId } from '../actions/action.js';
+import type { Actions } from '../actions/actions.js';
+import type { Jobs } from '../jobs/jobs.js';
 import { deleteSession, deleteUser } from '../sessions/delete-session.js';
-import type { OpenHandOver, SessionDocument } from '../sessions/documents.js';
+import { handOverId, readHandOver } from '../sessions/hand-over.js';
 import { isLive, openSession, requireSession } from '../sessions/open-session.js';
-import { sessionNotFound } from '../sessions/session-problems.js';
-import {
-  handOverId,
-  readHandOver,
-  readStillWaiting,
-  type WaitingCall,
-} from '../sessions/waiting-list.js';
-import { reviveLooks } from '../waiting/catch-up.js';
+import type { Storage } from '../sessions/session-store.js';
+import { readStillWaiting, type WaitingCall } from '../sessions/waiting-list.js';
+import { hasExpired, parseValues, type Database } from '../storage/database.js';
+import type { OpenHandOver, SessionDocument } from '../storage/documents.js';
+import { sessionNotFound } from '../storage/problems.js';
 import { readCursor, readMessages } from './read-messages.js';
 import { newSessionSchema } from './request-bodies.js';
-import type { RouteContext } from './route-context.js';
+import type { RouteContext, Routes } from './route.js';
 
 const PAGE_SESSIONS = 50;
 
-export async function createSession({
-  runtime,
-  owner,
-  request,
-  response,
-}: RouteContext): Promise<void> {
-  const wanted = await readBody(request, newSessionSchema);
-  sendJson(response, 201, { sessionId: await openSession(runtime.storage, owner, wanted) });
+export function sessionRoutes(storage: Storage, actions: Actions, jobs: Jobs): Routes {
+  return {
+    async 'POST /sessions'({ owner, request, response }) {
+      const wanted = await readBody(request, newSessionSchema);
+      sendJson(response, 201, { sessionId: await openSession(storage, actions, owner, wanted) });
+    },
+    'GET /sessions': (context) => listSessions(storage.database, context),
+    'GET /sessions/{sessionId}': (context) => showSession(storage, jobs, context),
+    async 'DELETE /sessions/{sessionId}'({ owner, sessionId, response }) {
+      // One that has expired or is half deleted can still be deleted.
+      const session = await storage.database.sessions.get(sessionId);
+      if (session?.data.owner !== owner) throw sessionNotFound();
+      await deleteSession(storage, actions, session);
+      response.writeHead(204).end();
+    },
+    async 'DELETE /user'({ owner, response }) {
+      await deleteUser(storage, actions, owner);
+      response.writeHead(204).end();
+    },
+  };
 }
 
-export async function listSessions({
-  runtime,
-  owner,
-  query,
-  response,
-}: RouteContext): Promise<void> {
+async function listSessions(
+  { sessions }: Database,
+  { owner, query, response }: RouteContext,
+): Promise<void> {
   const [time, id] = readCursor(query, /^(\d{1,15})-([0-9a-f]{32})$/);
-  const found = await runtime.storage.database.sessions.query({
+  const found = await sessions.query({
     where: [['owner', '==', owner]],
     orderBy: 'lastUsedAt',
     descending: true,
@@ -59,9 +67,12 @@ export async function listSessions({
   } satisfies SessionList);
 }
 
-export async function showSession(context: RouteContext): Promise<void> {
-  const { runtime, identity, owner, sessionId, query, response } = context;
-  const { database, entryLog } = runtime.storage;
+async function showSession(
+  { database, entryLog }: Storage,
+  jobs: Jobs,
+  context: RouteContext,
+): Promise<void> {
+  const { identity, owner, sessionId, query, response } = context;
   const { store, sessions, users } = database;
   // Pages poll with `after`, so that costs one read when nothing is new, and has no `state`.
   const isPoll = query.has('after');
@@ -70,7 +81,7 @@ export async function showSession(context: RouteContext): Promise<void> {
     ...(isPoll ? [] : [users.ref(owner)]),
   ]);
   const session = requireSession(sessions.open(read[0]), owner);
-  reviveLooks(runtime, session.data);
+  jobs.revive(session.data);
 
   const update = {
     ...describeStanding(session),
@@ -114,24 +125,6 @@ function describeWaiting(session: SessionDocument): Waiting[] {
   const handOver = readHandOver(session);
   if (!handOver) return calls;
   return [...calls, { id: handOverId(handOver), status: 'handed_over', ...times(handOver) }];
-}
-
-export async function removeSession({
-  runtime,
-  owner,
-  sessionId,
-  response,
-}: RouteContext): Promise<void> {
-  // One that has expired or is half deleted can still be deleted.
-  const session = await runtime.storage.database.sessions.get(sessionId);
-  if (session?.data.owner !== owner) throw sessionNotFound();
-  await deleteSession(runtime.storage, session);
-  response.writeHead(204).end();
-}
-
-export async function removeUser({ runtime, owner, response }: RouteContext): Promise<void> {
-  await deleteUser(runtime.storage, owner);
-  response.writeHead(204).end();
 }
 
 function summarize({ id, data }: StoredDocument<SessionDocument>): SessionSummary {

@@ -2,160 +2,182 @@ import type { InboxDetail } from '../../api/staff-api.js';
 import { sendJson } from '../../http/create-handler.js';
 import { HttpProblem } from '../../http/problem.js';
 import { readBody } from '../../http/read-body.js';
-import type { Filter } from '../../store/store.js';
-import { callId } from '../conversation/entry.js';
-import { maskInData } from '../sensitive/cards.js';
-import { blind } from '../sensitive/seal.js';
-import { despiteConflicts } from '../sessions/despite-conflicts.js';
-import { deriveId } from '../sessions/ids.js';
-import { requireSession } from '../sessions/open-session.js';
-import type { ItemDocument } from '../sessions/waiting-documents.js';
-import { readWaiting } from '../sessions/waiting-list.js';
-import { approveItem, dismissItem } from '../staff/close-item.js';
-import {
-  findItem,
-  itemClosed,
-  listItems,
-  reachThrough,
-  type Reached,
-} from '../staff/find-items.js';
-import { unsealItem, viewItem } from '../staff/item.js';
-import { writeToUser } from '../staff/write-to-user.js';
-import { drainNow } from '../waiting/drain-queue.js';
-import { nudge } from '../waiting/jobs/choose-scheduler.js';
-import type { Job } from '../waiting/jobs/job.js';
-import { runJob } from '../waiting/jobs/run-job.js';
+import type { ActionEvent } from '../actions/action.js';
+import type { Actions } from '../actions/actions.js';
+import type { Jobs } from '../jobs/jobs.js';
+import { endHandOver, queueForUser, type OpenItem } from '../jobs/tend-item.js';
+import type { Scheduler } from '../schedule/scheduler.js';
+import type { Storage } from '../sessions/session-store.js';
+import type { Settings } from '../settings.js';
+import { expiryAfter } from '../storage/database.js';
+import { Draft, Snapshot } from '../storage/draft.js';
+import { deriveId } from '../storage/ids.js';
+import { viewItem } from '../storage/items.js';
+import { maskInData } from '../storage/mask.js';
+import { cannotOpen } from '../storage/problems.js';
+import { blindEach } from '../storage/seal.js';
+import type { ItemDocument } from '../storage/waiting-documents.js';
+import { QUEUED } from '../turns/request-records.js';
+import { findItem, itemClosed, listItems, reachThrough } from './find-items.js';
 import { readCursor, readMessages } from './read-messages.js';
-import { checkText, closingSchema, messageSchema, staffAnswerSchema } from './request-bodies.js';
-import type { RouteContext } from './route-context.js';
+import {
+  checkText,
+  closingSchema,
+  messageSchema,
+  resolutionSchema,
+  staffAnswerSchema,
+} from './request-bodies.js';
+import type { RouteContext, Routes } from './route.js';
 
-export async function listInbox({
-  runtime,
-  identity,
-  query,
-  response,
-}: RouteContext): Promise<void> {
-  const [cursor] = readCursor(query, /^([0-9a-f]{32})$/);
-  const roles = (identity.roles ?? []).filter((role) => typeof role === 'string');
-  sendJson(response, 200, await listItems(runtime.storage.database, roles, cursor));
-}
+const WHAT_IT_TAKES = {
+  approval: 'An approval takes only an answer.',
+  hand_over: 'A hand-over takes messages, and is closed.',
+  stuck: 'A stuck call is resolved, by saying whether it happened.',
+};
 
-export async function showItem({
-  runtime,
-  identity,
-  itemId,
-  query,
-  response,
-}: RouteContext): Promise<void> {
-  const { database, entryLog } = runtime.storage;
-  const found = await findItem(database, itemId, identity, { toAct: false });
-  runtime.scheduler.revive?.({ kind: 'tend', id: found.id });
-  const { item, content, session } = await reachThrough(database, found);
-  const page = await readMessages(entryLog, session, query, identity);
-  // A summary is stored as it is, since its approval is compared with it.
-  const messages = page.messages.map((message) => maskInData(runtime.options, message));
-  sendJson(response, 200, { ...viewItem(item, content), ...page, messages } satisfies InboxDetail);
-}
+type Word = { by: string; note?: string; requestId?: string };
 
-export async function answerItem(context: RouteContext): Promise<void> {
-  const { runtime, request, itemId, log, trace } = context;
-  const { approve, note } = await readBody(request, staffAnswerSchema);
-  const verdict = readVerdict(context, { approve, note });
-  const { sessionId } = await act(context, 'approval', verdict.requestId, ({ item, content }) =>
-    approve && content.call
-      ? approveItem(runtime, item, content.call, verdict)
-      : dismissItem(runtime, item, content, { ...verdict, how: 'refused' }, log),
-  );
-
-  const job: Job = approve ? { kind: 'tend', id: itemId } : { kind: 'drain', id: sessionId };
-  if (runtime.scheduler.kind !== 'none') await nudge(runtime.scheduler, log, job);
-  else {
-    // With no queue, nothing goes on once this request is answered.
-    if (approve) await runJob(runtime, job, { log, trace });
-    await drainNow(runtime, sessionId, { log, trace });
+export function staffRoutes(
+  { database, entryLog }: Storage,
+  settings: Settings,
+  actions: Actions,
+  scheduler: Scheduler,
+  jobs: Jobs,
+): Routes {
+  /** Does something to an open item, unless an earlier attempt at this request already has. */
+  function act(
+    context: RouteContext,
+    kind: ItemDocument['kind'],
+    body: { note?: string; text?: string },
+    change: (draft: Draft, open: OpenItem, word: Word) => Promise<unknown>,
+  ): Promise<ItemDocument> {
+    const { id, identity, request, log } = context;
+    const key = request.headers['idempotency-key'];
+    const requestIds = key
+      ? blindEach(id, identity.userId, key, body).map((hash) => deriveId('staff', hash))
+      : [];
+    const note = body.note?.trim() ? maskInData(settings, checkText(body.note.trim())) : undefined;
+    return new Snapshot(database.store).commit(async (draft) => {
+      const item = await findItem(draft, database, context, { toAct: true });
+      if (item.kind !== kind) throw new HttpProblem(409, 'wrong_kind', WHAT_IT_TAKES[item.kind]);
+      for (const requestId of requestIds) {
+        if (
+          item.closed?.requestId === requestId ||
+          (await draft.read(database.requests, requestId))
+        )
+          return item;
+      }
+      await change(draft, await reachThrough(database, id, item, log), {
+        by: identity.userId,
+        note,
+        requestId: requestIds[0],
+      });
+      return item;
+    });
   }
-  sendJson(context.response, 200, {});
-}
 
-export async function postStaffMessage(context: RouteContext): Promise<void> {
-  const { runtime, request, log, trace } = context;
-  const text = checkText((await readBody(request, messageSchema)).text);
-  const { by, requestId } = readVerdict(context, { text });
-  const { sessionId } = await act(context, 'hand_over', requestId, (reached) =>
-    writeToUser(runtime, reached, { by, text, requestId }),
-  );
-  await drainNow(runtime, sessionId, { log, trace });
-  sendJson(context.response, 200, {});
-}
+  /** The first word on an action counts, and the rest follows from it in a job. */
+  async function decide(
+    context: RouteContext,
+    kind: 'approval' | 'stuck',
+    body: { note?: string },
+    toEvent: (word: Word) => ActionEvent,
+  ): Promise<void> {
+    const { openCallId: id = '' } = await act(
+      context,
+      kind,
+      body,
+      async (draft, { item }, word) => {
+        const moved = await actions.change(item.openCallId ?? '', toEvent(word))(draft);
+        if (moved === 'sealed') throw cannotOpen(context.log, 'An action');
+        // The action was read after its item, and another word may have come between.
+        if (!moved || moved.action === moved.before)
+          throw itemClosed(
+            (await draft.read(database.inbox, context.id, { anew: true }))?.closed ?? null,
+          );
+      },
+    );
+    // With no queue, nothing goes on once this request is answered.
+    if (scheduler.kind === 'none') await jobs.run({ kind: 'look', id }, context);
+    else await scheduler.nudge(context.log, { kind: 'look', id });
+    sendJson(context.response, 200, {});
+  }
 
-export async function closeHandOver(context: RouteContext): Promise<void> {
-  const { runtime, request, log, trace } = context;
-  const verdict = readVerdict(context, await readBody(request, closingSchema));
-  const { sessionId } = await act(context, 'hand_over', verdict.requestId, ({ item, content }) =>
-    dismissItem(runtime, item, content, { ...verdict, how: 'handed_back' }, log),
-  );
-  await drainNow(runtime, sessionId, { log, trace });
-  sendJson(context.response, 200, {});
-}
-
-/** The owner takes back a call that is with staff, or ends a hand-over. */
-export async function withdraw(context: RouteContext): Promise<void> {
-  const { runtime, owner, sessionId, waitingId, response, log, trace } = context;
-  const { sessions, inbox } = runtime.storage.database;
-  const { data: session } = requireSession(await sessions.get(sessionId), owner);
-  await despiteConflicts(async () => {
-    const where: Filter<'nonce' | 'waitingId'>[] = [
-      ['nonce', '==', session.nonce],
-      ['waitingId', '==', waitingId.slice(0, 100)],
-    ];
-    const [item] = await inbox.query({ where, limit: 1 });
-    if (item?.data.closed?.how === 'withdrawn') return;
-    // The user is not told which member of staff it was.
-    if (item?.data.closed) throw itemClosed({ how: item.data.closed.how });
-    const content = item && unsealItem(item);
-    if (content) return dismissItem(runtime, item, content, { how: 'withdrawn' }, log);
-    throw readWaiting(session).some((open) => callId(open) === waitingId)
-      ? new HttpProblem(409, 'not_with_staff', 'This call has begun, and cannot be withdrawn.')
-      : new HttpProblem(404, 'waiting_not_found', 'Nothing with that id is waiting.');
-  });
-  await drainNow(runtime, sessionId, { log, trace });
-  response.writeHead(204).end();
-}
-
-/** Does something to an open item, unless an earlier attempt at this request already has. */
-function act(
-  { runtime, identity, itemId }: RouteContext,
-  kind: ItemDocument['kind'],
-  requestId: string | undefined,
-  change: (reached: Reached) => Promise<void>,
-): Promise<ItemDocument> {
-  const { database } = runtime.storage;
-  return despiteConflicts(async () => {
-    const item = await findItem(database, itemId, identity, { toAct: true });
-    if (item.data.kind !== kind) {
-      const detail =
-        kind === 'approval'
-          ? 'A hand-over takes messages, and is closed.'
-          : 'An approval takes only an answer.';
-      throw new HttpProblem(409, 'wrong_kind', detail);
-    }
-    const isRetry =
-      requestId !== undefined &&
-      (item.data.closed?.requestId === requestId || (await database.requests.get(requestId)));
-    if (!isRetry) await change(await reachThrough(database, item));
-    return item.data;
-  });
-}
-
-function readVerdict(
-  { runtime, identity, itemId, request }: RouteContext,
-  body: { note?: string; approve?: boolean; text?: string },
-): { by: string; note?: string; requestId?: string } {
-  const key = request.headers['idempotency-key'];
-  const by = identity.userId;
   return {
-    by,
-    note: body.note?.trim() ? maskInData(runtime.options, checkText(body.note.trim())) : undefined,
-    requestId: key ? deriveId('staff', blind(itemId, by, key, body)) : undefined,
+    async 'GET /inbox'({ identity, query, response, log }) {
+      const [cursor] = readCursor(query, /^([0-9a-f]{32})$/);
+      const roles = (identity.roles ?? []).filter((role) => typeof role === 'string');
+      sendJson(response, 200, await listItems(database, roles, cursor, log));
+    },
+    async 'GET /inbox/{id}'(context) {
+      const { id, identity, query, response, log } = context;
+      const found = await findItem(new Draft(new Snapshot(database.store)), database, context, {
+        toAct: false,
+      });
+      scheduler.revive({ kind: 'tend', id });
+      const { item, content, session } = await reachThrough(database, id, found, log);
+      const page = session
+        ? await readMessages(entryLog, session, query, identity)
+        : { messages: [], latestCursor: '' };
+      // A summary is stored as it is, since its approval is compared with it.
+      const messages = page.messages.map((message) => maskInData(settings, message));
+      sendJson(response, 200, {
+        ...viewItem(id, item, content),
+        ...page,
+        messages,
+      } satisfies InboxDetail);
+    },
+    async 'POST /inbox/{id}/answer'(context) {
+      const { approve, note } = await readBody(context.request, staffAnswerSchema);
+      const body = { approve, note };
+      await decide(context, 'approval', body, (word) => ({
+        type: 'staffAnswer',
+        approve,
+        ...word,
+      }));
+    },
+    async 'POST /inbox/{id}/resolve'(context) {
+      const body = await readBody(context.request, resolutionSchema);
+      const result = maskInData(settings, body.result);
+      await decide(context, 'stuck', body, (word) => ({
+        type: 'resolve',
+        happened: body.happened,
+        result,
+        ...word,
+      }));
+    },
+    async 'POST /inbox/{id}/messages'(context) {
+      const text = checkText((await readBody(context.request, messageSchema)).text);
+      const { sessionId } = await act(
+        context,
+        'hand_over',
+        { text },
+        async (draft, open, { by, requestId }) => {
+          const { owner, sessionId, lastsMs } = open.item;
+          const endsAt = Date.now() + lastsMs;
+          const expiresAt = new Date(+expiryAfter(settings.limits.retentionDays) + lastsMs);
+          draft.put(database.inbox, open.id, { ...open.item, endsAt: new Date(endsAt), expiresAt });
+          await queueForUser(draft, database, settings, open, { kind: 'staff', by, text, endsAt });
+          if (requestId)
+            draft.put(database.requests, requestId, {
+              owner,
+              sessionId,
+              expiresAt,
+              fingerprint: '',
+              turn: QUEUED,
+            });
+        },
+      );
+      await jobs.drainNow(sessionId, context);
+      sendJson(context.response, 200, {});
+    },
+    async 'POST /inbox/{id}/close'(context) {
+      const body = await readBody(context.request, closingSchema);
+      const { sessionId } = await act(context, 'hand_over', body, (draft, open, word) =>
+        endHandOver(draft, database, settings, open, { ...word, how: 'handed_back' }),
+      );
+      await jobs.drainNow(sessionId, context);
+      sendJson(context.response, 200, {});
+    },
   };
 }

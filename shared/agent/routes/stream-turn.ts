@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import type { Turn, TurnEvent } from '../../api/agent-api.js';
 import { toProblem } from '../../http/create-handler.js';
 import type { ProblemDocument } from '../../http/problem.js';
-import type { RouteContext } from './route-context.js';
+import type { RouteContext } from './route.js';
 
 const HEARTBEAT_MS = 15_000;
 const HEADERS = { 'content-type': 'text/event-stream; charset=utf-8', 'cache-control': 'no-store' };

@@ -1,36 +1,43 @@
+import type { IncomingMessage } from 'node:http';
 import { comesFrom } from '../../auth/google-token.js';
 import { unauthenticated } from '../../auth/identity.js';
-import { sendJson, toProblem, type HttpExchange } from '../../http/create-handler.js';
+import { sendJson, toProblem } from '../../http/create-handler.js';
 import { withFields } from '../../http/log.js';
 import { readBody } from '../../http/read-body.js';
 import { requireSetting } from '../../http/settings.js';
-import type { Runtime } from '../runtime.js';
-import { queueNotConfigured } from '../waiting/jobs/choose-scheduler.js';
-import { jobSchema } from '../waiting/jobs/job.js';
-import { runJob } from '../waiting/jobs/run-job.js';
-import { sweep } from '../waiting/sweep.js';
+import type { Jobs } from '../jobs/jobs.js';
+import { sweep } from '../jobs/sweep.js';
+import { jobSchema } from '../schedule/job.js';
+import { queueNotConfigured, type Scheduler } from '../schedule/scheduler.js';
+import type { Database } from '../storage/database.js';
 import { sweepSchema } from './request-bodies.js';
+import type { ServiceRoutes } from './route.js';
 
-export async function postTask(runtime: Runtime, exchange: HttpExchange): Promise<void> {
-  const { request, response, log, trace } = exchange;
-  await requireGoogle(runtime, exchange);
-  const job = await readBody(request, jobSchema);
-  await runJob(runtime, job, { log, trace }).catch((error: unknown) => {
-    const namesSession = job.kind === 'drain' || job.kind === 'deliver';
-    throw toProblem(error, withFields(log, { job, session: namesSession ? job.id : undefined }));
-  });
-  response.writeHead(204).end();
-}
+export function taskRoutes(database: Database, scheduler: Scheduler, jobs: Jobs): ServiceRoutes {
+  /** The agent may be public, and the headers that Cloud Tasks adds prove nothing. */
+  async function requireGoogle(request: IncomingMessage): Promise<void> {
+    if (scheduler.kind !== 'queue') throw queueNotConfigured();
+    if (await comesFrom(request, [requireSetting('SUREHAND_TASKS_ACCOUNT')])) return;
+    throw unauthenticated("This route takes only a Google ID token of the agent's task account.");
+  }
 
-export async function postSweep(runtime: Runtime, exchange: HttpExchange): Promise<void> {
-  await requireGoogle(runtime, exchange);
-  const { everything = false } = await readBody(exchange.request, sweepSchema);
-  sendJson(exchange.response, 200, await sweep(runtime, { everything }));
-}
-
-/** The agent may be public, and the headers that Cloud Tasks adds prove nothing. */
-async function requireGoogle({ scheduler }: Runtime, { request }: HttpExchange): Promise<void> {
-  if (scheduler.kind !== 'queue') throw queueNotConfigured();
-  if (await comesFrom(request, [requireSetting('SUREHAND_TASKS_ACCOUNT')])) return;
-  throw unauthenticated("This route takes only a Google ID token of the agent's task account.");
+  return {
+    async '/tasks'({ request, response, log, trace }) {
+      await requireGoogle(request);
+      const job = await readBody(request, jobSchema);
+      await jobs.run(job, { log, trace }).catch((error: unknown) => {
+        const namesSession = job.kind === 'drain' || job.kind === 'deliver';
+        throw toProblem(
+          error,
+          withFields(log, { job, session: namesSession ? job.id : undefined }),
+        );
+      });
+      response.writeHead(204).end();
+    },
+    async '/sweep'({ request, response }) {
+      await requireGoogle(request);
+      const { everything = false } = await readBody(request, sweepSchema);
+      sendJson(response, 200, await sweep(database, scheduler, { everything }));
+    },
+  };
 }

@@ -1,18 +1,19 @@
 import { sendJson, type HttpExchange } from '../../http/create-handler.js';
 import { HttpProblem, retryAfter } from '../../http/problem.js';
 import { readBody } from '../../http/read-body.js';
-import { requireScheduler } from '../waiting/jobs/choose-scheduler.js';
-import { nextSlot, type Scheduler } from '../waiting/jobs/job.js';
-import { readTicket } from '../waiting/tickets.js';
+import { readTicket } from '../actions/tickets.js';
+import { nextSlot } from '../schedule/job.js';
+import type { Scheduler } from '../schedule/scheduler.js';
 import { wakeupSchema } from './request-bodies.js';
 import type { Throttle } from './throttle.js';
 
 /** A wakeup says only "look again", so it touches no store, and its function needs no access to one. */
 export async function postWakeup(
-  { scheduler, throttle }: { scheduler: Scheduler; throttle?: Throttle },
+  scheduler: Scheduler,
   { request, response, log }: HttpExchange,
+  throttle?: Throttle,
 ): Promise<void> {
-  requireScheduler(scheduler);
+  scheduler.require();
   const id = readTicket((await readBody(request, wakeupSchema)).ticket);
   if (!id) throw new HttpProblem(404, 'ticket_not_found', 'That is not a ticket.');
   throttle?.count(id);

@@ -1,10 +1,15 @@
 import { ConflictError, type Filter, type StoredDocument } from '../../store/store.js';
-import { withdrawAll } from '../staff/close-item.js';
-import type { Database } from './database.js';
-import type { SessionDocument, SessionPart } from './documents.js';
-import type { Storage } from './storage.js';
+import type { Actions } from '../actions/actions.js';
+import type { Database } from '../storage/database.js';
+import type { SessionDocument, SessionPart } from '../storage/documents.js';
+import { Snapshot } from '../storage/draft.js';
+import { inSeries } from '../storage/in-series.js';
+import { changeSpending } from '../storage/spending.js';
+import type { Storage } from './session-store.js';
 
 const BATCH = 100;
+// Far more than a session can have.
+const MOST_OPEN = 500;
 
 /**
  * The mark comes first, which stops a running turn from writing more, and the session goes last,
@@ -12,6 +17,7 @@ const BATCH = 100;
  */
 export async function deleteSession(
   { database, running }: Storage,
+  actions: Actions,
   session: StoredDocument<SessionDocument>,
 ): Promise<void> {
   const { store, sessions } = database;
@@ -23,7 +29,8 @@ export async function deleteSession(
         ? [current.revision]
         : await store.commit([sessions.update(current, { deleting: true })]);
       running.stopDeleted(current.data.nonce);
-      await withdrawAll(database, current);
+      await withdrawAll(database, actions, current);
+      await noteDeletion(database, current.data.owner);
       await deleteParts(database, ['sessionId', '==', session.id], async () => {
         // Another deletion may have finished, and the session's key have begun a new one.
         if ((await sessions.get(session.id))?.revision !== revision) throw new ConflictError();
@@ -37,19 +44,19 @@ export async function deleteSession(
   }
 }
 
-export async function deleteUser(storage: Storage, owner: string): Promise<void> {
+export async function deleteUser(storage: Storage, actions: Actions, owner: string): Promise<void> {
   const { store, sessions, users } = storage.database;
   for (;;) {
     const found = await sessions.query({ where: [['owner', '==', owner]], limit: 20 });
     if (found.length === 0) break;
-    await Promise.all(found.map((session) => deleteSession(storage, session)));
+    await Promise.all(found.map((session) => deleteSession(storage, actions, session)));
   }
-  await deleteLeftovers(storage, owner);
+  await deleteLeftovers(storage, actions, owner);
   await store.commit([users.delete(owner)]);
 }
 
 /** Firestore's expiry may have taken a session before its parts. */
-async function deleteLeftovers(storage: Storage, owner: string): Promise<void> {
+async function deleteLeftovers(storage: Storage, actions: Actions, owner: string): Promise<void> {
   const { database } = storage;
   try {
     await deleteParts(database, ['owner', '==', owner], async (parts) => {
@@ -57,22 +64,64 @@ async function deleteLeftovers(storage: Storage, owner: string): Promise<void> {
       const opened = (await database.sessions.getMany(ids)).filter((found) => found !== undefined);
       if (opened.length === 0) return;
       // One that was opened meanwhile must go whole: without its records, a retry would act twice.
-      await Promise.all(opened.map((session) => deleteSession(storage, session)));
+      await Promise.all(opened.map((session) => deleteSession(storage, actions, session)));
       throw new ConflictError();
     });
   } catch (error) {
     if (!(error instanceof ConflictError)) throw error;
-    await deleteLeftovers(storage, owner);
+    await deleteLeftovers(storage, actions, owner);
   }
+}
+
+/** There is nobody to tell any more, but what has begun is followed to its end. */
+async function withdrawAll(
+  database: Database,
+  actions: Actions,
+  { id: sessionId, data: { nonce } }: StoredDocument<SessionDocument>,
+): Promise<void> {
+  const where: Filter<'sessionId'>[] = [['sessionId', '==', sessionId]];
+  const [stored, items] = await Promise.all([
+    database.actions.query({ where, limit: MOST_OPEN }),
+    // Format 1 kept a call that waited for staff in its item alone.
+    database.inbox.query({ where: [...where, ['closed', '==', null]], limit: MOST_OPEN }),
+  ]);
+  const ids = [
+    ...stored.filter(({ data }) => data.nonce === nonce).map(({ id }) => id),
+    ...items.flatMap(({ data }) => (data.nonce === nonce && data.openCallId) || []),
+  ];
+  for (const id of new Set(ids)) {
+    await new Snapshot(database.store).commit(async (draft) => {
+      const moved = await actions.change(id, { type: 'withdraw', reason: 'deleted' })(draft);
+      if (typeof moved !== 'object') return;
+      await actions.change(id, { type: 'told', news: moved.action.news })(draft);
+    });
+  }
+}
+
+function noteDeletion(database: Database, owner: string): Promise<void> {
+  const note = changeSpending(database, owner, (spending) => ({
+    ...spending,
+    deletedAt: Date.now(),
+  }));
+  return inSeries(owner, () => new Snapshot(database.store).commit(note));
 }
 
 /** `confirm` sees each batch between its reading and its deletion, and throws to stop. */
 async function deleteParts(
-  { store, packs, entries, requests, vaults, queuedInputs, deliveries, inbox }: Database,
+  { store, packs, entries, requests, vaults, queues, queuedInputs, deliveries, inbox }: Database,
   filter: Filter<'owner' | 'sessionId'>,
   confirm: (parts: StoredDocument<SessionPart>[]) => Promise<void>,
 ): Promise<void> {
-  for (const collection of [inbox, deliveries, queuedInputs, vaults, packs, entries, requests]) {
+  for (const collection of [
+    inbox,
+    deliveries,
+    queuedInputs,
+    queues,
+    vaults,
+    packs,
+    entries,
+    requests,
+  ]) {
     let found;
     do {
       found = await collection.query({ where: [filter], limit: BATCH });

@@ -1,27 +1,40 @@
 import { ConflictError, type StoredDocument } from '../../store/store.js';
-import { expiryAfter, hasExpired } from './database.js';
+import type { Actions } from '../actions/actions.js';
+import { expiryAfter, hasExpired } from '../storage/database.js';
+import type { SessionDocument } from '../storage/documents.js';
+import { Snapshot } from '../storage/draft.js';
+import { deriveId, randomId } from '../storage/ids.js';
+import { sessionBusy, sessionNotFound } from '../storage/problems.js';
+import { spendingId } from '../storage/spending.js';
 import { deleteSession } from './delete-session.js';
-import type { SessionDocument } from './documents.js';
-import { deriveId, randomId } from './ids.js';
-import { sessionBusy, sessionNotFound } from './session-problems.js';
-import type { Storage } from './storage.js';
+import type { Storage } from './session-store.js';
+
+/** How far the clocks of two instances may differ. */
+export const CLOCK_SKEW_MS = 5000;
 
 /** Starts a session, or finds the one that this user has under `key`. Gives its id. */
 export async function openSession(
   storage: Storage,
+  actions: Actions,
   owner: string,
   { key, replyTo }: { key?: string; replyTo?: string },
 ): Promise<string> {
   const { database, retentionDays } = storage;
   const id = key === undefined ? randomId() : deriveId('session', owner, key);
-  const existing = key === undefined ? undefined : await database.sessions.get(id);
+  const snapshot = new Snapshot(database.store);
+  if (key !== undefined)
+    await snapshot.load([database.sessions, id], [database.spending, spendingId(owner)]);
+  const existing = snapshot.peek(database.sessions, id);
+  const { deletedAt = 0 } = snapshot.peek(database.spending, spendingId(owner))?.data ?? {};
+  const isReopened =
+    existing !== undefined || Date.now() - deletedAt < 2 * CLOCK_SKEW_MS || undefined;
   if (existing && isLive(existing.data)) {
     await changeReplyTo(storage, existing, replyTo);
     return id;
   }
   try {
-    if (existing) await deleteSession(storage, existing);
-    const session = { ...newSession(owner, expiryAfter(retentionDays)), replyTo };
+    if (existing) await deleteSession(storage, actions, existing);
+    const session = { ...newSession(owner, expiryAfter(retentionDays)), replyTo, isReopened };
     await database.store.commit([database.sessions.create(id, session)]);
   } catch (error) {
     // A request with the same key got there first.

@@ -3,54 +3,57 @@ import { HttpProblem } from '../../http/problem.js';
 import type { StoredDocument, Write } from '../../store/store.js';
 import type { Entry, Logged } from '../conversation/entry.js';
 import { entryId, toLogged } from '../conversation/entry-log.js';
-import { Committer, type Batch } from './committer.js';
-import { expiryAfter } from './database.js';
-import type { SessionDocument, SessionPart, SpendingDocument, UserDocument } from './documents.js';
-import { inSeries } from './in-series.js';
-import { applyChanges, type SharedDocument } from './shared-document.js';
-import type { Storage } from './storage.js';
+import { expiryAfter, type Database } from '../storage/database.js';
+import type { SessionDocument, SessionPart } from '../storage/documents.js';
+import { Draft, type Change, type Ledger, type Snapshot } from '../storage/draft.js';
+import { inSeries } from '../storage/in-series.js';
+import { sessionBusy, sessionNotFound } from '../storage/problems.js';
+import type { Storage } from './session-store.js';
+import { outlastWaiting } from './waiting-list.js';
 
+const LEASE_MS = 12_000;
 const RENEW_EVERY_MS = 4000;
+// A tool's answer goes out with the turn's next commit, or on its own if the model takes longer than this.
+const EVIDENCE_WAIT_MS = 200;
 // A commit holds 10 MiB, which many large lookups would pass.
 const MOST_UNSAVED_CHARACTERS = 1_000_000;
-
-/** What was read before the turn. */
-export interface HeldDocuments {
-  session: StoredDocument<SessionDocument>;
-  user: SharedDocument<UserDocument>;
-  spending: SharedDocument<SpendingDocument>;
-}
 
 /**
  * A turn's only way to the store. Changes gather in memory and go out one commit at a time, each
  * on condition that nobody else has written the session since: so the first commit takes the
  * lease, and an instance that has lost it can commit nothing.
  */
-export class SessionWriter {
-  readonly user: SharedDocument<UserDocument>;
-  readonly spending: SharedDocument<SpendingDocument>;
+export class SessionWriter implements Ledger {
+  readonly sessionId: string;
+  readonly database: Database;
   readonly #storage: Storage;
+  readonly #snapshot: Snapshot;
+  readonly #firstRevision: string;
   readonly #log: Log;
-  readonly #committer: Committer;
   readonly #stop = new AbortController();
-  readonly #lasting: Write[] = [];
+  /** It is committed alone if the session is deleted or taken over first. */
+  readonly #evidence = new Set<Change<unknown>>();
   #session: SessionDocument;
-  #pending: Omit<Batch, 'session'> = { entries: [], writes: [], changes: [] };
-  #queue: Promise<void> = Promise.resolve();
+  #entries: Logged[] = [];
+  #changes: Change<unknown>[] = [];
+  #queue: Promise<unknown> = Promise.resolve();
   #renewal: NodeJS.Timeout | undefined;
-  #renewing = false;
+  #soon: NodeJS.Timeout | undefined;
+  #isRenewing = false;
 
-  constructor(storage: Storage, read: HeldDocuments, log: Log) {
+  constructor(
+    storage: Storage,
+    snapshot: Snapshot,
+    session: StoredDocument<SessionDocument>,
+    log: Log,
+  ) {
+    this.sessionId = session.id;
+    this.database = storage.database;
     this.#storage = storage;
+    this.#snapshot = snapshot;
+    this.#firstRevision = session.revision;
+    this.#session = session.data;
     this.#log = log;
-    this.#committer = new Committer(storage, read.session, log);
-    this.#session = read.session.data;
-    this.user = read.user;
-    this.spending = read.spending;
-  }
-
-  get sessionId(): string {
-    return this.#committer.stored.id;
   }
 
   /** With the changes that have yet to be committed. */
@@ -82,115 +85,120 @@ export class SessionWriter {
       nextSequence: sequence + 1,
       ...(logged.size > largestEntry && { largestEntry: logged.size }),
     });
-    this.#pending.entries.push(logged);
-    this.write(this.#storage.database.entries.set(entryId(this.sessionId, sequence), document));
+    this.#entries.push(logged);
+    this.write(this.database.entries.set(entryId(this.sessionId, sequence), document));
     return logged;
   }
 
-  /** Replaces an uncommitted write to the same document. */
   write(write: Write): void {
-    const others = this.#pending.writes.filter(
-      ({ collection, id }) => collection !== write.collection || id !== write.id,
-    );
-    this.#pending.writes = [...others, write];
+    this.change((draft) => draft.write(write));
   }
 
-  /** For a write that nothing follows. It is committed alone if the session is deleted first. */
-  writeLasting(write: Write): void {
-    this.write(write);
-    this.#lasting.push(write);
+  change(change: Change<unknown>): void {
+    this.#changes.push(change);
   }
 
-  change<Data extends object>(document: SharedDocument<Data>, apply: (data: Data) => Data): void {
-    this.#pending.changes.push({ document, apply });
-  }
-
-  /** With the changes that have yet to be sent. */
-  preview<Data extends object>(document: SharedDocument<Data>): Data {
-    return applyChanges(document, this.#pending.changes);
-  }
-
-  /** If the read fails, the copy stays as it is: a commit is conditional on it anyway. */
-  reload(document: SharedDocument<object>): Promise<void> {
+  /** What a change would find, after those that have yet to be committed. */
+  preview<Result>(change: Change<Result>): Promise<Result> {
     return this.#enqueue(async () => {
-      await this.#storage.database.store.getMany([document.ref]).then(
-        ([read]) => document.keepRead(read),
-        (error: unknown) => this.#log.warn("A user's document was not read", { error }),
-      );
+      const draft = new Draft(this.#snapshot);
+      for (const earlier of this.#changes) await earlier(draft);
+      return change(draft);
     });
+  }
+
+  async stage<Result>(change: Change<Result>, { isEvidence = false } = {}): Promise<Result> {
+    if (isEvidence) this.#evidence.add(change);
+    const result = await this.preview(change);
+    this.change(change);
+    if (isEvidence) this.#soon ??= setTimeout(() => this.#renew(), EVIDENCE_WAIT_MS);
+    return result;
+  }
+
+  /** When this resolves, all that was changed so far is stored, and the lease is still ours. */
+  commit<Result>(change: Change<Result>): Promise<Result> {
+    return this.#enqueue(() => this.#send(change, { keepLease: true }));
   }
 
   /** Takes the lease, and keeps it until `release`. */
   async claim(): Promise<void> {
     this.#storage.running.add(this.#session.nonce, this.#stop);
-    await this.#enqueue(() => this.#commit({ keepLease: true }));
-    this.#renewal = setInterval(() => {
-      if (this.#renewing) return;
-      this.#renewing = true;
-      // After an earlier commit has failed, which the turn reports, there is nothing to keep.
-      this.#enqueue(() => this.#renew()).catch(() => clearInterval(this.#renewal));
-    }, RENEW_EVERY_MS);
-  }
-
-  /** When this resolves, all that was changed so far is stored, and the lease is still ours. */
-  flush(): Promise<void> {
-    return this.#enqueue(async () => {
-      const leaseLeftMs = (this.#committer.stored.data.leaseUntil?.getTime() ?? 0) - Date.now();
-      const { writes, changes } = this.#pending;
-      if (writes.length + changes.length > 0 || leaseLeftMs < RENEW_EVERY_MS) {
-        await this.#commit({ keepLease: true });
-      }
-    });
+    await this.commit(() => {});
+    this.#renewal = setInterval(() => this.#renew(), RENEW_EVERY_MS);
   }
 
   async flushIfLarge(): Promise<void> {
-    const unsaved = this.#pending.entries.reduce((sum, { size }) => sum + size, 0);
-    if (unsaved > MOST_UNSAVED_CHARACTERS) await this.flush();
+    const unsaved = this.#entries.reduce((sum, { size }) => sum + size, 0);
+    if (unsaved > MOST_UNSAVED_CHARACTERS) await this.commit(() => {});
   }
 
   /** Follows every `claim`, even one that failed. */
   async release(): Promise<void> {
     clearInterval(this.#renewal);
+    clearTimeout(this.#soon);
     this.#storage.running.remove(this.#stop);
     try {
-      await this.#enqueue(() => this.#commit({ keepLease: false }));
+      await this.#enqueue(() => this.#send(() => {}, { keepLease: false }));
     } catch (error) {
-      const isDeleted = error instanceof HttpProblem && error.code === 'session_not_found';
-      if (isDeleted && this.#lasting.length > 0)
-        await this.#storage.database.store.commit(this.#lasting);
+      for (const change of this.#evidence) await this.#snapshot.commit(change);
       throw error;
     }
   }
 
   /** Once one piece of work has failed, all later ones fail with it. */
-  #enqueue(work: () => Promise<void>): Promise<void> {
-    this.#queue = this.#queue.then(() => (this.signal.throwIfAborted(), work()));
-    this.#queue.catch((error: unknown) => this.#stop.abort(error));
-    return this.#queue;
+  #enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = this.#queue.then(() => (this.signal.throwIfAborted(), work()));
+    this.#queue = done;
+    done.catch((error: unknown) => this.#stop.abort(error));
+    return done;
   }
 
   /** A fault of the store does not end the turn: the changes go out with the next commit. */
-  async #renew(): Promise<void> {
-    const carried = this.#pending;
-    try {
-      await this.#commit({ keepLease: true });
-    } catch (error) {
-      if (error instanceof HttpProblem) throw error;
-      this.#log.warn('A lease was not renewed', { error });
-      const newer = this.#pending;
-      this.#pending = carried;
-      carried.entries.push(...newer.entries);
-      carried.changes.push(...newer.changes);
-      for (const write of newer.writes) this.write(write);
-    }
-    this.#renewing = false;
+  #renew(): void {
+    if (this.#isRenewing) return;
+    this.#isRenewing = true;
+    const renewed = this.#enqueue(async () => {
+      await this.#send(() => {}, { keepLease: true }).catch((error: unknown) => {
+        if (error instanceof HttpProblem) throw error;
+        this.#log.warn('A lease was not renewed', { error });
+      });
+      this.#isRenewing = false;
+    });
+    // After an earlier commit has failed, which the turn reports, there is nothing to keep.
+    renewed.catch(() => clearInterval(this.#renewal));
   }
 
-  #commit({ keepLease }: { keepLease: boolean }): Promise<void> {
-    const batch = { ...this.#pending, session: this.#session };
-    this.#pending = { entries: [], writes: [], changes: [] };
-    const send = (): Promise<void> => this.#committer.send(batch, keepLease);
+  async #send<Result>(
+    last: Change<Result>,
+    { keepLease }: { keepLease: boolean },
+  ): Promise<Result> {
+    clearTimeout(this.#soon);
+    this.#soon = undefined;
+    const [session, entries, changes] = [this.#session, [...this.#entries], [...this.#changes]];
+    const change: Change<Result> = async (draft) => {
+      this.#requireLease();
+      draft.put(this.database.sessions, this.sessionId, {
+        ...session,
+        lastUsedAt: new Date(),
+        expiresAt: outlastWaiting(session, expiryAfter(this.#storage.retentionDays)),
+        leaseUntil: keepLease ? new Date(Date.now() + LEASE_MS) : null,
+      });
+      for (const earlier of changes) await earlier(draft);
+      return last(draft);
+    };
     // One user's sessions take turns on this instance, so as not to race for the user's documents.
-    return batch.changes.length > 0 ? inSeries(this.#session.owner, send) : send();
+    const result = await inSeries(session.owner, () => this.#snapshot.commit(change));
+    this.#entries.splice(0, entries.length);
+    for (const stored of this.#changes.splice(0, changes.length)) this.#evidence.delete(stored);
+    this.#storage.entryLog.keep({ id: this.sessionId, data: session }, entries);
+    return result;
+  }
+
+  #requireLease(): void {
+    const { data, revision } = this.#snapshot.peek(this.database.sessions, this.sessionId) ?? {};
+    // Under another nonce, the session was deleted and its key has begun a new one.
+    if (data?.nonce !== this.#session.nonce || data.deleting) throw sessionNotFound();
+    const isOurs = data.lastWrite.startsWith(this.#snapshot.id);
+    if (!isOurs && revision !== this.#firstRevision) throw sessionBusy();
   }
 }

@@ -1,7 +1,7 @@
 // News may have to close a turn that a crash left open. It keeps its roles and its language.
 import type { Identity } from '../../auth/identity.js';
-import { seal, unseal } from '../sensitive/seal.js';
-import type { SessionDocument } from './documents.js';
+import type { SessionDocument } from '../storage/documents.js';
+import { seal, unsealJson } from '../storage/seal.js';
 
 export function sealTurnOwner(
   { nonce }: SessionDocument,
@@ -12,6 +12,5 @@ export function sealTurnOwner(
 }
 
 export function readTurnOwner({ nonce, turnOwner }: SessionDocument, userId: string): Identity {
-  const json = turnOwner && unseal(['turn owner', nonce], turnOwner);
-  return { userId, ...(json && (JSON.parse(json) as Pick<Identity, 'roles' | 'locale'>)) };
+  return { userId, ...(turnOwner && unsealJson<object>(['turn owner', nonce], turnOwner)) };
 }

@@ -1,9 +1,18 @@
-// A session's own list of its open calls, so that a turn and a read need no further document.
-import type { Display, Receipt } from '../../api/agent-api.js';
-import type { CallRef, Marks } from '../conversation/entry.js';
-import type { OpenHandOver, SessionDocument } from './documents.js';
+// A session's own list of its open actions, as it was last told, so that a turn and a read need no further document.
+import type { Receipt } from '../../api/agent-api.js';
+import type { Display } from '../../result/envelope.js';
+import { callId, type CallRef } from '../actions/action.js';
+import type { Marks } from '../conversation/entry.js';
+import type { SessionDocument } from '../storage/documents.js';
+import { NEVER } from '../storage/waiting-documents.js';
 
 const DAY_MS = 86_400_000;
+const LARGEST_LISTED_DISPLAY = 2000;
+
+interface Writer {
+  session: SessionDocument;
+  update(changes: Partial<SessionDocument>): void;
+}
 
 export interface WaitingCall extends CallRef {
   name: string;
@@ -14,6 +23,7 @@ export interface WaitingCall extends CallRef {
   endsAt: number;
   /** Its item in the inbox, while it waits for staff. */
   itemId?: string;
+  canCancel?: boolean;
   marks?: Marks;
   /** What a repeat of it is answered with. */
   receipt?: Receipt;
@@ -28,23 +38,42 @@ export function readWaiting({ waiting = '[]' }: Pick<SessionDocument, 'waiting'>
   return JSON.parse(waiting) as WaitingCall[];
 }
 
-/** Without those that are past their end, and whose outcome is on its way. */
+/** Without those whose news is so late that it was lost. */
 export function readStillWaiting(session: Pick<SessionDocument, 'waiting'>): WaitingCall[] {
-  // Staff may have approved an item at its last moment, and its call is then under way.
-  return readWaiting(session).filter(
-    ({ endsAt, itemId }) => endsAt + (itemId ? DAY_MS : 0) > Date.now(),
+  return readWaiting(session).filter(({ endsAt }) => endsAt + DAY_MS > Date.now());
+}
+
+export function findWaiting({ session }: Writer, call: CallRef): WaitingCall | undefined {
+  return readWaiting(session).find((one) => callId(one) === callId(call));
+}
+
+export function changeWaiting(writer: Writer, change: (all: WaitingCall[]) => WaitingCall[]): void {
+  const waiting = JSON.stringify(change(readWaiting(writer.session)));
+  if (waiting !== (writer.session.waiting ?? '[]')) writer.update({ waiting });
+}
+
+/** Puts a call on the list, in the place of what was there of it. */
+export function listWaiting(writer: Writer, { display, ...call }: WaitingCall): void {
+  const fits = Buffer.byteLength(JSON.stringify(display ?? null)) <= LARGEST_LISTED_DISPLAY;
+  const listed = { ...call, display: fits ? display : undefined };
+  changeWaiting(writer, (all) =>
+    [...all.filter((one) => callId(one) !== callId(call)), listed].sort(
+      (a, b) => a.since - b.since,
+    ),
   );
 }
 
-/** A hand-over whose time has run out is over, even if the news of that is late. */
-export function readHandOver({
-  handOver,
-}: Pick<SessionDocument, 'handOver'>): OpenHandOver | undefined {
-  return handOver && handOver.endsAt.getTime() > Date.now() ? handOver : undefined;
-}
-
-export function handOverId({ since }: Pick<OpenHandOver, 'since'>): string {
-  return `hand-over.${since}`;
+/** The call that began at `since` has remembered these values. */
+export function noteRemembered(writer: Writer, names: string[], since = Infinity): void {
+  if (names.length === 0) return;
+  changeWaiting(writer, (all) =>
+    all.map((one) => {
+      const age = since > one.since ? 'newer' : 'older';
+      const added = Object.fromEntries(names.map((name) => [name, age] as const));
+      const rivals = age === 'newer' ? { ...one.rivals, ...added } : { ...added, ...one.rivals };
+      return { ...one, rivals };
+    }),
+  );
 }
 
 /** A session lasts until a day after its last open call ends, so that the outcome has a place to go. */
@@ -53,6 +82,6 @@ export function outlastWaiting(
   expiresAt: Date,
 ): Date {
   const open = [...readWaiting(session), ...(session.handOver ? [session.handOver] : [])];
-  const ends = open.map(({ endsAt }) => Number(endsAt) + DAY_MS);
+  const ends = open.map(({ endsAt }) => Number(endsAt) + DAY_MS).filter((end) => end < +NEVER);
   return new Date(Math.max(expiresAt.getTime(), ...ends));
 }

@@ -27,7 +27,7 @@ export interface Collection<Data extends object> {
   getMany(ids: string[]): Promise<(StoredDocument<Data> | undefined)[]>;
   query(query: Query<Field<Data>>): Promise<StoredDocument<Data>[]>;
   create(id: string, data: Data): Write;
-  set(id: string, data: Data): Write;
+  set(target: Target<Data>, data: Data): Write;
   update(target: Target<Data>, changes: Partial<Data>): Write;
   delete(target: Target<Data>): Write;
   /** For `Store.getMany` across collections. Pass what that gives to `open`. */
@@ -113,7 +113,7 @@ export function defineCollection<Data extends object>(
         return (await store.query(name, query)).map(read);
       },
       create: (id, data) => ({ ...ref(id), operation: 'create', data: stamp(data) }),
-      set: (id, data) => ({ ...ref(id), operation: 'set', data: stamp(data) }),
+      set: (target, data) => ({ ...locate(target), operation: 'set', data: stamp(data) }),
       update,
       delete: (target) => ({ ...locate(target), operation: 'delete' }),
       ref,

@@ -11,17 +11,14 @@ export type Awaitable<Value> = Value | Promise<Value>;
 
 export type ToolParameters = z.ZodType<Record<string, unknown>>;
 
-/**
- * A context that a test can build by hand, so any field that is added here must be optional.
- * The model has no say in any of it but `state`.
- */
-export interface ToolContext<Prerequisites = Record<string, unknown>> {
+/** What a tool's functions are told of a call. The model has no say in any of it but `state`. */
+export interface HandlerContext<Prerequisites = Record<string, unknown>> {
   userId: string;
   roles: string[];
   claims: Record<string, unknown>;
   /** The user's when the call began, or else the agent's. By default they are `en` and `UTC`. */
-  locale?: string;
-  timeZone?: string;
+  locale: string;
+  timeZone: string;
   /** The remembered values of the parameters in `remember`. */
   state: Record<string, unknown>;
   /** The `result` of the last call of each tool in `after`. */
@@ -29,11 +26,11 @@ export interface ToolContext<Prerequisites = Record<string, unknown>> {
   /** The same for every attempt at one call. Key side effects by it. */
   idempotencyKey: string;
   /** The conversation. It is empty for a direct caller, as is `ticket`. */
-  sessionId?: string;
+  sessionId: string;
   /** Names this call for a wakeup. Whoever has it can only have the agent look again. */
-  ticket?: string;
+  ticket: string;
   /** Who has approved this call so far: the user first, and then a member of staff. */
-  approvals?: Approval[];
+  approvals: Approval[];
   /** Aborts when the caller stops waiting. */
   signal: AbortSignal;
   log: Log;
@@ -41,19 +38,6 @@ export interface ToolContext<Prerequisites = Record<string, unknown>> {
   erase(...kinds: SensitiveKind[]): void;
   /** @internal The agent's replacements for the sentences of record tools. */
   phrases?: Record<string, string>;
-  /** @internal An earlier attempt at this call may have run. */
-  repeated?: boolean;
-}
-
-/** What Surehand gives a handler: a `ToolContext` with nothing left out. */
-export interface HandlerContext<
-  Prerequisites = Record<string, unknown>,
-> extends ToolContext<Prerequisites> {
-  locale: string;
-  timeZone: string;
-  sessionId: string;
-  ticket: string;
-  approvals: Approval[];
 }
 
 /** What the person is asked to approve. */
@@ -81,14 +65,12 @@ export interface Budget<Args, Context> {
 }
 
 /** A definition without its own types, and with what only the builders of record tools give. */
-export interface AnyDefinition extends ToolDefinition<
-  ToolParameters,
-  readonly Prerequisite[],
-  Outcome,
-  Outcome | undefined,
-  string,
-  HandlerContext
-> {
+export interface AnyDefinition extends ToolDefinition<ToolParameters, readonly Prerequisite[]> {
+  /** For a second attempt that the checks refuse: the answer, if the first is why they do. */
+  findFirstAttempt?(
+    args: Record<string, unknown>,
+    context: HandlerContext,
+  ): Promise<Outcome | undefined>;
   /** Further problems of arguments that did not parse, so that one answer has them all. */
   findMoreIssues?(args: unknown, found: Issue[], context: HandlerContext): Promise<Issue[]>;
 }
@@ -99,8 +81,7 @@ export interface ToolDefinition<
   Answer extends Outcome = Outcome,
   LateAnswer extends Outcome | undefined = Outcome | undefined,
   Name extends string = string,
-  // The default lets a test call `run` with a context of its own. `defineTool` gives the full one.
-  Context = ToolContext<ResultsOf<After>>,
+  Context = HandlerContext<ResultsOf<After>>,
 > {
   name: Name;
   /** The model chooses tools by this. */
@@ -119,11 +100,15 @@ export interface ToolDefinition<
   roles?: string[];
   /** The tool does nothing that the user asks to have done, and any number of calls is safe. */
   readOnly?: boolean;
+  /** `run` may be run again under the same `idempotencyKey`. Otherwise a call is sent at most once. */
+  idempotent?: boolean;
   /** How long a call may take. 30 by default. */
   timeoutSeconds?: number;
   cloud?: CloudSettings;
   /** Gives a `failure` to refuse, or nothing. It runs before `confirm`, and again before `run`. */
   check?(args: z.output<Parameters>, context: Context): Awaitable<Failure | void>;
+  /** Names what the call is about. Calls with the same text run one at a time, whoever the user. */
+  lock?(args: z.output<Parameters>, context: Context): Awaitable<string>;
   /**
    * Gives the summary that the person must approve, a `failure` to refuse, or `false` when this
    * call needs no approval. It runs again just before `run`, so it must be safe to repeat.
@@ -134,12 +119,12 @@ export interface ToolDefinition<
   ): Awaitable<string | Question | false | Failure>;
   /**
    * Looks up, by `context.idempotencyKey`, what an earlier attempt at this call did; `undefined`
-   * means nothing. It is asked when a repeat no longer passes the checks that come before `run`,
-   * when a call that a crash cut off may not be sent again, and until a `Pending` or `Unknown`
-   * call has ended.
+   * means nothing. It is asked when an answer is lost, and until a `Pending` or `Unknown` call has ended.
    */
   recover?(context: Context): Awaitable<LateAnswer>;
+  /** Calls off a pending call. It answers as `recover` does: a `failure` if the call now never happens. */
+  cancel?(context: Context): Awaitable<Outcome | undefined>;
   /** Settles what earlier calls left pending. `POST /sweep` runs it, and answers with its result. */
-  sweep?(context: Pick<ToolContext, 'log'>): Awaitable<object>;
+  sweep?(context: Pick<HandlerContext, 'log'>): Awaitable<object>;
   run(args: z.output<Parameters>, context: Context): Awaitable<Answer>;
 }

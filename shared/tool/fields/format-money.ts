@@ -14,10 +14,7 @@ export interface Money {
  * formatMoney({ minor: 123450, currency: 'USD' }); // '1,234.50 USD'
  * formatMoney({ minor: 123450, currency: 'USD' }, 'de'); // '1.234,50 USD'
  */
-export function formatMoney(money: Money, locale: string | undefined): string;
-// Apart, so that `amounts.map(formatMoney)` compiles.
-export function formatMoney(money: Money): string;
-export function formatMoney({ minor, currency }: Money, locale?: unknown): string {
+export function formatMoney({ minor, currency }: Money, locale?: string): string {
   if (!Number.isSafeInteger(minor)) {
     throw new Error(`Money must be a whole number of minor units, but got ${minor}.`);
   }

@@ -3,7 +3,7 @@ import { digest } from '../../values/digest.js';
 import { enforcesBudget, mayCall } from '../manifest/manifest.js';
 import * as refusals from '../protocol/refusals.js';
 import type { Terms } from '../rules/terms.js';
-import { findCharge, runCheck } from './apply-rules.js';
+import { findCharge, findLock, runCheck } from './apply-rules.js';
 import { hideSecrets } from './hide-secrets.js';
 import type { Invocation } from './invocation.js';
 import { readArguments, type Arguments } from './read-arguments.js';
@@ -13,7 +13,7 @@ export type Admission = { terms?: Terms } & (
   { args: Arguments; objection?: undefined } | { args?: Arguments; objection: Envelope }
 );
 
-/** In order: roles, prerequisites, arguments, `check`, the amount and approval. All are safe to repeat. */
+/** In order: roles, prerequisites, arguments, `check`, the amount, the lock and approval. All are safe to repeat. */
 export async function admit(invocation: Invocation): Promise<Admission> {
   const { tool, manifest, context, notes } = invocation;
   if (!mayCall(tool, context.roles)) return { objection: refusals.forbidden() };
@@ -29,10 +29,15 @@ export async function admit(invocation: Invocation): Promise<Admission> {
   const charge = await findCharge(invocation, args);
   if (charge && 'error' in charge) return { args, objection: charge };
 
+  const lock = await findLock(invocation, args);
   const { question, ...conditions } = await readConfirmation(invocation, args);
   if (question?.status === 'Error') return { args, objection: question };
-  const found = { ...conditions, charge };
+  const found = { ...conditions, charge, lock };
   const terms = Object.values(found).some((term) => term !== undefined) ? found : undefined;
+  // What needs no approval now is not what was approved.
+  if (!question && invocation.request.context?.approvedSummary !== undefined) {
+    return { args, objection: refusals.changedMeanwhile() };
+  }
   if (!question || isApproved(invocation, question, conditions.version)) return { args, terms };
   if (args.shareable) notes.repairedArgs = args.input;
   if (terms) notes.terms = terms;
@@ -42,22 +47,22 @@ export async function admit(invocation: Invocation): Promise<Admission> {
 /** As `admit`, for a call that is about to run: what the agent did about its terms must still do. */
 export async function admitToRun(invocation: Invocation): Promise<Admission> {
   const { tool, manifest, request, notes } = invocation;
-  const { planned, terms: agreed } = request.context ?? {};
+  const { manifest: known, terms: agreed } = request.context ?? {};
   const hasBudget = enforcesBudget(manifest);
-  if (hasBudget && !planned && !agreed?.charge) {
+  if (hasBudget && !known && !agreed?.charge) {
     return { objection: refusals.budgetNeedsAgent(tool.name) };
   }
-
   const admission = await admit(invocation);
-  const { objection, terms } = admission;
+  const { args, objection, terms } = admission;
   const withoutStaff = (): Admission => {
     notes.terms = terms;
-    return { objection: refusals.approversNeedAgent(tool.name) };
+    return { args, objection: refusals.approversNeedAgent(tool.name) };
   };
-  if (terms?.approvers && !planned) return withoutStaff();
+  if (terms?.approvers && !known) return withoutStaff();
   if (objection) return admission;
-  if (hasBudget && digest(terms?.charge) !== digest(agreed?.charge)) {
-    return { objection: refusals.changedMeanwhile() };
+  const isReserved = !hasBudget || digest(terms?.charge) === digest(agreed?.charge);
+  if (!isReserved || (known && terms?.lock !== agreed?.lock)) {
+    return { args, objection: refusals.changedMeanwhile() };
   }
   return !terms?.approvers || isApprovedByStaff(invocation, terms.approvers)
     ? admission

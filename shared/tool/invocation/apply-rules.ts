@@ -2,7 +2,8 @@
 import { inTime } from '../../http/in-time.js';
 import { logFault } from '../../http/log.js';
 import { failure, type Failure } from '../../result/envelope.js';
-import { mergeDecisions, noteDecision, type ToolRule } from '../rules/decision.js';
+import { digest } from '../../values/digest.js';
+import { decideRule, logDecision, mergeDecisions, type ToolRule } from '../rules/decision.js';
 import type { Charge } from '../rules/terms.js';
 import { checkOutcome } from './check-outcome.js';
 import type { Invocation } from './invocation.js';
@@ -45,6 +46,17 @@ export async function findCharge(
   return objection ?? charge;
 }
 
+/** A digest, since the text may name a person. */
+export async function findLock(
+  { tool, context }: Invocation,
+  { parsed }: Arguments,
+): Promise<string | undefined> {
+  if (!tool.lock) return undefined;
+  const subject: unknown = await tool.lock(parsed, context);
+  if (typeof subject === 'string' && subject.trim()) return digest(subject);
+  throw new Error('lock must return a text that names what the call is about.');
+}
+
 /** A rule that only logs stops no call, not even by throwing or hanging. */
 async function apply(
   { tool, manifest, context, notes }: Invocation,
@@ -55,7 +67,7 @@ async function apply(
   function note(objection: string | undefined): void {
     // Whether an amount fits is for the agent to say.
     if (rule === 'budget' && objection === undefined) return;
-    const decision = noteDecision(context.log, rule, { objection, logOnly });
+    const decision = logDecision(context.log, decideRule(rule, { objection, logOnly }));
     notes.decisions = mergeDecisions(notes.decisions, [decision]);
   }
   try {

@@ -53,7 +53,6 @@ export function beginInvocation(
     log: hideSecretsInLog(withFields(log, { tool: tool.name, session: given.sessionId }), secrets),
     erase: (...kinds) => void (notes.erase = [...(notes.erase ?? []), ...kinds]),
     ...(given.phrases && { phrases: given.phrases }),
-    ...(given.repeated && { repeated: true }),
   };
   return { tool, manifest, request, context, notes, secrets };
 }

@@ -25,7 +25,7 @@ export async function readArguments(invocation: Invocation): Promise<Arguments |
   const repaired = await withSecrets(secrets, tool.parameters, () =>
     repairArgs(takeAsText(tool.parameters), request.args, {
       fallbacks: context.state,
-      refuseUnknownKeys: request.context?.fromModel ? where : undefined,
+      refuseUnknownKeys: request.context?.manifest ? where : undefined,
     }),
   );
   if (!repaired.ok) {

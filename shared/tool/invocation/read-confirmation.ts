@@ -4,6 +4,7 @@ import { digest } from '../../values/digest.js';
 import { isRecord } from '../../values/json.js';
 import { writeJson } from '../../values/write-json.js';
 import type { ToolManifest } from '../manifest/manifest.js';
+import { DISPLAY_RULE, isFitDisplay } from '../protocol/display.js';
 import type { Terms } from '../rules/terms.js';
 import { checkOutcome } from './check-outcome.js';
 import type { Invocation } from './invocation.js';
@@ -34,6 +35,10 @@ export async function readConfirmation(
   const [unknown] = Object.entries(rest).find(([, value]) => value !== undefined) ?? [];
   if (unknown) throw new Error(`confirm gave "${unknown}". It may give ${KEYS.join(', ')}.`);
   const shown = display ? { display: JSON.parse(writeJson(display)) as Display } : {};
+  // Nobody may be asked to approve what they cannot be shown.
+  if (shown.display && !isFitDisplay(shown.display)) {
+    throw new Error(`confirm gave a display that cannot be shown: ${DISPLAY_RULE}.`);
+  }
   return {
     question: { status: 'NeedsConfirmation', summary, ...shown },
     version: version === undefined ? undefined : digest(version),

@@ -4,7 +4,7 @@ import { describeParameters } from './describe-parameters.js';
 import { describeRules } from './describe-rules.js';
 import {
   DEFAULT_TIMEOUT_SECONDS,
-  PROTOCOL,
+  digestManifest,
   type SensitiveKind,
   type ToolManifest,
 } from './manifest.js';
@@ -33,8 +33,7 @@ export function buildManifest(definition: AnyDefinition): ToolManifest {
       }
       return [parameter, markRemembered(parameters, parameter)] as const;
     });
-    return {
-      protocol: PROTOCOL,
+    const manifest = {
       name,
       description,
       parameters,
@@ -43,13 +42,18 @@ export function buildManifest(definition: AnyDefinition): ToolManifest {
       ...describeRules(definition, parameters),
       roles,
       readOnly,
+      idempotent: definition.idempotent === true,
+      check: definition.check !== undefined,
+      lock: definition.lock !== undefined,
       confirm: definition.confirm !== undefined,
       recover: definition.recover !== undefined,
+      cancel: definition.cancel !== undefined,
       sensitive: [
         ...new Set(sensitive.map((field) => field.definition.sensitive as SensitiveKind)),
       ],
       timeoutSeconds,
     };
+    return { ...manifest, digest: digestManifest(manifest) };
   } catch (cause) {
     throw new Error(`Tool ${JSON.stringify(name)}: ${(cause as Error).message}`, { cause });
   }
@@ -69,6 +73,14 @@ function checkBasics(definition: AnyDefinition): void {
   checkFunctionName(name);
   if (!description?.trim()) throw new Error('it needs a description, for the model to choose by.');
   if (typeof definition.run !== 'function') throw new Error('it needs a run function.');
+  for (const option of ['check', 'lock', 'confirm', 'recover', 'cancel'] as const) {
+    if (!['function', 'undefined'].includes(typeof definition[option])) {
+      throw new Error(`${option} must be a function.`);
+    }
+  }
+  if (definition.cancel && !definition.recover) {
+    throw new Error('cancel is for a pending call, and so needs recover too.');
+  }
   if (timeoutSeconds !== undefined && !(timeoutSeconds > 0 && timeoutSeconds <= 3600)) {
     throw new Error('timeoutSeconds must be above 0 and at most 3600.');
   }

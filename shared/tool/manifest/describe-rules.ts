@@ -13,9 +13,6 @@ type Rules = Pick<ToolManifest, 'after' | 'withinSeconds' | 'from' | 'budget' | 
 /** A definition's rules, as its manifest gives them. It throws for one that could not be kept. */
 export function describeRules(definition: AnyDefinition, parameters: JsonSchema): Rules {
   const { from, budget, logOnly } = definition;
-  if (!['function', 'undefined'].includes(typeof definition.check)) {
-    throw new Error('check must be a function.');
-  }
   if (from !== undefined) checkFrom(from, parameters);
   if (logOnly !== undefined) checkLogOnly(logOnly, TOOL_RULES);
   return {

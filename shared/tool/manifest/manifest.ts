@@ -1,7 +1,6 @@
+import { digest } from '../../values/digest.js';
 import type { ToolRule } from '../rules/decision.js';
 
-/** 2 added `POST /plan` and `POST /recover` to the one request of 1. */
-export const PROTOCOL = 2;
 export const DEFAULT_TIMEOUT_SECONDS = 30;
 
 /** How long a remembered value lasts: one conversation, or all of the user's. */
@@ -17,8 +16,8 @@ export interface DeclaredParameter {
 
 /** All that an agent knows of a tool. A tool's function gives it on `GET /`. */
 export interface ToolManifest {
-  /** Which requests the tool answers. Without it, 1. */
-  protocol?: number;
+  /** Stands for all the rest. The agent sends it with each call. */
+  digest: string;
   name: string;
   description: string;
   /** JSON Schema. A remembered parameter is optional here. */
@@ -35,25 +34,48 @@ export interface ToolManifest {
   /** A caller needs one of these. Empty means anyone. */
   roles: string[];
   readOnly: boolean;
+  idempotent: boolean;
+  /** Which of these functions the tool has. */
+  check: boolean;
+  lock: boolean;
   confirm: boolean;
-  recover?: boolean;
+  recover: boolean;
+  cancel: boolean;
   sensitive: SensitiveKind[];
   timeoutSeconds: number;
 }
+
+export type Manifests = ReadonlyMap<string, ToolManifest>;
 
 export function mayCall({ roles = [] }: { roles?: string[] }, callerRoles: string[]): boolean {
   return roles.length === 0 || roles.some((role) => callerRoles.includes(role));
 }
 
-/** Its rules rest on a conversation, so no caller but the agent can keep them. */
-export function needsAgent(manifest: ToolManifest): boolean {
-  const { confirm, after, sensitive } = manifest;
-  return confirm || after.length > 0 || sensitive.length > 0 || enforcesBudget(manifest);
+/** The rules come first and apart, since a schema with a computed default differs by instance. */
+export function digestManifest(manifest: Omit<ToolManifest, 'digest'>): string {
+  const { description, parameters, asDeclared, ...rules } = manifest;
+  return `${digest(rules)}.${digest([description, parameters, asDeclared])}`;
+}
+
+export function hasSameRules(first: string, second: string): boolean {
+  return first.split('.')[0] === second.split('.')[0];
+}
+
+/** Its calls are answered at once, with nothing stored first. Any other call is an action. */
+export function isPlainRead({ readOnly, confirm, recover, budget, lock }: ToolManifest): boolean {
+  return readOnly && !confirm && !recover && !budget && !lock;
 }
 
 /** Whoever may invoke a function can call any of its tools, so MCP offers all of them or none. */
-export function mcpMayOffer(toolsOfFunction: readonly { manifest: ToolManifest }[]): boolean {
-  return !toolsOfFunction.some(({ manifest }) => needsAgent(manifest));
+export function mcpMayOffer(
+  toolsOfFunction: readonly { manifest: ToolManifest }[],
+  isAudited: boolean,
+): boolean {
+  return !toolsOfFunction.some(({ manifest }) => {
+    const { confirm, after, sensitive, lock, readOnly } = manifest;
+    const needsConversation = confirm || after.length > 0 || sensitive.length > 0;
+    return needsConversation || lock || enforcesBudget(manifest) || (isAudited && !readOnly);
+  });
 }
 
 export function enforcesBudget({ budget, logOnly = [] }: ToolManifest): boolean {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Repair } from '../../coerce/coerce-args.js';
+import type { Repair } from '../../coerce/repair-args.js';
 import type { Envelope } from '../../result/envelope.js';
-import type { SensitiveKind } from '../manifest/manifest.js';
+import type { SensitiveKind, ToolManifest } from '../manifest/manifest.js';
 import type { RuleDecision } from '../rules/decision.js';
 import type { GuardedValue } from '../rules/guarded-values.js';
 import { termsSchema, type Terms } from '../rules/terms.js';
@@ -9,11 +9,20 @@ import { approvalSchema } from './approval.js';
 
 const values = z.record(z.string(), z.unknown());
 
+/** An agent and its tools speak the same one, or refuse each other. */
+export const PROTOCOL = { header: 'surehand-protocol', version: '3' };
+
+export const DIFFERENT_RELEASES =
+  'The agent and this tool are of different releases of Surehand. Deploy them together.';
+
+/** `run` is the function's root. */
+export type ToolRoute = 'plan' | 'run' | 'recover' | 'cancel';
+
 /** The body of a `POST` to a tool. The model wrote `args`; `context` is the caller's, and trusted. */
-export const toolRequestSchema = z.object({
+export const toolRequestSchema = z.strictObject({
   args: z.unknown().optional(),
   context: z
-    .object({
+    .strictObject({
       userId: z.string().min(1),
       roles: z.array(z.string()),
       claims: values,
@@ -35,10 +44,8 @@ export const toolRequestSchema = z.object({
       terms: termsSchema,
       /** An earlier attempt at this call may have run. */
       repeated: z.boolean(),
-      /** The call has passed its plan, or was approved. */
-      planned: z.boolean(),
-      /** A model's call, in which an unknown key may be part of what it means. */
-      fromModel: z.boolean(),
+      /** The digest of the manifest by which the agent judged this call of a model's. */
+      manifest: z.string(),
     })
     .partial()
     .optional(),
@@ -55,17 +62,24 @@ export interface ToolNotes {
   repairedArgs?: unknown;
   /** The call's values of these kinds have served, and must be erased. */
   erase?: SensitiveKind[];
-  /** The handler of a planned call was not reached, so nothing can have happened. */
+  /** The handler was not reached, so nothing can have happened. */
   untouched?: boolean;
   decisions?: RuleDecision[];
   /** With `NeedsConfirmation`, and for a call that staff must approve. They go back with the approval. */
   terms?: Terms;
 }
 
-export type ToolResponse<Result = unknown> = Envelope<Result> & ToolNotes;
+/** For a caller whose manifest is not the tool's. */
+export interface ManifestNews {
+  manifest?: ToolManifest;
+  /** The rules differ, so the request was refused unread. */
+  outdated?: boolean;
+}
+
+export type ToolResponse<Result = unknown> = Envelope<Result> & ToolNotes & ManifestNews;
 
 /** The answer to `POST /plan`. */
-export interface ToolPlan {
+export interface ToolPlan extends ManifestNews {
   /** What the call would be answered in place of running: a refusal, or a summary to approve. */
   objection?: ToolResponse;
   /** The repaired and filled input, with placeholders. Absent when it could not be read. */
@@ -83,7 +97,7 @@ export function bareResponse(envelope: Envelope): ToolResponse {
 }
 
 export function splitResponse(response: ToolResponse): { envelope: Envelope; notes: ToolNotes } {
-  const { repairs, state, repairedArgs, erase, untouched, decisions, terms, ...envelope } =
-    response;
+  const { repairs, state, repairedArgs, erase, untouched, decisions, terms, ...rest } = response;
+  const { manifest, outdated, ...envelope } = rest;
   return { envelope, notes: { repairs, state, repairedArgs, erase, untouched, decisions, terms } };
 }

@@ -1,4 +1,4 @@
-import type { Repair } from '../../coerce/coerce-args.js';
+import type { Repair } from '../../coerce/repair-args.js';
 import { failure, type Failure, type Issue } from '../../result/envelope.js';
 
 const MOST_LISTED = 20;
@@ -29,16 +29,13 @@ export function invalidArguments(issues: Issue[]): Failure {
 }
 
 export function budgetNeedsAgent(tool: string): Failure {
-  return failure(
-    'forbidden',
-    `${tool} has a budget, so only an agent that keeps budgets may call it. Deploy the agent too, and call through it.`,
-  );
+  return failure('forbidden', `${tool} has a budget, so only the agent may call it.`);
 }
 
 export function approversNeedAgent(tool: string): Failure {
   return failure(
     'forbidden',
-    `This call of ${tool} needs the approval of staff, which only an agent can get. Deploy the agent too, and call through it.`,
+    `This call of ${tool} needs the approval of staff, which only the agent can get.`,
   );
 }
 

@@ -19,15 +19,19 @@ export const decisionsSchema = z.array(
   z.object({ rule: z.string(), verdict: z.string(), detail: z.string().optional() }),
 ) as z.ZodType<RuleDecision[]>;
 
-/** Logs a rule's decision, and gives it. Without an `objection`, the rule was met. */
-export function noteDecision(
-  log: Log,
+type Finding = { objection: string | undefined; logOnly?: readonly string[] };
+
+/** Without an `objection`, the rule was met. */
+export function decideRule(
   rule: RuleDecision['rule'],
-  { objection, logOnly = [] }: { objection: string | undefined; logOnly?: readonly string[] },
+  { objection, logOnly = [] }: Finding,
 ): RuleDecision {
   const refusal = logOnly.includes(rule) ? 'would_refuse' : 'refused';
   const verdict = objection === undefined ? 'allowed' : refusal;
-  const decision: RuleDecision = { rule, verdict, ...(objection && { detail: objection }) };
+  return { rule, verdict, ...(objection && { detail: objection }) };
+}
+
+export function logDecision(log: Log, decision: RuleDecision): RuleDecision {
   log.info('Rule decided', { ...decision });
   return decision;
 }

@@ -16,6 +16,8 @@ export const termsSchema = z.object({
   /** A digest of the `version` that `confirm` gave. */
   version: z.string().optional(),
   charge: chargeSchema.optional(),
+  /** A digest of what `lock` gave. */
+  lock: z.string().optional(),
   /** Staff with one of these roles must approve after the user has. */
   approvers: rolesSchema.optional(),
   /** How long the last of those who must approve has to do so. */

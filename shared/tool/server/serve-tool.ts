@@ -3,20 +3,30 @@ import {
   methodNotAllowed,
   routeNotFound,
   sendJson,
-  type HttpExchange,
   type Handler,
+  type HttpExchange,
 } from '../../http/create-handler.js';
+import type { Log } from '../../http/log.js';
+import { HttpProblem } from '../../http/problem.js';
 import { readBody } from '../../http/read-body.js';
 import { checkSettings } from '../../http/settings.js';
 import { takeOverServer } from '../../http/take-over-server.js';
-import { toolRequestSchema } from '../protocol/protocol.js';
+import {
+  DIFFERENT_RELEASES,
+  PROTOCOL,
+  toolRequestSchema,
+  type ToolPlan,
+  type ToolResponse,
+  type ToolRoute,
+} from '../protocol/protocol.js';
 import type { Tool } from '../tool.js';
 import { respondReady } from './respond-ready.js';
 
-const METHODS_BY_PATH = new Map<string, 'call' | 'plan' | 'recover'>([
-  ['', 'call'],
+const ROUTES = new Map<string, ToolRoute>([
+  ['', 'run'],
   ['/plan', 'plan'],
   ['/recover', 'recover'],
+  ['/cancel', 'cancel'],
 ]);
 
 /** The handler of a tool's built function. */
@@ -29,25 +39,38 @@ export async function respondAsTool(
   tool: Tool,
   { request, response, path, log, trace }: HttpExchange,
 ): Promise<void> {
+  response.setHeader(PROTOCOL.header, PROTOCOL.version);
   if (path === '/sweep' && tool.sweep) {
     if (request.method !== 'POST') throw methodNotAllowed(['POST']);
     return sendJson(response, 200, await tool.sweep({ log }));
   }
   if (path === '' && request.method === 'GET') return sendJson(response, 200, tool.manifest);
   if (path === '/ready' && request.method === 'GET') return respondReady(response);
-  const method = METHODS_BY_PATH.get(path);
-  if (!method) throw routeNotFound();
+  const route = ROUTES.get(path);
+  if (!route) throw routeNotFound();
   if (request.method !== 'POST') throw methodNotAllowed(path === '' ? ['GET', 'POST'] : ['POST']);
 
-  const body = await readBody(request, toolRequestSchema);
+  const body = await readBody(request, toolRequestSchema).catch((error: unknown) => {
+    // Agents sent these fields before they named their protocol.
+    const isFromAgent = error instanceof HttpProblem && /"(planned|fromModel)"/.test(error.message);
+    throw isFromAgent ? differentReleases(log) : error;
+  });
+  if ((request.headers[PROTOCOL.header] ?? PROTOCOL.version) !== PROTOCOL.version) {
+    throw differentReleases(log);
+  }
   const started = Date.now();
   const signal = AbortSignal.timeout(Math.ceil(tool.manifest.timeoutSeconds * 1000));
-  const given = (await tool[method](body, { signal, log, trace })) ?? {};
-  log.info(method === 'plan' ? 'Tool planned' : 'Tool answered', {
+  const given = (await tool.answer(route, body, { signal, log, trace })) as ToolResponse | ToolPlan;
+  log.info(route === 'plan' ? 'Tool planned' : 'Tool answered', {
     tool: tool.manifest.name,
     session: body.context?.sessionId,
     status: 'status' in given ? given.status : given.objection?.status,
     latencyMs: Date.now() - started,
   });
   sendJson(response, 200, given);
+}
+
+function differentReleases(log: Log): HttpProblem {
+  log.error(DIFFERENT_RELEASES);
+  return new HttpProblem(400, 'different_releases', DIFFERENT_RELEASES);
 }

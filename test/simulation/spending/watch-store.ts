@@ -1,4 +1,4 @@
-import { openCallId } from '../../../shared/agent/waiting/tickets.js';
+import { openCallId } from '../../../shared/agent/actions/tickets.js';
 import type { Store } from '../../../shared/store/store.js';
 import type { StoredSpending } from '../world/record.js';
 import type { World } from '../world/world.js';

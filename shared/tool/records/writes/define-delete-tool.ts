@@ -57,21 +57,16 @@ export function defineDeleteTool<Loaded extends StoredRecord, Name extends strin
 ): Tool<Record<string, string>, { Deleted: true }, Name> {
   const { type, listTool } = definition;
   const { noun, parameter } = spellType(type);
-  const plans = new Plans<{ id: string; current: Loaded } | 'gone'>();
+  const plans = new Plans<{ id: string; current: Loaded }>();
 
-  const behaviour: Pick<AnyDefinition, 'parameters' | 'confirm' | 'run'> = {
+  const behaviour: Omit<AnyDefinition, 'name' | 'description'> = {
+    idempotent: true,
     parameters: z.object({ [parameter]: keyField(type, { from: listTool }, () => null) }),
     async confirm(args, context) {
       const id = args[parameter] as string | null;
       if (id === null) return notFound(definition);
       const loaded = await definition.load(id, context);
-      if (!loaded) {
-        if (!context.repeated) return notFound(definition);
-        // An earlier attempt at this call, which was approved, has deleted it.
-        plans.keep(context, 'gone');
-        return false;
-      }
-
+      if (!loaded) return notFound(definition);
       const target = { id, current: checkStored(loaded) };
       const dependents = (await definition.dependents?.(target, context)) ?? [];
       if (dependents.length > 0) return inUse(noun, dependents);
@@ -84,9 +79,7 @@ export function defineDeleteTool<Loaded extends StoredRecord, Name extends strin
     },
     async run(_args, context) {
       const target = plans.take(context);
-      const { recordGone, recordDeleted } = chooseRecordPhrases(context);
-      if (target === 'gone')
-        return success({ Deleted: true }, { receipt: fillIn(recordGone, { noun }) });
+      const { recordDeleted } = chooseRecordPhrases(context);
       const answer = await attemptWrite(() => definition.delete(target, context));
       // A write that its client sent twice conflicts with itself.
       if (answer === false && (await definition.load(target.id, context)))
@@ -96,6 +89,12 @@ export function defineDeleteTool<Loaded extends StoredRecord, Name extends strin
         { receipt: fillIn(recordDeleted, { noun, name: quoteName(target.current.name) }) },
       );
     },
+    async findFirstAttempt(args, context) {
+      const id = args[parameter] as string | null;
+      if (id === null || (await definition.load(id, context))) return undefined;
+      const { recordGone } = chooseRecordPhrases(context);
+      return success({ Deleted: true }, { receipt: fillIn(recordGone, { noun }) });
+    },
   };
   return createTool({ ...definition, ...behaviour }, [
     'type',
@@ -103,6 +102,7 @@ export function defineDeleteTool<Loaded extends StoredRecord, Name extends strin
     'load',
     'dependents',
     'delete',
+    'findFirstAttempt',
   ]);
 }
 

@@ -2,13 +2,13 @@ import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { repairArgs } from '../../../coerce/repair-args.js';
 import { takeAsText } from '../../../coerce/take-as-text.js';
-import { success, type Issue } from '../../../result/envelope.js';
+import { success, type Issue, type Outcome } from '../../../result/envelope.js';
 import { isBlank, isRecord } from '../../../values/json.js';
 import { fillIn } from '../../../values/locale.js';
 import { createTool } from '../../define-tool.js';
 import type { AnyDefinition, Awaitable, HandlerContext } from '../../definition/tool-definition.js';
 import { StalePlanError } from '../../invocation/run-tool.js';
-import { toIdKey } from '../../keys/id-keys.js';
+import { toIdKey, type RecordId } from '../../keys/id-keys.js';
 import { spellType } from '../../keys/record-type.js';
 import type { ToolRequest } from '../../protocol/protocol.js';
 import { invalidArguments } from '../../protocol/refusals.js';
@@ -73,6 +73,7 @@ const OWN_OPTIONS = [
   'validate',
   'save',
   'findMoreIssues',
+  'findFirstAttempt',
 ];
 
 /**
@@ -100,13 +101,30 @@ export function defineSaveTool<
   const { noun, parameter } = spellType(definition.type);
   const fields = listSaveFields(definition);
   const parameters = writeSaveParameters(definition, fields);
-  const plans = new Plans<SavePlan & { isCreated?: true }>();
+  const plans = new Plans<SavePlan>();
   const newId = (context: HandlerContext): string => deriveUuid(definition.name, context);
   const wasCreated = async (context: HandlerContext): Promise<boolean> =>
     Boolean(await definition.load(newId(context), context));
 
-  const behaviour: Pick<AnyDefinition, 'parameters' | 'confirm' | 'run' | 'findMoreIssues'> = {
+  function report(id: RecordId, { current, changes }: SavePlan, context: HandlerContext): Outcome {
+    const result = {
+      IdKey: toIdKey(definition.type, id),
+      Saved: changes.map(({ label }) => label),
+    };
+    if (current && changes.length === 0) {
+      return success(result, { instructions: [`The ${noun} has these values already.`] });
+    }
+    const { recordChanged, recordCreated } = chooseRecordPhrases(context);
+    const receipt = current
+      ? fillIn(recordChanged, { noun, name: quoteName(current.name) })
+      : fillIn(recordCreated, { noun });
+    return success(result, { receipt });
+  }
+
+  const behaviour: Omit<AnyDefinition, 'name' | 'description'> = {
     parameters,
+    // A write is conditional on the version, or on an id that every attempt shares.
+    idempotent: true,
     async findMoreIssues(args, issues, context) {
       const paths = issues.map(({ path }) => path.split(/[.[]/)[0]);
       const unread = Object.keys(parameters.shape).filter((name) => paths.includes(name));
@@ -120,13 +138,7 @@ export function defineSaveTool<
       const plan = await planSave({ definition, fields }, args, context);
       if (!plan) return notFound(definition);
       const { current, changes, issues } = plan;
-      if (issues.length > 0) {
-        // The record that an earlier attempt made can be the problem, by having taken its name.
-        const isCreated = context.repeated && !current && (await wasCreated(context));
-        if (!isCreated) return invalidArguments(issues);
-        plans.keep(context, { ...plan, isCreated });
-        return false;
-      }
+      if (issues.length > 0) return invalidArguments(issues);
       plans.keep(context, plan);
       if (current && changes.length === 0) return false;
       return {
@@ -135,33 +147,26 @@ export function defineSaveTool<
       };
     },
     async run(args, context) {
-      const { current, values, changes, isCreated } = plans.take(context);
+      const plan = plans.take(context);
+      const { current, values, changes } = plan;
       const id = (args[parameter] as string | undefined) ?? newId(context);
-      if (current && changes.length === 0) {
-        const instructions = [`The ${noun} has these values already.`];
-        return success({ IdKey: toIdKey(definition.type, id), Saved: [] }, { instructions });
-      }
-      const answer =
-        isCreated ?? (await attemptWrite(() => definition.save({ id, values, current }, context)));
+      if (current && changes.length === 0) return report(id, plan, context);
+      const answer = await attemptWrite(() => definition.save({ id, values, current }, context));
       // A creation can also fail on another condition than its id, such as a unique name.
       if (answer === false && (current || !(await wasCreated(context)))) throw new StalePlanError();
-      const { recordChanged, recordCreated } = chooseRecordPhrases(context);
-      const knownBy = (!current && isRecord(answer) && answer.id) || id;
-      return success(
-        { IdKey: toIdKey(definition.type, knownBy), Saved: changes.map(({ label }) => label) },
-        {
-          receipt: current
-            ? fillIn(recordChanged, { noun, name: quoteName(current.name) })
-            : fillIn(recordCreated, { noun }),
-        },
-      );
+      return report((!current && isRecord(answer) && answer.id) || id, plan, context);
+    },
+    async findFirstAttempt(args, context) {
+      const plan = await planSave({ definition, fields }, args, context);
+      const isSaved = plan?.current ? plan.changes.length === 0 : await wasCreated(context);
+      const id = (args[parameter] as string | undefined) ?? newId(context);
+      return plan && isSaved ? report(id, plan, context) : undefined;
     },
   };
   const tool = createTool({ ...definition, ...behaviour }, OWN_OPTIONS);
   return Object.freeze<Tool>({
     ...tool,
-    call: (request, scope) => tool.call(dropBlanks(request), scope),
-    plan: (request, scope) => tool.plan(dropBlanks(request), scope),
+    answer: (route, request, scope) => tool.answer(route, dropBlanks(request), scope),
   });
 }
 

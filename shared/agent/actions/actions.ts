@@ -1,0 +1,146 @@
+import type { Identity } from '../../auth/identity.js';
+import { withFields, type Log } from '../../http/log.js';
+import type { ToolManifest } from '../../tool/manifest/manifest.js';
+import type { ToolPlan } from '../../tool/protocol/protocol.js';
+import { logDecision, type RuleDecision } from '../../tool/rules/decision.js';
+import type { SendScope } from '../../toolbox/send-call.js';
+import type { Toolbox } from '../../toolbox/toolbox.js';
+import type { Scheduler } from '../schedule/scheduler.js';
+import type { Settings } from '../settings.js';
+import type { Database } from '../storage/database.js';
+import type { Change, Draft, Ledger } from '../storage/draft.js';
+import { cannotOpen } from '../storage/problems.js';
+import { seal, unsealJson } from '../storage/seal.js';
+import { NEVER, type ActionDocument } from '../storage/waiting-documents.js';
+import { findDueAt, type Action, type ActionEvent, type Advance, type EventOf } from './action.js';
+import { advance } from './advance.js';
+import { findLocked, judgeRules, updateHolds } from './holds.js';
+import { perform } from './perform.js';
+import { findCallInItem, readOpenCall } from './upgrade.js';
+import { updateAudit, updateInbox } from './views.js';
+
+/** The turn that an action is moved in. It has what is never stored. */
+export interface Attendant {
+  claims: Identity['claims'];
+  reveal(manifest: ToolManifest, args: unknown): Record<string, string> | undefined;
+  /** Adds the rules that need the conversation to a plan. */
+  judge(manifest: ToolManifest, action: Action, plan: ToolPlan): Promise<ToolPlan>;
+}
+
+export type MoveScope = SendScope & { attendant?: Attendant };
+
+/** The one driver of actions, for turns, staff, wakeups, timers and the sweep alike. */
+export class Actions {
+  readonly #database: Database;
+  readonly #toolbox: Toolbox;
+  readonly #scheduler: Scheduler;
+  readonly #settings: Settings;
+
+  constructor(database: Database, toolbox: Toolbox, scheduler: Scheduler, settings: Settings) {
+    this.#database = database;
+    this.#toolbox = toolbox;
+    this.#scheduler = scheduler;
+    this.#settings = settings;
+  }
+
+  /** Applies an event, and then performs effects until the action is at rest. */
+  async move(
+    ledger: Ledger,
+    id: string,
+    first: ActionEvent,
+    scope: MoveScope,
+  ): Promise<Action | undefined> {
+    for (let event = first; ;) {
+      const change = this.change(id, event);
+      const isEvidence = event.type === 'answer' || event.type === 'found';
+      // Stored first, an attempt is found by whoever comes after this instance.
+      const moved = await (event.type === 'go'
+        ? ledger.commit(change)
+        : ledger.stage(change, { isEvidence }));
+      if (moved === 'sealed') throw cannotOpen(scope.log, 'An action');
+      if (!moved) return undefined;
+      const { action, effect, before, decisions = [] } = moved;
+      const log = withFields(scope.log, { tool: action.name, session: action.sessionId });
+      for (const decision of decisions) logDecision(log, decision);
+      if (action.stage === 'stuck' && before.stage !== 'stuck') {
+        log.error('An action is stuck, and waits for a person', {
+          reason: action.stuck,
+          item: action.itemId,
+        });
+      }
+      if (!effect) return action;
+      event = await perform(effect, action, this.#toolbox, this.#settings, { ...scope, log });
+    }
+  }
+
+  /** An event's part of a commit. Its effect is left to whoever moves the action next. */
+  change(
+    id: string,
+    given: ActionEvent,
+  ): Change<(Advance & { before: Action; decisions?: RuleDecision[] }) | 'sealed' | undefined> {
+    const now = Date.now();
+    return async (draft) => {
+      const before = await this.read(draft, id);
+      if (!before || before === 'sealed') return before;
+      const event = given.type === 'go' ? await this.#judge(draft, before, given, now) : given;
+      const { action, effect } = advance(before, event, now);
+      if (action !== before) await this.#save(draft, { before, after: action, event });
+      return {
+        action,
+        effect,
+        before,
+        decisions: event.type === 'go' ? event.decisions : undefined,
+      };
+    };
+  }
+
+  open(action: Action): Change {
+    return async (draft) => {
+      if (!draft.guess(this.#database.actions, action.id))
+        await this.#save(draft, { after: action });
+    };
+  }
+
+  async read(draft: Draft, id: string): Promise<Action | 'sealed' | undefined> {
+    const document = await draft.read(this.#database.actions, id);
+    if (!document) return findCallInItem(this.#database, this.#toolbox, id);
+    if (document.openCall) return readOpenCall(this.#database, this.#toolbox, id, document);
+    return unsealJson<Action>(['action', id], document.sealed) ?? 'sealed';
+  }
+
+  /** Sets the timers of an action as it is stored. */
+  async follow(action: Action, log: Log): Promise<void> {
+    const { id, stage, itemId } = action;
+    const dueAt = findDueAt(action);
+    const isDue = stage !== 'told' && dueAt < +NEVER;
+    await Promise.all([
+      isDue && this.#scheduler.nudge(log, { kind: 'look', id }, dueAt),
+      itemId && this.#scheduler.nudge(log, { kind: 'tend', id: itemId }),
+    ]);
+  }
+
+  async #judge(draft: Draft, action: Action, go: EventOf<'go'>, now: number): Promise<ActionEvent> {
+    const event = { ...go, ...(await judgeRules(draft, this.#database, action)) };
+    const tried = advance(action, event, now);
+    if (tried.effect?.kind !== 'send') return event;
+    const lockedUntil = await findLocked(draft, this.#database, tried.action, Boolean(go.waitedMs));
+    return lockedUntil ? { ...event, obstacle: { lockedUntil } } : event;
+  }
+
+  /** With all that follows from an action, so that none of it has a life of its own. */
+  async #save(
+    draft: Draft,
+    moved: { before?: Action; after: Action; event?: ActionEvent },
+  ): Promise<void> {
+    const { before, after } = moved;
+    const { id, owner, sessionId, nonce, stage } = after;
+    const describe = (): ActionDocument => {
+      const sealed = seal(['action', id], JSON.stringify(after));
+      return { owner, sessionId, nonce, dueAt: new Date(findDueAt(after)), sealed };
+    };
+    draft.put(this.#database.actions, id, stage === 'told' ? undefined : describe());
+    await updateHolds(draft, this.#database, before, after);
+    await updateInbox(draft, this.#database, this.#settings, moved);
+    updateAudit(draft, this.#database, this.#settings, before, after);
+  }
+}

@@ -1,0 +1,137 @@
+import { failure, success } from '../../result/envelope.js';
+import type { Approval } from '../../tool/protocol/approval.js';
+import { bareResponse } from '../../tool/protocol/protocol.js';
+import { EARLY_MS } from '../schedule/job.js';
+import {
+  hasStaffApproval,
+  type Action,
+  type ActionEvent,
+  type Advance,
+  type EventOf,
+} from './action.js';
+import { doubt, investigate, takeFinding } from './following.js';
+import { go, takeAnswer, takePlan } from './sending.js';
+import { end, enter, LASTS_MS, refuse } from './stages.js';
+
+/** What an event makes of an action, and what to do next. An event that does not apply changes nothing. */
+export function advance(action: Action, event: ActionEvent, now: number): Advance {
+  const { stage } = action;
+  switch (event.type) {
+    case 'approve':
+      return { action: stage === 'asked' ? approve(action, event, now) : action };
+    case 'staffAnswer':
+      return { action: stage === 'withStaff' ? answerForStaff(action, event, now) : action };
+    case 'withdraw':
+      return withdraw(action, event, now);
+    case 'go':
+      return stage === 'approved' || stage === 'unknown' ? go(action, event, now) : { action };
+    case 'checked':
+      return stage === 'approved' ? takePlan(action, event, now) : { action };
+    case 'answer':
+      return ['sent', 'unknown', 'stuck'].includes(stage)
+        ? takeAnswer(action, event, now)
+        : { action };
+    case 'found':
+      return ['pending', 'unknown', 'stuck'].includes(stage)
+        ? takeFinding(action, event, now)
+        : { action };
+    case 'look':
+      return look(action, now);
+    case 'resume':
+      if (stage === 'sent') return doubt(action, 'lost', now);
+      return { action, effect: stage === 'approved' ? { kind: 'go' } : undefined };
+    case 'resolve':
+      return { action: stage === 'stuck' ? resolve(action, event, now) : action };
+    case 'told': {
+      if (event.news <= action.told) return { action };
+      const isOver = stage === 'ended' && event.news >= action.news;
+      return { action: { ...action, told: event.news, stage: isOver ? 'told' : stage } };
+    }
+  }
+}
+
+function approve(action: Action, { actor }: EventOf<'approve'>, now: number): Action {
+  if (now >= action.endsAt) return refuse(action, 'expired', now);
+  return {
+    ...enter(action, 'approved', now, now + LASTS_MS.sending),
+    dueAt: now + LASTS_MS.turn,
+    // The user may have lost a role since the call was planned.
+    actor,
+    approvals: [describeApproval(action, actor.userId, now)],
+    standing: undefined,
+    told: action.news,
+  };
+}
+
+function answerForStaff(
+  action: Action,
+  { approve, by, note }: EventOf<'staffAnswer'>,
+  now: number,
+): Action {
+  const at = new Date(now).toISOString();
+  if (!approve) return refuse({ ...action, refusal: { by, at, note } }, 'refused_by_staff', now);
+  const approvals = [...action.approvals, { ...describeApproval(action, by, now), note }];
+  return { ...enter(action, 'approved', now, now + LASTS_MS.open), dueAt: now, approvals };
+}
+
+function describeApproval({ question }: Action, by: string, now: number): Approval {
+  return { by, at: new Date(now).toISOString(), summary: question?.summary ?? '' };
+}
+
+function withdraw(action: Action, { reason }: EventOf<'withdraw'>, now: number): Advance {
+  switch (action.stage) {
+    case 'asked':
+    case 'withStaff':
+    case 'approved':
+      return { action: refuse(action, reason, now) };
+    case 'sent':
+    case 'unknown':
+      // A crash says nothing of what the user wants.
+      return { action: reason === 'interrupted' ? action : { ...action, isUnwanted: true } };
+    case 'pending': {
+      const cancels = reason === 'withdrawn' && action.traits.cancel;
+      return { action, effect: cancels ? { kind: 'cancel' } : undefined };
+    }
+    default:
+      return { action };
+  }
+}
+
+function look(action: Action, now: number): Advance {
+  const isDue = now + EARLY_MS >= action.dueAt;
+  switch (action.stage) {
+    case 'asked':
+      return { action: isDue ? refuse(action, 'expired', now) : action };
+    case 'withStaff':
+      return { action: isDue ? refuse(action, 'staff_too_late', now) : action };
+    case 'approved':
+      if (!isDue) return { action };
+      // Any other was for its turn to send, and the user may have given up on that turn.
+      if (hasStaffApproval(action)) return { action, effect: { kind: 'go' } };
+      return { action: refuse(action, 'interrupted', now) };
+    case 'sent':
+      return isDue ? doubt(action, 'lost', now) : { action };
+    case 'pending':
+    case 'unknown':
+    case 'stuck':
+      return investigate(action, now);
+    default:
+      return { action };
+  }
+}
+
+function resolve(
+  action: Action,
+  { happened, result = {}, by, note }: EventOf<'resolve'>,
+  now: number,
+): Action {
+  const resolved = {
+    ...action,
+    resolution: { by, at: new Date(now).toISOString(), happened, note },
+  };
+  const instructions = ['A member of staff has looked into it.'];
+  const envelope = happened
+    ? success(result, { instructions })
+    : failure('not_run', 'It did not take place.', { instructions });
+  return end(resolved, { response: bareResponse(envelope) }, now);
+}

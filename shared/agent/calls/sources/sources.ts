@@ -1,0 +1,84 @@
+import type { Envelope } from '../../../result/envelope.js';
+import type { ToolManifest } from '../../../tool/manifest/manifest.js';
+import { listAt, type GuardedValue } from '../../../tool/rules/guarded-values.js';
+import { readVisible } from '../../../toolbox/cut-result.js';
+import type { Conversation } from '../../conversation/conversation.js';
+import type { Provenance, Recalled } from '../../sessions/memory.js';
+import { Evidence } from './evidence.js';
+
+export const USER = 'user';
+// Those of all remembered values share a document with them.
+const LONGEST_PROVENANCE = 5000;
+
+/** Finds where values came from, in a conversation as it stands and in what is remembered. */
+export class Sources {
+  readonly #conversation: Conversation;
+  readonly #recalled: Recalled[];
+  readonly #evidence = new Map<string, Evidence>();
+
+  constructor(conversation: Conversation, recalled: Recalled[]) {
+    this.#conversation = conversation;
+    this.#recalled = recalled;
+  }
+
+  vouchFor(guarded: GuardedValue): boolean {
+    return (
+      guarded.sources.some((source) => this.#of(source).holds(guarded)) || this.#isOld(guarded)
+    );
+  }
+
+  /** What to keep beside a value that is being remembered, for any of these tools' rules. */
+  trace(value: unknown, manifests: ToolManifest[]): Provenance {
+    const named = manifests.flatMap(({ from = {} }) => Object.values(from).flat());
+    const parts = new Set(listAt([], { input: value }).map((part) => part.value));
+    // The user too, since a later rule may name them.
+    const found = [...new Set([USER, ...named])].flatMap((source) =>
+      [...parts]
+        .flatMap((part) => this.#of(source).spell(part))
+        .map((spelt): Provenance[number] => [source, spelt]),
+    );
+    let characters = 0;
+    return found.filter(
+      (pair) => (characters += JSON.stringify(pair).length) <= LONGEST_PROVENANCE,
+    );
+  }
+
+  /** Adding a rule must not have every user type again what they gave before it. */
+  #isOld({ path, value }: GuardedValue): boolean {
+    const [parameter, ...keys] = path.split('.');
+    return this.#recalled
+      .filter(({ name, provenance }) => name === parameter && !provenance)
+      .some((old) => listAt(keys, { input: old.value }).some((part) => part.value === value));
+  }
+
+  #of(source: string): Evidence {
+    let evidence = this.#evidence.get(source);
+    if (!evidence) this.#evidence.set(source, (evidence = this.#gather(source)));
+    return evidence;
+  }
+
+  #gather(source: string): Evidence {
+    const evidence = new Evidence();
+    for (const [kept, value] of this.#recalled.flatMap(({ provenance = [] }) => provenance)) {
+      if (kept === source) evidence.addWhole(value);
+    }
+    if (source === USER) {
+      const typed = this.#conversation.exchanges.filter(({ isNews }) => !isNews);
+      for (const { text } of typed) evidence.addTyped(text);
+      return evidence;
+    }
+    const [tool, ...under] = source.split('.');
+    for (const { name, result } of this.#listOutcomes()) {
+      if (name !== tool || result.status !== 'Success') continue;
+      evidence.addResult(readVisible(result.result), under);
+    }
+    return evidence;
+  }
+
+  #listOutcomes(): { name: string; result: Envelope }[] {
+    return this.#conversation.turns.flatMap(({ results, openings }) => [
+      ...results,
+      ...openings.flatMap(({ outcome }) => outcome ?? []),
+    ]);
+  }
+}

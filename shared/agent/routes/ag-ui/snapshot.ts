@@ -1,0 +1,59 @@
+import type { Receipt } from '../../../api/agent-api.js';
+import type { StoredDocument } from '../../../store/store.js';
+import { requireSession } from '../../sessions/open-session.js';
+import type { Storage } from '../../sessions/session-store.js';
+import { hasExpired, type Database } from '../../storage/database.js';
+import type { PendingConfirmation, SessionDocument } from '../../storage/documents.js';
+import { readMessages } from '../read-messages.js';
+import type { RouteContext } from '../route.js';
+import type { Send } from './live-turn.js';
+import { ACTIVITY, translateTranscript } from './messages.js';
+import type { UserMessage } from './run-input.js';
+
+const RESPONSE_SCHEMA = {
+  type: 'object',
+  properties: { approved: { type: 'boolean' } },
+  required: ['approved'],
+};
+// Without it, the client keeps its activities when a snapshot has none.
+const METADATA = { '@ag-ui/client': { authoritativeActivityTypes: Object.values(ACTIVITY) } };
+
+export async function readSession(
+  { sessions }: Database,
+  { sessionId, owner }: RouteContext,
+): Promise<StoredDocument<SessionDocument>> {
+  return requireSession(await sessions.get(sessionId), owner);
+}
+
+/** Replaces the front end's messages by the log's. Gives the session as it then stood. */
+export async function sendSnapshot(
+  { database, entryLog }: Storage,
+  context: RouteContext,
+  send: Send,
+  { told = [], unanswered }: { told?: Receipt[]; unanswered?: UserMessage },
+): Promise<SessionDocument> {
+  const session = await readSession(database, context);
+  const newest = new URLSearchParams();
+  const transcript = await readMessages(entryLog, session, newest, context.identity);
+  const messages = translateTranscript(transcript.messages, told);
+  if (unanswered) {
+    // It keeps the front end's id and words, so that the next run is a retry of this one.
+    if (session.data.openTurn !== null && messages.at(-1)?.role === 'user') messages.pop();
+    messages.push({ id: unanswered.id, role: 'user', content: unanswered.text });
+  }
+  send({ type: 'MESSAGES_SNAPSHOT', messages, metadata: METADATA });
+  return session.data;
+}
+
+/** From the session and not the turn, whose replay may tell of a confirmation long since answered. */
+export function describeOutcome(confirmation: PendingConfirmation | null): object {
+  if (!confirmation || hasExpired(confirmation)) return { type: 'success' };
+  const interrupt = {
+    id: confirmation.id,
+    reason: 'confirmation',
+    message: confirmation.summary,
+    responseSchema: RESPONSE_SCHEMA,
+    expiresAt: confirmation.expiresAt.toISOString(),
+  };
+  return { type: 'interrupt', interrupts: [interrupt] };
+}

@@ -1,0 +1,88 @@
+import * as z from 'zod';
+import type { AuditPage, AuditRecord } from '../../api/staff-api.js';
+import { sendJson } from '../../http/create-handler.js';
+import { HttpProblem } from '../../http/problem.js';
+import type { Filter } from '../../store/store.js';
+import { mayCall } from '../../tool/manifest/manifest.js';
+import { auditId } from '../actions/views.js';
+import type { Settings } from '../settings.js';
+import { hasExpired, type Database } from '../storage/database.js';
+import { ownerOf } from '../storage/ids.js';
+import { readCursor } from './read-messages.js';
+import { auditQuerySchema } from './request-bodies.js';
+import type { RouteContext, Routes } from './route.js';
+
+export function auditRoutes(database: Database, settings: Settings): Routes {
+  return { 'GET /audit': (context) => showAudit(database, settings, context) };
+}
+
+async function showAudit(
+  database: Database,
+  { audit }: Settings,
+  { identity, query, response }: RouteContext,
+): Promise<void> {
+  if (!audit) {
+    const detail = "This agent keeps no audit. Give it the option audit: { roles: ['auditor'] }.";
+    throw new HttpProblem(404, 'audit_not_kept', detail);
+  }
+  if (!mayCall(audit, identity.roles ?? [])) {
+    throw new HttpProblem(403, 'not_an_auditor', 'None of your roles may read the audit.');
+  }
+
+  // A filter that was dropped in silence would pass other records off as its matches.
+  const { data, error } = auditQuerySchema.safeParse(Object.fromEntries(query));
+  if (!data) throw new HttpProblem(400, 'invalid_request', z.prettifyError(error));
+  const [cursor] = readCursor(query, /^([0-9a-f]{32})$/);
+  const [since, until] = [data.since, data.until].map((time) =>
+    time ? Date.parse(time) : undefined,
+  );
+  sendJson(response, 200, await readAudit(database, { ...data, since, until, cursor }));
+}
+
+const PAGE = { records: 50, characters: 2_000_000 };
+
+interface AuditFilter {
+  userId?: string;
+  tool?: string;
+  /** In milliseconds. The first is included, and the second is not. */
+  since?: number;
+  until?: number;
+  cursor?: string;
+}
+
+async function readAudit(
+  { audit }: Database,
+  { userId, tool, since = 0, until, cursor }: AuditFilter,
+): Promise<AuditPage> {
+  const where: Filter<'owner' | 'tool'>[] = [];
+  if (userId !== undefined) where.push(['owner', '==', ownerOf(userId)]);
+  if (tool !== undefined) where.push(['tool', '==', tool]);
+  const starts = [cursor, until === undefined ? undefined : lastIdAt(until)];
+  const start = starts
+    .filter((id) => id !== undefined)
+    .sort()
+    .at(-1);
+  const found = await audit.query({
+    where,
+    after: start === undefined ? undefined : { id: start },
+    limit: PAGE.records + 1,
+  });
+
+  const records: AuditRecord[] = [];
+  let characters = 0;
+  for (const [index, { id, data }] of found.entries()) {
+    if (id > lastIdAt(since)) break;
+    if (index === PAGE.records || characters > PAGE.characters) {
+      return { records, nextCursor: found[index - 1]?.id };
+    }
+    if (hasExpired(data)) continue;
+    records.push(JSON.parse(data.record) as AuditRecord);
+    characters += data.record.length;
+  }
+  return { records };
+}
+
+/** Every record of that time or later sorts before this. */
+function lastIdAt(time: number): string {
+  return auditId(Math.max(0, time), 'g');
+}

@@ -1,0 +1,105 @@
+import type { InboxList } from '../../api/staff-api.js';
+import type { Log } from '../../http/log.js';
+import { HttpProblem } from '../../http/problem.js';
+import { MOST_ROLES } from '../../result/envelope-schema.js';
+import type { StoredDocument } from '../../store/store.js';
+import type { OpenItem } from '../jobs/tend-item.js';
+import { isLive } from '../sessions/open-session.js';
+import { hasExpired, type Database } from '../storage/database.js';
+import type { SessionDocument } from '../storage/documents.js';
+import type { Draft } from '../storage/draft.js';
+import { isId } from '../storage/ids.js';
+import { unsealItem, viewItem } from '../storage/items.js';
+import { cannotOpen } from '../storage/problems.js';
+import type { Closing, ItemDocument } from '../storage/waiting-documents.js';
+import type { RouteContext } from './route.js';
+
+const PAGE_ITEMS = 50;
+
+/** The open items for any of these roles, oldest first. */
+export async function listItems(
+  { inbox }: Database,
+  roles: string[],
+  cursor: string | undefined,
+  log: Log,
+): Promise<InboxList> {
+  const groups = Array.from({ length: Math.ceil(roles.length / MOST_ROLES) }, (_, index) =>
+    roles.slice(index * MOST_ROLES, (index + 1) * MOST_ROLES),
+  );
+  const after = cursor === undefined ? undefined : { id: cursor };
+  const pages = await Promise.all(
+    groups.map((group) =>
+      inbox.query({
+        where: [['openTo', 'array-contains-any', group]],
+        after,
+        limit: PAGE_ITEMS + 1,
+      }),
+    ),
+  );
+  const found = [...new Map(pages.flat().map((item) => [item.id, item])).values()];
+  const page = found.sort((first, second) => (first.id < second.id ? -1 : 1)).slice(0, PAGE_ITEMS);
+  const items = page.flatMap(({ id, data }) => {
+    const content = unsealItem(id, data);
+    if (!content) cannotOpen(log, 'An item of the inbox');
+    return content && !isOverdue(data) ? viewItem(id, data, content) : [];
+  });
+  return { items, nextCursor: found.length > page.length ? page.at(-1)?.id : undefined };
+}
+
+/** Finds an item for one of the caller's roles, open or closed. Nobody may act on their own. */
+export async function findItem(
+  draft: Draft,
+  { inbox }: Database,
+  { id, identity: { userId, roles = [] }, owner }: RouteContext,
+  { toAct }: { toAct: boolean },
+): Promise<ItemDocument> {
+  const item = isId(id) ? await draft.read(inbox, id) : undefined;
+  if (!item || hasExpired(item)) throw itemNotFound();
+  if (toAct && (item.owner === owner || unsealItem(id, item)?.actor.userId === userId)) {
+    throw new HttpProblem(
+      403,
+      'own_request',
+      'You asked for this, so somebody else must answer it.',
+    );
+  }
+  if (!item.roles.some((role) => roles.includes(role))) throw itemNotFound();
+  return item;
+}
+
+/** A conversation is within reach only while its item is open. A stuck item outlives it. */
+export async function reachThrough(
+  { sessions }: Database,
+  id: string,
+  item: ItemDocument,
+  log: Log,
+): Promise<OpenItem & { session?: StoredDocument<SessionDocument> }> {
+  if (item.closed || isOverdue(item)) throw itemClosed(item.closed);
+  const content = unsealItem(id, item);
+  if (!content) throw cannotOpen(log, 'An item of the inbox');
+  const stored = await sessions.get(content.sessionId ?? item.sessionId);
+  const session = stored?.data.nonce === item.nonce && isLive(stored.data) ? stored : undefined;
+  if (!session && item.kind !== 'stuck') throw itemNotFound();
+  return { id, item, content, session };
+}
+
+export function itemClosed(closed: Omit<Closing, 'at'> | null): HttpProblem {
+  const { how = 'expired', by } = closed ?? {};
+  if (how === 'expired') return new HttpProblem(409, 'item_expired', 'Its time has run out.');
+  if (how === 'withdrawn')
+    return new HttpProblem(409, 'item_withdrawn', 'The user has withdrawn it.');
+  const who =
+    by !== undefined ? JSON.stringify(by) : how === 'resolved' ? 'Its tool' : 'A member of staff';
+  return new HttpProblem(
+    409,
+    'already_answered',
+    `${who} has already ${how === 'handed_back' ? 'closed' : how} it.`,
+  );
+}
+
+function isOverdue({ endsAt }: ItemDocument): boolean {
+  return +endsAt <= Date.now();
+}
+
+function itemNotFound(): HttpProblem {
+  return new HttpProblem(404, 'item_not_found', 'There is no such item for your roles.');
+}

@@ -1,0 +1,33 @@
+import type { Identity } from '../../auth/identity.js';
+import type { Manifests } from '../../tool/manifest/manifest.js';
+import type { AgentPhrases } from '../phrases/english.js';
+import type { Scope } from '../schedule/job.js';
+import type { Settings } from '../settings.js';
+import type { Cards } from './cards.js';
+import type { Journal } from './journal.js';
+import type { Memory } from './memory.js';
+import type { SessionWriter } from './session-writer.js';
+import type { TurnFeed } from './turn-feed.js';
+
+/** One request's hold on a session. */
+export interface Hold {
+  settings: Settings;
+  writer: SessionWriter;
+  cards: Cards;
+  memory: Memory;
+  actor: Identity;
+  /** In the actor's language. */
+  phrases: AgentPhrases;
+}
+
+/** A turn while it runs. */
+export interface OpenTurn extends Hold, Scope {
+  journal: Journal;
+  feed: TurnFeed;
+  /** Of the tools that the actor may use. */
+  manifests: Manifests;
+  /** How often a tool has turned out to have other rules. */
+  manifestChanges: number;
+  /** What lies before this place in the log was written by an earlier request. */
+  resumedAt: number;
+}

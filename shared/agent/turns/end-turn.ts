@@ -1,0 +1,81 @@
+import type { Delivery } from '../../api/agent-api.js';
+import type { Actions } from '../actions/actions.js';
+import type { TurnState } from '../conversation/conversation.js';
+import { addUsage, NO_USAGE } from '../conversation/usage.js';
+import { allDisplays, allReceipts, PARAGRAPH_BREAK, viewTurn } from '../conversation/views.js';
+import { moveWindow } from '../model/move-window.js';
+import type { OpenTurn } from '../sessions/open-turn.js';
+import type { SessionWriter } from '../sessions/session-writer.js';
+import { deriveId } from '../storage/ids.js';
+import { strikeFromQueue } from '../storage/queue.js';
+import { orderedId, positionOf } from '../storage/waiting-documents.js';
+import type { Ending } from './speaker.js';
+import { countTokens } from './token-limit.js';
+
+const MOST_CARRIED = { receipts: 20, displays: 5 };
+
+/** How a reply reaches the user. With `none`, the next one carries its receipts. */
+export type Route = 'response' | 'delivery' | 'none';
+
+/** Logs the reply, with all that belongs in the commit that ends a turn. */
+export function endTurn(
+  turn: OpenTurn,
+  actions: Actions,
+  { usage = NO_USAGE, ...ending }: Ending,
+  route: Route,
+): void {
+  const { journal, writer, settings } = turn;
+  const { database, sessionId } = writer;
+  const previous = journal.conversation.turns.at(-2);
+  const unsent = previous?.reply?.unsent ? previous : undefined;
+  const [receipts, displays] = unsent ? [allReceipts(unsent), allDisplays(unsent)] : [[], []];
+  // Every turn reads the log from the window on, so that must move without the model too.
+  if (usage.steps === 0)
+    writer.update({ window: moveWindow(journal.conversation.exchanges, writer.session.window) });
+  journal.add({
+    kind: 'reply',
+    ...ending,
+    usage: addUsage(journal.turn.usage, usage),
+    unsent: route === 'none' || undefined,
+    carried: receipts.length > 0 ? receipts.slice(-MOST_CARRIED.receipts) : undefined,
+    carriedDisplays: displays.length > 0 ? displays.slice(-MOST_CARRIED.displays) : undefined,
+  });
+  const { results, openings } = journal.turn;
+  countTokens(settings.limits, writer, journal.turn);
+  if (route === 'delivery') oweDelivery(writer, journal.turn);
+
+  for (const { tells } of [...openings.flatMap(({ outcome }) => outcome ?? []), ...results]) {
+    if (tells) writer.change(actions.change(tells.id, { type: 'told', news: tells.news }));
+  }
+  // Until now an input has stayed in the queue, where a task or the sweep would find it.
+  const { taken = [], turnOwner } = writer.session;
+  for (const id of taken) writer.write(database.queuedInputs.delete(id));
+  if (taken.length > 0) writer.change(strikeFromQueue(database, sessionId, taken.map(positionOf)));
+  writer.update({ openTurn: null, taken: undefined, ...(turnOwner && { turnOwner: null }) });
+}
+
+function oweDelivery(writer: SessionWriter, turn: TurnState): void {
+  const { reply, receipts, displays, confirmation } = viewTurn(turn);
+  const written = turn.openings.find(({ isForUser }) => isForUser);
+  const text = [written?.text, reply].filter(Boolean).join(PARAGRAPH_BREAK);
+  if (text === '' && receipts.length === 0 && displays.length === 0) return;
+
+  const { sessionId, session, database } = writer;
+  const delivery: Delivery = {
+    id: deriveId('delivery', session.nonce, turn.start),
+    sessionId,
+    replyTo: session.replyTo,
+    text,
+    role: written?.role === 'staff' ? 'staff' : undefined,
+    receipts,
+    displays,
+    confirmation,
+  };
+  const document = { dueAt: new Date(), attempts: 0, delivery: JSON.stringify(delivery) };
+  writer.write(
+    database.deliveries.set(orderedId(sessionId, turn.start), {
+      ...writer.belongings(),
+      ...document,
+    }),
+  );
+}

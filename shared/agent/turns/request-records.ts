@@ -1,0 +1,159 @@
+// Records that let a request which is sent again find what its first attempt did.
+import type { StoredDocument, Write } from '../../store/store.js';
+import { requireSession } from '../sessions/open-session.js';
+import type { Settings } from '../settings.js';
+import { hasExpired, type Database } from '../storage/database.js';
+import {
+  NEW_USER,
+  NO_SPENDING,
+  type RequestRecord,
+  type SessionDocument,
+  type SessionPart,
+  type SpendingDocument,
+  type UserDocument,
+  type VaultDocument,
+} from '../storage/documents.js';
+import { Draft, type Place, type Snapshot } from '../storage/draft.js';
+import { deriveId } from '../storage/ids.js';
+import { blind, blindEach } from '../storage/seal.js';
+import { spendingId } from '../storage/spending.js';
+import type { AttendedInput, EventInput } from './input.js';
+import { readTypedAnswer } from './typed-answer.js';
+
+/** In the place of a record's turn, while its input is in the queue. */
+export const QUEUED = -1;
+
+export type SentInput = AttendedInput | EventInput;
+
+/** All that is read, in one round trip, before a turn. */
+export interface Found {
+  snapshot: Snapshot;
+  session: StoredDocument<SessionDocument>;
+  user: UserDocument;
+  spending: SpendingDocument;
+  vault?: VaultDocument;
+  /** The positions of its queued inputs. */
+  queued: number[];
+  byKey?: RequestRecord;
+  byAnswer?: RequestRecord;
+  /** An earlier attempt at this input found a turn running. */
+  metBusySession?: boolean;
+  lastSent?: RequestRecord['sent'];
+}
+
+type RecordIds = Partial<Record<'keyId' | 'answerId' | 'busyId' | 'sentId', string>>;
+
+export function keyRecordId({ sessionId, idempotencyKey }: SentInput): string | undefined {
+  return idempotencyKey ? deriveId('key', sessionId, idempotencyKey) : undefined;
+}
+
+export function answerRecordId(sessionId: string, confirmationId: string): string {
+  return deriveId('answer', sessionId, confirmationId);
+}
+
+export function sentRecordId(sessionId: string): string {
+  return deriveId('sent', sessionId);
+}
+
+/** Says what the user was sent last, by which a typed yes is known to follow its summary. */
+export function describeSent(
+  { requests }: Database,
+  part: SessionPart,
+  confirmationId?: string,
+): Write {
+  const { owner, sessionId, expiresAt } = part;
+  const sent = { at: new Date(), confirmationId };
+  return requests.set(sentRecordId(sessionId), {
+    owner,
+    sessionId,
+    expiresAt,
+    fingerprint: '',
+    turn: 0,
+    sent,
+  });
+}
+
+export function listRecordIds(input: SentInput, { confirmByText, languages }: Settings): RecordIds {
+  const { sessionId, idempotencyKey, actor } = input;
+  const typed =
+    confirmByText &&
+    input.kind === 'message' &&
+    readTypedAnswer(input.text, languages.phrasesFor(actor));
+  return {
+    keyId: keyRecordId(input),
+    answerId: input.kind === 'answer' ? answerRecordId(sessionId, input.confirmationId) : undefined,
+    busyId:
+      typed === 'yes' && idempotencyKey ? deriveId('early', sessionId, idempotencyKey) : undefined,
+    sentId: typed ? sentRecordId(sessionId) : undefined,
+  };
+}
+
+/** A session that the snapshot has already stays as it was read. */
+export async function loadForTurn(
+  snapshot: Snapshot,
+  { sessions, users, spending, vaults, queues, requests, actions }: Database,
+  {
+    sessionId,
+    owner,
+    answeredAction,
+  }: { sessionId: string; owner: string; answeredAction?: string },
+  ids: RecordIds,
+): Promise<void> {
+  await snapshot.load(
+    ...(snapshot.has(sessions, sessionId)
+      ? []
+      : [[sessions, sessionId] as Place, [queues, sessionId] as Place]),
+    [users, owner],
+    [spending, spendingId(owner)],
+    [vaults, sessionId],
+    ...(answeredAction ? [[actions, answeredAction] as Place] : []),
+    ...Object.values(ids).flatMap((id): Place[] => (id ? [[requests, id]] : [])),
+  );
+}
+
+/** Through a draft, so that a commit which depends on these reads them again after a conflict. */
+export function viewFound(
+  snapshot: Snapshot,
+  { sessions, users, spending, vaults, queues, requests }: Database,
+  { sessionId, owner }: { sessionId: string; owner: string },
+  ids: RecordIds,
+  draft = new Draft(snapshot),
+): Found {
+  const findRecord = (id: string | undefined): RequestRecord | undefined => {
+    const record = id === undefined ? undefined : draft.guess(requests, id);
+    return record && !hasExpired(record) ? record : undefined;
+  };
+  draft.guess(sessions, sessionId);
+  return {
+    snapshot,
+    session: requireSession(snapshot.peek(sessions, sessionId), owner),
+    user: draft.guess(users, owner) ?? NEW_USER,
+    spending: draft.guess(spending, spendingId(owner)) ?? NO_SPENDING,
+    vault: draft.guess(vaults, sessionId),
+    queued: draft.guess(queues, sessionId)?.positions ?? [],
+    byKey: findRecord(ids.keyId),
+    byAnswer: findRecord(ids.answerId),
+    metBusySession: findRecord(ids.busyId) !== undefined,
+    lastSent: findRecord(ids.sentId)?.sent,
+  };
+}
+
+export function fingerprintOf(input: SentInput): string {
+  return blind('fingerprint', input.sessionId, describeBody(input));
+}
+
+export function isRecordOf(input: SentInput, { fingerprint }: RequestRecord): boolean {
+  return blindEach('fingerprint', input.sessionId, describeBody(input)).includes(fingerprint);
+}
+
+/** Stored records hold hashes of exactly these shapes. */
+function describeBody(input: SentInput): object {
+  switch (input.kind) {
+    case 'message':
+      return { text: input.text };
+    case 'answer':
+      return { confirmationId: input.confirmationId, approve: input.approve };
+    case 'event':
+      return { event: input.text, respond: input.respond };
+  }
+}

@@ -1,0 +1,87 @@
+import type { Turn } from '../../api/agent-api.js';
+import type { TurnState } from '../conversation/conversation.js';
+import { viewTurn } from '../conversation/views.js';
+import type { Scope } from '../schedule/job.js';
+import { readTurn } from '../sessions/read-turn.js';
+import type { Storage } from '../sessions/session-store.js';
+import type { Settings } from '../settings.js';
+import { expiryAfter } from '../storage/database.js';
+import { Snapshot } from '../storage/draft.js';
+import { isId, ownerOf } from '../storage/ids.js';
+import { isProblem } from '../storage/problems.js';
+import { checkIsNew, chooseCourse } from './choose-course.js';
+import type { AttendedInput } from './input.js';
+import { listRecordIds, loadForTurn, viewFound, type Found } from './request-records.js';
+import { requireTokens } from './token-limit.js';
+import type { Requester, Turns } from './turns.js';
+
+/** Settles what must come before a new input, and says whether there was anything. */
+export type CatchUp = (found: Found, scope: Scope) => Promise<boolean>;
+
+/** Gives an input its turn: one that is finished, one that was left unfinished, or a new one. */
+export async function takeTurn(
+  storage: Storage,
+  settings: Settings,
+  turns: Turns,
+  catchUp: CatchUp,
+  input: AttendedInput,
+  requester: Requester,
+): Promise<Turn> {
+  const { database } = storage;
+  const ids = listRecordIds(input, settings);
+  const answeredAction = input.kind === 'answer' ? input.confirmationId.slice(0, 32) : '';
+  const place = {
+    sessionId: input.sessionId,
+    owner: ownerOf(input.actor.userId),
+    answeredAction: isId(answeredAction) ? answeredAction : undefined,
+  };
+  let mayCatchUp = true;
+
+  /** Gives nothing when something else had to come first. */
+  async function attempt(found: Found): Promise<TurnState | undefined> {
+    if (mayCatchUp && checkIsNew(input, found)) {
+      mayCatchUp = false;
+      if (await catchUp(found, requester)) return undefined;
+    }
+    const course = chooseCourse(input, found);
+    switch (course.kind) {
+      case 'replay': {
+        const turn = await readTurn(storage, found.session, course.turn);
+        await turns.noteSent(found.session, turn, requester);
+        return turn;
+      }
+      case 'begin':
+        if (input.kind === 'message') requireTokens(settings, input, found);
+        return turns.run(found, input.actor, requester, { inputs: [input] });
+      case 'resume':
+        return turns.run(found, input.actor, requester, {});
+      case 'close':
+        await turns.run(
+          found,
+          input.actor,
+          { ...requester, feed: undefined },
+          { closing: 'overtaken' },
+        );
+        return undefined;
+    }
+  }
+
+  for (;;) {
+    const snapshot = new Snapshot(database.store);
+    await loadForTurn(snapshot, database, place, ids);
+    const found = viewFound(snapshot, database, place, ids);
+    const turn = await attempt(found).catch(async (error: unknown) => {
+      if (isProblem(error, 'session_busy') && ids.busyId && !found.metBusySession) {
+        // So that its retry, from a caller that does not say how old it is, cannot approve anything.
+        const record = { owner: place.owner, sessionId: place.sessionId, fingerprint: '', turn: 0 };
+        await database.store.commit([
+          database.requests.set(ids.busyId, { ...record, expiresAt: expiryAfter(1) }),
+        ]);
+      }
+      throw error;
+    });
+    if (!turn) continue;
+    requester.feed?.conclude(turn);
+    return viewTurn(turn);
+  }
+}

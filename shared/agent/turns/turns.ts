@@ -1,0 +1,228 @@
+import type { Identity } from '../../auth/identity.js';
+import { toProblem } from '../../http/create-handler.js';
+import { withFields, type Log } from '../../http/log.js';
+import type { Toolbox } from '../../toolbox/toolbox.js';
+import type { Actions } from '../actions/actions.js';
+import type { TurnState } from '../conversation/conversation.js';
+import type { Logged } from '../conversation/entry.js';
+import type { Gemini } from '../model/gemini.js';
+import type { Scope } from '../schedule/job.js';
+import type { Scheduler } from '../schedule/scheduler.js';
+import { Cards } from '../sessions/cards.js';
+import { Journal } from '../sessions/journal.js';
+import { Memory } from '../sessions/memory.js';
+import type { Hold, OpenTurn } from '../sessions/open-turn.js';
+import type { Storage } from '../sessions/session-store.js';
+import { SessionWriter } from '../sessions/session-writer.js';
+import { tendWindow } from '../sessions/tend-window.js';
+import { TurnFeed } from '../sessions/turn-feed.js';
+import type { Settings } from '../settings.js';
+import { expiryAfter } from '../storage/database.js';
+import type { SessionDocument } from '../storage/documents.js';
+import { Draft } from '../storage/draft.js';
+import { changeSpending, countMessage } from '../storage/spending.js';
+import { beginNewsTurn, beginUsersTurn } from './begin-turn.js';
+import { endTurn, type Route } from './end-turn.js';
+import type { AttendedInput, Input } from './input.js';
+import type { Closure } from './next-move.js';
+import { playTurn } from './play-turn.js';
+import { reportTurn } from './report-turn.js';
+import { describeSent, type Found } from './request-records.js';
+import { listEffects, type Ending } from './speaker.js';
+import { countTokens } from './token-limit.js';
+
+/** The request that a turn runs for. Without `hasLeft`, nobody waits for the reply. */
+export interface Requester extends Scope {
+  feed?: TurnFeed;
+  hasLeft?: () => boolean;
+}
+
+export interface RunOptions {
+  /** A new turn's inputs. Without them, the session's unfinished turn is taken up. */
+  inputs?: Input[];
+  /** The ids of the queued inputs that those are. */
+  taken?: string[];
+  closing?: Closure;
+  /** The turn ends even if the model is down. */
+  givesUp?: boolean;
+}
+
+/** Runs turns, each from its claim of the session to its last commit. */
+export class Turns {
+  readonly #storage: Storage;
+  readonly #gemini: Gemini;
+  readonly #toolbox: Toolbox;
+  readonly #actions: Actions;
+  readonly #scheduler: Scheduler;
+  readonly #settings: Settings;
+
+  constructor(
+    storage: Storage,
+    gemini: Gemini,
+    toolbox: Toolbox,
+    actions: Actions,
+    scheduler: Scheduler,
+    settings: Settings,
+  ) {
+    this.#storage = storage;
+    this.#gemini = gemini;
+    this.#toolbox = toolbox;
+    this.#actions = actions;
+    this.#scheduler = scheduler;
+    this.#settings = settings;
+  }
+
+  async run(
+    found: Found,
+    actor: Identity,
+    requester: Requester,
+    options: RunOptions,
+  ): Promise<TurnState> {
+    const started = Date.now();
+    const { id, data: before } = found.session;
+    const { model } = this.#gemini;
+    const log = withFields(requester.log, {
+      session: id,
+      turn: before.openTurn ?? before.nextSequence,
+      model,
+    });
+    const hold = this.#hold(found, actor, log);
+    const { writer } = hold;
+    const openings = this.#begin(hold, found, options, log);
+
+    // A claim that succeeds proves that the log has not grown, so the two can travel together.
+    const history = this.#storage.entryLog.read(
+      found.session,
+      before.window.start,
+      before.nextSequence,
+    );
+    history.catch(() => {});
+    this.#gemini.warmUp();
+    const followUp = (): Promise<void> => this.#followUp(found, writer.session, log);
+
+    let journal: Journal | undefined;
+    let route: Route = 'none';
+    try {
+      await writer.claim();
+      journal = new Journal(writer, [...(await history), ...openings]);
+      const { trace, feed = new TurnFeed() } = requester;
+      const start = { manifests: new Map(), manifestChanges: 0, resumedAt: before.nextSequence };
+      const turn: OpenTurn = { ...hold, ...start, journal, feed, log, trace };
+      const ending = await playTurn(turn, this.#gemini, this.#toolbox, this.#actions, options);
+      if (ending)
+        endTurn(
+          turn,
+          this.#actions,
+          ending,
+          (route = this.#chooseRoute(turn, ending, requester, options)),
+        );
+      tendWindow(writer, journal.entries);
+    } catch (error) {
+      // The turn stays open: the same request takes it up, and any other closes it.
+      if (journal) countTokens(this.#settings.limits, writer, journal.turn);
+      await writer.release().then(followUp, followUp);
+      // Logged here, a fault names its turn. A job's is for its caller to try again.
+      throw requester.hasLeft ? toProblem(error, log) : error;
+    }
+    await writer.release().finally(followUp);
+    if (route === 'delivery') await this.#scheduler.nudge(log, { kind: 'deliver', id });
+    else await this.noteSent({ id, data: writer.session }, journal.turn, requester);
+
+    const { usage, reply } = journal.turn;
+    log.info('Turn finished', { latencyMs: Date.now() - started, usage, stopped: reply?.stopped });
+    await reportTurn(this.#settings, { identity: actor, sessionId: id, model }, journal.turn, log);
+    return journal.turn;
+  }
+
+  /** A summary counts as sent once it is stored and about to be handed on, and not before. */
+  async noteSent(
+    { id: sessionId, data }: Pick<Found['session'], 'id' | 'data'>,
+    { reply }: TurnState,
+    { hasLeft, log }: Requester,
+  ): Promise<void> {
+    const { id } = reply?.confirmation ?? {};
+    if (!this.#settings.confirmByText || !id || id !== data.confirmation?.id || hasLeft?.()) return;
+    const { database, retentionDays } = this.#storage;
+    const part = { owner: data.owner, sessionId, expiresAt: expiryAfter(retentionDays) };
+    await database.store.commit([describeSent(database, part, id)]).catch((error: unknown) => {
+      log.warn('A summary was not noted as sent, so a typed yes will be asked about again', {
+        error,
+      });
+    });
+  }
+
+  #hold(found: Found, actor: Identity, log: Log): Hold {
+    const settings = this.#settings;
+    const writer = new SessionWriter(this.#storage, found.snapshot, found.session, log);
+    const phrases = settings.languages.phrasesFor(actor);
+    const cards = new Cards(
+      { ...settings, mistypedNotice: phrases.mistypedCard },
+      writer,
+      found.vault,
+    );
+    return {
+      settings,
+      writer,
+      cards,
+      actor,
+      phrases,
+      memory: new Memory(writer, found.user, this.#toolbox.tools, log),
+    };
+  }
+
+  #begin(hold: Hold, found: Found, { inputs = [], taken }: RunOptions, log: Log): Logged[] {
+    const { writer, settings } = hold;
+    const [first] = inputs;
+    if (!first) return [];
+    writer.update({ taken });
+    if (first.kind !== 'message' && first.kind !== 'answer') {
+      // With no queue the user's message is waiting behind this, and its reply will carry the receipt.
+      return beginNewsTurn(hold, this.#toolbox, first, this.#scheduler.kind !== 'none');
+    }
+    // A queued message was counted when it came.
+    if (first.kind === 'message' && !taken) {
+      const most = settings.limits.messagesPerMinute;
+      writer.change(
+        changeSpending(writer.database, writer.session.owner, (spending) =>
+          countMessage(spending, most),
+        ),
+      );
+    }
+    return beginUsersTurn(hold, this.#actions, inputs as AttendedInput[], found, log);
+  }
+
+  #chooseRoute(
+    turn: OpenTurn,
+    { stopped }: Ending,
+    { hasLeft }: Requester,
+    { closing }: RunOptions,
+  ): Route {
+    const isHeard = hasLeft !== undefined && !hasLeft() && !closing;
+    // Cloud Run does not pass on that a caller has left, and few wait out an outage of the model.
+    const mayBeMissed = hasLeft?.() || (!closing && stopped === 'model_unavailable');
+    const isOwed =
+      !hasLeft ||
+      turn.writer.session.taken?.length ||
+      (mayBeMissed && listEffects(turn).length > 0);
+    if (isOwed && this.#settings.deliver && this.#scheduler.kind !== 'none') return 'delivery';
+    return isHeard ? 'response' : 'none';
+  }
+
+  /** Sets the timers of all that the turn has left open, whether or not it ended well. */
+  async #followUp(
+    { snapshot, session }: Found,
+    { handOver }: SessionDocument,
+    log: Log,
+  ): Promise<void> {
+    const followed = snapshot.list(this.#storage.database.actions).map(async (id) => {
+      const action = await this.#actions.read(new Draft(snapshot), id);
+      if (typeof action === 'object') await this.#actions.follow(action, log);
+    });
+    const isNew =
+      handOver && handOver.since >= (session.data.openTurn ?? session.data.nextSequence);
+    await Promise.all([
+      ...followed,
+      isNew && this.#scheduler.nudge(log, { kind: 'tend', id: handOver.itemId }),
+    ]);
+  }
+}

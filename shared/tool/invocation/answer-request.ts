@@ -1,0 +1,43 @@
+import { logFault } from '../../http/log.js';
+import { unknownOutcome } from '../../result/envelope.js';
+import { hasSameRules, mayCall } from '../manifest/manifest.js';
+import {
+  bareResponse,
+  type ToolPlan,
+  type ToolResponse,
+  type ToolRoute,
+} from '../protocol/protocol.js';
+import { changedMeanwhile } from '../protocol/refusals.js';
+import { checkOutcome } from './check-outcome.js';
+import { toResponse, type Invocation } from './invocation.js';
+import { planTool } from './plan-tool.js';
+import { runTool } from './run-tool.js';
+
+/** What a tool says to a request. It never throws. */
+export async function answerRequest(
+  route: ToolRoute,
+  invocation: Invocation,
+): Promise<ToolResponse | ToolPlan> {
+  if (route === 'recover' || route === 'cancel') return lookUp(route, invocation);
+  const { manifest, request } = invocation;
+  const { manifest: known = manifest.digest, repeated } = request.context ?? {};
+  const news = known === manifest.digest ? {} : { manifest };
+  // Once an attempt may have run, new rules come too late for it.
+  if (!repeated && !hasSameRules(known, manifest.digest)) {
+    const objection = { ...bareResponse(changedMeanwhile()), untouched: true };
+    return { ...(route === 'plan' ? { objection } : objection), ...news, outdated: true };
+  }
+  return { ...(await (route === 'plan' ? planTool : runTool)(invocation)), ...news };
+}
+
+/** Finding nothing leaves the outcome unknown, since an attempt may still be on its way. */
+async function lookUp(route: 'recover' | 'cancel', invocation: Invocation): Promise<ToolResponse> {
+  const { tool, manifest, context } = invocation;
+  try {
+    const found = mayCall(tool, context.roles) ? await tool[route]?.(context) : undefined;
+    if (found) return toResponse(invocation, checkOutcome(found, tool));
+  } catch (error) {
+    logFault(context.log, `A tool's ${route} threw`, error);
+  }
+  return { ...toResponse(invocation, unknownOutcome()), ...(!tool.recover && { manifest }) };
+}
