@@ -86,7 +86,7 @@ export interface ActionFacts extends CallRef {
   createdAt: number;
   traits: Traits;
   given: Given;
-  /** The arguments after repair. */
+  /** The arguments after repair, if that changed them. */
   input?: Record<string, unknown>;
   /** Of the values that it remembers if it succeeds. */
   provenance?: Record<string, [source: string, value: string | number][]>;

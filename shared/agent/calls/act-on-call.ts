@@ -2,6 +2,7 @@ import type { Receipt } from '../../api/agent-api.js';
 import { toActor } from '../../auth/identity.js';
 import { unknownOutcome, withInstructions } from '../../result/envelope.js';
 import { bareResponse } from '../../tool/protocol/protocol.js';
+import { isRecord } from '../../values/json.js';
 import {
   actionId,
   callId,
@@ -79,7 +80,8 @@ export async function actOnCall(
 export function recordStanding(turn: OpenTurn, call: CallState, action: Action): void {
   const { writer, manifests } = turn;
   const { step, index, name, marks } = call;
-  const { id, news, stage, endsAt, given, input, traits, decisions, provenance } = action;
+  const { id, news, stage, endsAt, given, traits, decisions, provenance } = action;
+  const input = action.input ?? given.args;
   const standing = action.standing as Standing;
   const { status, repairs } = standing.response;
   const canWithdraw = stage === 'withStaff' || (stage === 'pending' && traits.cancel);
@@ -89,7 +91,7 @@ export function recordStanding(turn: OpenTurn, call: CallState, action: Action):
       standing.response,
       canWithdraw && !manifests.has(WITHDRAW_REQUEST.name) ? [hint] : [],
     ),
-    state: (status === 'Success' && input) || {},
+    state: status === 'Success' && isRecord(input) ? input : {},
     repairedArgs: repairs.length > 0 || stage === 'asked' ? input : undefined,
   };
   const facts =

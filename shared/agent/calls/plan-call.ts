@@ -65,7 +65,7 @@ export async function planCall(
   const action = beginAction(turn, call, {
     traits: readTraits(manifest),
     given: { ...given, terms },
-    input,
+    input: isDeepStrictEqual(input, call.args) ? undefined : input,
     provenance,
     decisions,
   });

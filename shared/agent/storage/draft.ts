@@ -75,12 +75,15 @@ export class Snapshot implements Ledger {
         return result;
       } catch (error) {
         // A commit that failed may have been applied all the same, which its stamp then shows.
-        await this.load(...draft.places.values()).catch(() => {});
+        const isRead = await this.load(...draft.places.values()).then(
+          () => true,
+          () => false,
+        );
         for (const key of draft.places.keys()) {
           const { lastWrite } = (this.#known.get(key)?.data ?? {}) as { lastWrite?: string };
           if (tried.has(lastWrite)) return tried.get(lastWrite) as Result;
         }
-        const isConflict = error instanceof ConflictError;
+        const isConflict = isRead && error instanceof ConflictError;
         if (!isConflict && --faults === 0) throw error;
         if (attempt === ATTEMPTS.afterConflict) throw sessionBusy();
         const pauseMs = backOff(attempt, isConflict ? { ...PAUSE, longestMs: 200 } : PAUSE);
