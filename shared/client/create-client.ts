@@ -12,6 +12,9 @@ import {
 } from './create-requester.js';
 import { createStaffClient, type StaffClient } from './staff-client.js';
 import { watchSession, type WatchOptions } from './watch-session.js';
+import { mayPass } from './with-retries.js';
+
+const MISSED_FOR_MS = 600_000;
 
 /** One session's messages, answers and events go out one at a time, in the order of the calls. */
 export interface Session {
@@ -51,6 +54,9 @@ export interface Client extends StaffClient {
 export function createClient(options: ClientOptions): Client {
   const request = createRequester(options);
   const inOrder = createLines();
+  // A turn whose answer never came may have asked something. The next input is dated before it, so
+  // that a yes cannot pass for the answer to a summary that nobody saw.
+  const missedSince = new Map<string, number>();
 
   function session(id: string): Session {
     const path = `/sessions/${encodeURIComponent(id)}`;
@@ -59,13 +65,24 @@ export function createClient(options: ClientOptions): Client {
       body: object,
       turn: Sending = {},
     ): Promise<Answer> =>
-      inOrder(id, turn.signal, (waitedSince) =>
-        request('POST', `${path}/${route}`, body, {
+      inOrder(id, turn.signal, async (waitedSince) => {
+        const missed = missedSince.get(id) ?? 0;
+        const startedAt = Date.now() - missed < MISSED_FOR_MS ? missed : waitedSince;
+        const sending = {
           ...turn,
           idempotencyKey: turn.idempotencyKey || randomKey(),
-          waitedSince,
-        }),
-      );
+          waitedSince: startedAt,
+        };
+        const now = Date.now();
+        missedSince.delete(id);
+        return request<Answer>('POST', `${path}/${route}`, body, sending).catch(
+          (error: unknown) => {
+            const wasRefused = error instanceof AgentError && !mayPass(error.status);
+            if (!wasRefused) missedSince.set(id, startedAt ?? now);
+            throw error;
+          },
+        );
+      });
     const accept = async (route: string, body: object, turn?: QueueOptions): Promise<void> =>
       void (await takeTurn(route, body, { ...turn, queued: true }));
     const readAfter = (after?: string, signal?: AbortSignal): Promise<SessionUpdate> =>
@@ -86,7 +103,7 @@ export function createClient(options: ClientOptions): Client {
       read: ({ cursor } = {}) => request('GET', withQuery(path, { cursor })),
       withdraw: (waitingId) =>
         request('DELETE', `${path}/waiting/${encodeURIComponent(waitingId)}`),
-      delete: () => request('DELETE', path),
+      delete: () => (missedSince.delete(id), request('DELETE', path)),
     };
   }
 
@@ -98,7 +115,7 @@ export function createClient(options: ClientOptions): Client {
         (await request<{ sessionId: string }>('POST', '/sessions', { key, replyTo })).sessionId,
       ),
     listSessions: ({ cursor } = {}) => request('GET', withQuery('/sessions', { cursor })),
-    deleteUser: () => request('DELETE', '/user'),
+    deleteUser: () => (missedSince.clear(), request('DELETE', '/user')),
     wake: (ticket) =>
       request('POST', '/wakeups', { ticket }).then(
         () => true,

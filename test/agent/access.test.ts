@@ -1,7 +1,7 @@
 import express from 'express';
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
 import { describe, expect, test } from 'vitest';
-import { defineAgent, firebaseAuth, HttpProblem } from '../../shared/agent/index.js';
+import { backendAuth, defineAgent, firebaseAuth, HttpProblem } from '../../shared/agent/index.js';
 import { createEmbeddedStore } from '../../shared/store/embedded/embedded-store.js';
 import { call, connect, say, serve, spyTool, startAgent, startModel } from '../support/agent.js';
 
@@ -97,7 +97,7 @@ describe('end users with Firebase ID tokens', async () => {
       roles: ['member'],
       claims: { plan: 'gold-plan' },
     });
-    const collections = ['surehandSessions', 'surehandEntries', 'surehandUsers'];
+    const collections = ['surehandSessions', 'surehandEntries', 'surehandSpending'];
     const stored = await Promise.all(
       collections.map((name) => agent.store.query(name, { limit: 99 })),
     );
@@ -173,6 +173,7 @@ test.each([
     tools: [spyTool('act')],
     store: createEmbeddedStore(':memory:'),
     gemini,
+    authenticate: backendAuth(),
   });
   const url = await serve(express().use(parser).use('/chat', agent.handler));
   const turn = await (await connect(`${url}/chat`).open()).send('Act');

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { failure, success, unknownOutcome } from '../../shared/index.js';
 import {
   call,
+  say,
   lastResponses,
   notesOf,
   outcomesOf,
@@ -33,13 +34,17 @@ describe("a step's prerequisites", () => {
     const first = await session.send('Pay both');
     const second = await session.approve(first);
     await session.approve(second);
-    expect([first.reply, second.reply]).toEqual(['Pay 10 on B-1001?', 'Pay 20 on B-1002?']);
+    expect([first.reply, second.reply]).toEqual([
+      '(1 of 2) Pay 10 on B-1001?',
+      '(2 of 2) Pay 20 on B-1002?',
+    ]);
     expect(paidFrom(pay)).toEqual(['B-1001', 'B-1002']);
   });
 
   test.each([
-    ['the nearest earlier one', ['A', 'B', 'pay', 'C'], ['B']],
-    ["the next one, before the session's", ['pay', 'A', 'B', 'pay'], ['A', 'B']],
+    ['the earlier one', ['A', 'pay', 'C'], ['A']],
+    ['none, after two with no use between them', ['A', 'B', 'pay', 'pay'], []],
+    ["the next one, before the session's", ['pay', 'A'], ['A']],
     ["the session's", ['pay'], ['old']],
     ['none, after one that failed', ['A', 'bad', 'pay'], []],
   ])('a call gets %s', async (_, written, expected) => {
@@ -50,15 +55,20 @@ describe("a step's prerequisites", () => {
         word === 'pay' ? noted('pay', `${at}`) : noted('authorize', word),
       ),
     );
-    const script = [noted('authorize', 'old'), step];
-    await (await startSession({ tools: [authorize({ run }), pay], script })).session.send('Go');
+    const script = [noted('authorize', 'old'), say('OK.'), step];
+    const { session } = await startSession({ tools: [authorize({ run }), pay], script });
+    await session.send('Authorize');
+    await session.send('Go');
     expect(paidFrom(pay)).toEqual(expected);
   });
 
   test('the last in the step stays, whichever answers last', async () => {
     const run = async (args) => (args.note === 'slow' && (await yieldTurn()), success(args));
     const pay = spyTool('pay', { after: ['authorize'] });
-    const script = [together(noted('authorize', 'slow'), noted('authorize', 'quick')), call('pay')];
+    const script = [
+      together(noted('authorize', 'slow'), noted('authorize', 'quick')),
+      noted('pay', 'quick'),
+    ];
     await (await startSession({ tools: [authorize({ run }), pay], script })).session.send('Go');
     expect(paidFrom(pay)).toEqual(['quick']);
   });
@@ -103,7 +113,7 @@ describe('a side effect behind one that waits for the person', () => {
       script: [together(call('cancel'), call('refund'))],
     });
     const asked = await started.session.send('Cancel and refund');
-    expect([asked.reply, refund.runs]).toEqual(['Cancel?', []]);
+    expect([asked.reply, refund.runs]).toEqual([expect.stringContaining('Cancel?'), []]);
     return { ...started, refund, asked };
   }
 
@@ -124,20 +134,20 @@ describe('a side effect behind one that waits for the person', () => {
 
   test('is not run after a new message', async () => {
     const { session, refund } = await ask();
-    expect(outcomesOf(await session.send('Wait'))).toEqual(['declined', 'not_run']);
+    expect(outcomesOf(await session.send('Wait'))).toEqual(['unanswered', 'not_run']);
     expect(refund.runs).toEqual([]);
   });
 
   test('is still asked after a decline, if it has its own confirm', async () => {
     const { session, asked } = await ask({ confirm: () => 'Refund?' });
-    expect((await session.answer(asked.confirmation, false)).body.reply).toBe('Refund?');
+    expect((await session.answer(asked.confirmation, false)).body.reply).toBe('(2 of 2) Refund?');
   });
 });
 
 test.each([
   ['is unknown', () => unknownOutcome(), 'not_run'],
   ['threw', () => Promise.reject(new Error('Broken')), 'not_run'],
-  ['failed', () => failure('no', 'No.'), 'Success'],
+  ['failed', () => failure('no', 'No.'), 'not_run'],
   ['never reached the person', success, 'not_run', () => failure('no', 'No.')],
 ])('a side effect behind one that %s', async (_, run, expected, confirm = undefined) => {
   const tools = [spyTool('first', { run, confirm }), spyTool('second')];

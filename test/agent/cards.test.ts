@@ -23,9 +23,9 @@ function start(options = {}) {
     belongings: () => ({}),
     update: (changes) => Object.assign(session, changes),
     write: vi.fn(),
+    database: { vaults: { set: (_id, data) => data, delete: () => null } },
   };
-  const vaults = { set: (_id, data) => data, delete: () => null };
-  return { cards: new Cards({ tools: [pay], ...options }, vaults, writer), writer };
+  return { cards: new Cards({ tools: [pay], ...options }, writer), writer };
 }
 
 describe('hideInData', () => {

@@ -68,11 +68,12 @@ describe.each(testStores)('confirmations on the $name store', ({ create }) => {
         return session.approve(asked);
       },
     ],
-  ])('%s cancels it for good, and the model is told', async (_name, cancel) => {
+  ])('%s cancels it for good, and the model is told', async (name, cancel) => {
+    const code = name === 'a new message' ? 'unanswered' : 'declined';
     const { agent, tool, session, asked } = await ask();
     await cancel(session, asked);
     expect(agent.model.last().contents[2].parts).toMatchObject([
-      { functionResponse: { response: { output: { error: { code: 'declined' } } } } },
+      { functionResponse: { response: { output: { error: { code } } } } },
     ]);
     await session.answer(asked.confirmation, true);
     expect(tool.runs).toEqual([]);
@@ -91,8 +92,8 @@ describe.each(testStores)('confirmations on the $name store', ({ create }) => {
     });
     const second = (await session.answer(asked.confirmation, false)).body;
     expect([asked.reply, second.reply, receipt.runs.length]).toEqual([
-      'Send 100 cents?',
-      'Send 200 cents?',
+      '(1 of 2) Send 100 cents?',
+      '(2 of 2) Send 200 cents?',
       0,
     ]);
     await session.approve(second);
@@ -101,7 +102,7 @@ describe.each(testStores)('confirmations on the $name store', ({ create }) => {
       'declined',
       'Success',
       'Success',
-      'not_run',
+      'ambiguous',
     ]);
     expect([sent(tool), agent.model.requests.length]).toEqual([[200], 2]);
   });
@@ -180,11 +181,12 @@ test('a repeat that confirm refuses is what recover finds, and Unknown without r
       { approvedSummary: 'Send?', repeated: true },
     );
   expect((await repeat(() => success('sent'))).result).toBe('sent');
-  expect((await repeat(() => undefined)).error.code).toBe('used');
+  expect((await repeat(() => undefined)).status).toBe('Unknown');
   expect((await repeat(undefined)).status).toBe('Unknown');
 });
 
-test('a repeat that was never approved asks again, also with sensitive values', async () => {
-  const response = await callTool(sender(), { amount: 2 }, { repeated: true, secrets: {} });
-  expect(response.status).toBe('NeedsConfirmation');
+test('a repeat reaches the handler only of a tool that is idempotent', async () => {
+  const tools = [sender({ confirm: undefined }), sender({ confirm: undefined, idempotent: true })];
+  for (const tool of tools) await callTool(tool, { amount: 2 }, { repeated: true });
+  expect(tools.map(({ runs }) => runs.length)).toEqual([0, 1]);
 });

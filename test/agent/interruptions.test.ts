@@ -14,7 +14,7 @@ import {
 beforeEach(stopClock);
 
 describe('an approval that failed before its tool ran', () => {
-  async function failApproval(definition = {}) {
+  async function failApproval() {
     let broken = false;
     // The claim is stored, and then the instance cannot learn that it was.
     const store = interceptStore(createEmbeddedStore(':memory:'), async (method, proceed) => {
@@ -23,7 +23,7 @@ describe('an approval that failed before its tool ran', () => {
       if (broken) throw new Error('The connection was lost.');
       return answer;
     });
-    const pay = spyTool('pay', { confirm: () => 'Pay?', ...definition });
+    const pay = spyTool('pay', { confirm: () => 'Pay?' });
     const mail = spyTool('mail');
     const script = [together(call('pay'), call('mail'))];
     const { session, model } = await startSession({ store, tools: [pay, mail], script });
@@ -35,15 +35,12 @@ describe('an approval that failed before its tool ran', () => {
     return { session, model, pay, mail, asked };
   }
 
-  test.each([
-    ['no recover', {}, 'unknown', 'Unknown'],
-    ['a recover that finds nothing', { recover: () => undefined }, 'unknown', 'Unknown'],
-    ['a recover that finds it', { recover: () => success(1) }, 'done', 'Success'],
-  ])('is not started by another message, with %s', async (_, definition, status, heard) => {
-    const { session, model, pay, mail } = await failApproval(definition);
+  test('is not started by another message, and is known not to have run', async () => {
+    const status = 'not_done';
+    const { session, model, pay, mail } = await failApproval();
     expect((await session.send('Cancel that')).receipts).toMatchObject([{ status }]);
     expect([pay.runs, mail.runs]).toEqual([[], []]);
-    expect(responsesIn(model.last())).toEqual([`pay: ${heard}`, 'mail: Error']);
+    expect(responsesIn(model.last())).toEqual(['pay: Error', 'mail: Error']);
     const { messages } = await session.read();
     expect(messages.flatMap(({ receipts = [] }) => receipts)).toMatchObject([{ status }]);
   });
@@ -51,7 +48,7 @@ describe('an approval that failed before its tool ran', () => {
   test('is not started by a decline', async () => {
     const { session, pay, asked } = await failApproval();
     const { body } = await session.answer(asked.confirmation, false);
-    expect([body.receipts[0].status, pay.runs]).toEqual(['unknown', []]);
+    expect([body.receipts[0].status, pay.runs]).toEqual(['not_done', []]);
   });
 
   test('is left alone by an answer to no confirmation, and finished by its own retry', async () => {
@@ -81,6 +78,7 @@ describe('a call that is still running on an instance that lost its lease', () =
     const definition = (hasBegun) => ({
       confirm: () => (hasBegun() ? failure('under_way', 'It is under way.') : 'Pay?'),
       recover: () => undefined,
+      idempotent: true,
     });
     const { again } = await stall(definition, async (session) => {
       const asked = await session.send('Pay');
@@ -95,7 +93,7 @@ describe('a call that is still running on an instance that lost its lease', () =
       (opened) => () => opened.send('Pay'),
     );
     expect((await session.send('Cancel that')).receipts).toMatchObject([
-      { status: 'done', text: 'Something that you asked for earlier was done.' },
+      { status: 'unknown', text: expect.stringContaining('may or may not') },
     ]);
   });
 });

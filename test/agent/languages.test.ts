@@ -78,15 +78,15 @@ describe('phrases', () => {
     ['es', 'Si, confirmo', 'Success'],
     ['es', 'sí confirmo', 'Success'],
     ['es', 'si por favor', 'Success'],
-    ['en', 'y\u0336e\u0336s\u0336', 'declined'],
-    ['es', 'Siempre', 'declined'],
-    ['es', '¿Sí?', 'declined'],
+    ['en', 'y\u0336e\u0336s\u0336', 'unanswered'],
+    ['es', 'Siempre', 'unanswered'],
+    ['es', '¿Sí?', 'unanswered'],
     ['de', 'Ja, gerne.', 'Success'],
     ['de', 'Ja, aber nur 5', 'cancelled'],
     ['fr', 'Oui, s’il vous plaît', 'Success'],
     ['pt-BR', 'Sim', 'Success'],
     ['ja', 'yes', 'Success'],
-    ['en', 'Sí', 'declined'],
+    ['en', 'Sí', 'unanswered'],
   ])('in %s, "%s" ends the call as %s', async (locale, text, outcome) => {
     const { session } = await start();
     await session.send('Pay', from(locale));

@@ -61,6 +61,7 @@ describe.each(testStores)('on $name', ({ create }) => {
   test('an instance that lost its lease during a call cannot overwrite the result', async () => {
     const frozen = hold(success('late'));
     const pay = spyTool('pay', {
+      idempotent: true,
       run: () => (pay.runs.length === 1 ? frozen.answer() : success('in time')),
     });
     const { here, there } = await startPair({ script: [call('pay')], tools: [pay] });
@@ -134,7 +135,7 @@ describe.each(testStores)('on $name', ({ create }) => {
     });
     const script = [together(call('pay', { note: 'rent' }), call('pay', { note: 'gas' }))];
     const { here, there } = await startPair({ script, tools: [pay], confirmByText: true });
-    expect((await here.send('Pay both')).reply).toBe('Pay rent?');
+    expect((await here.send('Pay both')).reply).toBe('(1 of 2) Pay rent?');
     const lost = here.post('yes');
     await frozen.reached;
     skipTime(12_000);

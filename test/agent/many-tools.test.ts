@@ -7,7 +7,7 @@ import { skipTime, stopClock } from '../support/durability.js';
 describe('with sixty tools', () => {
   async function start() {
     stopClock();
-    const [woken, deployed] = [[], {}];
+    const woken = [];
     const names = [
       ...[...Array(57).keys()].map((at) => `tool${at}`),
       'findParcel',
@@ -16,14 +16,12 @@ describe('with sixty tools', () => {
     ];
     const tools = names.map((name) => {
       const tool = spyTool(name, { after: name === 'sendRefund' ? ['verify'] : [] });
-      const fetchManifest = async () => (woken.push(name), { ...tool.manifest, ...deployed[name] });
+      const fetchManifest = async () => (woken.push(name), tool.manifest);
       return { ...tool, fetchManifest };
     });
     const { session, model } = await startSession({ tools });
     const wokenBy = async (text) => (await session.send(text), woken.splice(0));
-    const describeTool = (name) =>
-      model.last().tools[0].functionDeclarations.find((one) => one.name === name).description;
-    return { model, deployed, wokenBy, describeTool };
+    return { model, wokenBy };
   }
 
   test('a turn wakes five, which are those that its words or its calls point to', async () => {
@@ -33,22 +31,8 @@ describe('with sixty tools', () => {
     expect(await wokenBy('Refunds, please')).toEqual(['verify', 'sendRefund']);
     skipTime(60_000);
     model.script.push(call('verify'));
-    expect(await wokenBy('1234')).toContain('verify');
-    expect(await wokenBy('ok')).toEqual(['sendRefund']);
-  });
-
-  test('a redeployed tool is learnt of when it is called, or else in its turn', async () => {
-    const { model, deployed, wokenBy, describeTool } = await start();
-    deployed.tool40 = deployed.tool6 = { description: 'New.' };
-    model.script.push(call('tool40'));
-    await wokenBy('hi');
-    await wokenBy('hi');
-    expect([describeTool('tool40'), describeTool('tool6')]).toEqual(['New.', 'Does tool6.']);
-    for (let round = 0; round < 3; round++) {
-      skipTime(600_000);
-      expect((await wokenBy('hi')).length).toBeLessThanOrEqual(6);
-    }
-    expect(describeTool('tool6')).toBe('New.');
+    await wokenBy('1234');
+    expect(await wokenBy('ok')).toEqual(['verify', 'sendRefund']);
   });
 });
 

@@ -11,7 +11,6 @@ const manifests = new Map(
     spyTool('detail', { readOnly: true, after: ['look'] }),
     spyTool('reveal', { readOnly: true, confirm: () => 'Reveal?' }),
     spyTool('mail'),
-    spyTool('ship', { recover: () => undefined }),
     spyTool('pay', { confirm: () => 'Pay?' }),
   ].map(({ manifest }) => [manifest.name, manifest]),
 );
@@ -36,8 +35,7 @@ const asked = [
 ];
 const answer = (verdict) => ({ kind: 'answer', step: 1, index: 0, text: '', verdict });
 
-const resumed = { resumedAt: Infinity };
-const closing = { ...resumed, closing: true };
+const closing = { closing: 'overtaken' };
 
 function describeMove(entries, changes) {
   const logged = entries.map((entry, sequence) => ({
@@ -46,15 +44,15 @@ function describeMove(entries, changes) {
     createdAt: new Date(0),
     size: 1,
   }));
-  const usual = { manifests, resumedAt: 0, closing: false, now: 0, deadline: 1, stepsPerTurn: 2 };
+  const usual = { manifests, stepsPerTurn: 2 };
   const move = nextMove({ conversation: fold(logged), ...usual, ...changes });
   if (!move) return 'end';
-  const { kind, call, calls = call ? [call] : [], reason, repeated, textOnly } = move;
+  const { kind, call, calls = call ? [call] : [], reason, standing, textOnly } = move;
   const words = [
     kind,
     ...calls.map(({ name }) => name),
     reason,
-    repeated && 'again',
+    standing?.response.error.code,
     textOnly && 'for text',
   ];
   return words.filter(Boolean).join(' ');
@@ -71,28 +69,24 @@ test.each([
   ['read look', [user, step('look', 'reveal')]],
   ['plan reveal', [user, step('reveal')]],
   ['plan mail', [user, step('mail', 'look')]],
-  ['run mail', [user, step('mail'), start]],
+  ['act mail', [user, step('mail'), start]],
   ['refuse gone unknown_tool', [user, step('gone')]],
-  ['refuse mail out_of_time', [user, step('mail')], { now: 1 }],
+  ['withdraw withdrawRequest', [user, step('withdrawRequest')]],
+  ['refuse mail not_run', [user, step('mail')], { isOutOfTime: true }],
   ['askPerson pay', asked.slice(0, 3)],
   ['end', asked],
-  ['run pay', [...asked, answer('approved')]],
+  ['act pay', [...asked, answer('approved')]],
   ['plan mail', [...asked, answer('approved'), done]],
-  ['refuse pay declined', [...asked, answer('declined')]],
-  ['refuse pay expired', [...asked, answer('expired')]],
-  ['refuse pay superseded', [...asked, user]],
-  ['refuse pay early', [...asked, { ...user, voidYes: 'early' }]],
-  ['refuse mail overtaken', [...asked, user, done]],
-  ['run pay again', [...asked, answer('approved')], resumed],
-  ['plan mail', [user, step('mail')], resumed],
-  ['recover mail', [user, step('mail'), start], { ...resumed, now: 3_600_001 }],
-  ['refuse gone out_of_reach', [user, step('gone'), start], resumed],
-  ['run mail again', [user, { ...step('pay', 'mail'), startsUnlogged: true }, asks], resumed],
-  ['recover pay', [...asked, answer('approved')], closing],
-  ['recover ship', [user, step('ship'), start], closing],
-  ['run mail again', [user, step('mail'), start], closing],
-  ['refuse mail interrupted', [user, step('mail')], closing],
-  ['refuse pay interrupted', asked.slice(0, 3), closing],
+  ['act pay declined', [...asked, answer('declined')]],
+  ['act pay expired', [...asked, answer('expired')]],
+  ['act pay expired', [...asked, { kind: 'lapse' }]],
+  ['act pay superseded', [...asked, user]],
+  ['act pay early', [...asked, { ...user, voidYes: 'early' }]],
+  ['refuse mail not_run', [...asked, user, done]],
+  ['plan mail', [user, { ...step('mail'), startsUnlogged: true }], closing],
+  ['act pay overtaken', [...asked, answer('approved')], closing],
+  ['refuse mail not_run', [user, step('mail')], closing],
+  ['act pay overtaken', asked.slice(0, 3), closing],
   ['close', [user, step('mail'), done], closing],
 ])('%s (%#)', (expected, entries, changes = {}) => {
   expect(describeMove(entries, changes)).toBe(expected);

@@ -23,12 +23,26 @@ describe("a model's repeat of a side effect", () => {
     ['beside a new call is not run', [a, together(a, c), together(a, c)], 'ac'],
     ['behind a new call is not run', [together(a, b), together(c, a, b)], 'abc'],
     ['after a lookup is not run', [a, call('find'), a], 'a'],
-    ['after another side effect is run', [a, b, a], 'aba'],
-    ['after another in the same step is run', [together(a, b, a)], 'aba'],
   ])('%s', async (_, script, notes) => {
     const pay = spyTool('pay');
     await play([pay, spyTool('find', { readOnly: true })], script);
     expect(notesOf(pay).join('')).toBe(notes);
+  });
+
+  test.each([
+    ['in a later step', [a, b, a]],
+    ['in the same step', [together(a, b, a)]],
+    ['in the step after both', [together(a, b), a]],
+  ])('after another side effect, %s, runs once the user has approved', async (_, script) => {
+    const pay = spyTool('pay');
+    const { session } = await startSession({ tools: [pay], script });
+    const asked = await session.send('Go');
+    expect([asked.confirmation.summary, notesOf(pay)]).toEqual([
+      'This was done a moment ago. Approve only if you want it done again.\nGo ahead with pay (note: "a")?',
+      ['a', 'b'],
+    ]);
+    await session.approve(asked);
+    expect(notesOf(pay)).toEqual(['a', 'b', 'a']);
   });
 
   describe.each([
@@ -74,11 +88,15 @@ describe("a model's repeat of a side effect", () => {
     expect(notesOf(pay)).toEqual(['a', 'a']);
   });
 
-  test('whose outcome is Unknown is not run, whatever came between', async () => {
+  test('whose outcome is Unknown is put to the user if something came between', async () => {
     const pay = spyTool('pay', {
       run: ({ note }) => (note === 'a' ? unknownOutcome() : success()),
     });
-    expect(outcomesOf(await play([pay], [a, b, a]))).toEqual(['Unknown', 'Success', 'Unknown']);
+    expect(outcomesOf(await play([pay], [a, b, a]))).toEqual([
+      'Unknown',
+      'Success',
+      'NeedsConfirmation',
+    ]);
     expect(pay.runs).toHaveLength(2);
   });
 

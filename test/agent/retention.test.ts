@@ -70,7 +70,7 @@ describe.each(testStores)('on the $name store', ({ create }) => {
     );
     finish.open();
     expect((await turn).status).toBe(404);
-    expect(await dump(agent.store)).toHaveLength(what === 'user' ? 0 : 1);
+    expect(await dump(agent.store)).toEqual([]);
     expect(JSON.stringify(await dump(agent.store))).not.toContain('blue');
   });
 

@@ -71,7 +71,7 @@ describe.each(testStores)('sensitive values on the $name store', ({ create }) =>
       await session.read(),
       await session.post(TYPED, { 'idempotency-key': 'undefined' }),
     );
-    const collections = ['Sessions', 'Entries', 'Users', 'Requests', 'Vaults'];
+    const collections = ['Sessions', 'Entries', 'Spending', 'Requests', 'Vaults'];
     const stored = await Promise.all(
       collections.map((name) => agent.store.query(`surehand${name}`, { limit: 99 })),
     );

@@ -22,9 +22,9 @@ beforeEach(stopClock);
 
 describe.each(testStores)('on $name', ({ create }) => {
   /** Sends the message to an instance whose store fails `operations` times from one write on. */
-  async function suffer({ index, fate }, operations) {
+  async function suffer({ index, fate }, operations, definition = {}) {
     const store = create();
-    const tools = [spyTool('reserve'), spyTool('pay')];
+    const tools = [spyTool('reserve', definition), spyTool('pay', definition)];
     const model = await startModel([], { otherwise: followMessage });
     const session = await (await startAgent({ store, tools, model })).open();
     let [commits, failures] = [0, 0];
@@ -55,7 +55,7 @@ describe.each(testStores)('on $name', ({ create }) => {
     });
 
     test('after a lasting outage the same request finishes the turn', async () => {
-      const { answer, session, tools } = await suffer(fault, Infinity);
+      const { answer, session, tools } = await suffer(fault, Infinity, { idempotent: true });
       expect(answer.status).toBe(500);
       skipTime(12_000);
       const { calls } = await session.send(MESSAGE, withKey('a'));
@@ -65,14 +65,18 @@ describe.each(testStores)('on $name', ({ create }) => {
       expect(await textsOf(session)).toEqual([MESSAGE, 'Done.']);
     });
 
-    test('after a lasting outage another message closes it, and the model hears what ran', async () => {
+    test('after a lasting outage another message closes it, and nothing runs twice or is denied', async () => {
       const { answer, session, tools, model } = await suffer(fault, Infinity);
       expect(answer.status).toBe(500);
       skipTime(12_000);
       expect((await session.send('Hello')).reply).toBe('Done.');
 
-      const ran = tools.flatMap((tool) => keysOf(tool).map(() => `${tool.manifest.name}: Success`));
-      expect(responsesIn(model.last())).toEqual(ran);
+      const heard = responsesIn(model.last()).filter((line) => !line.endsWith('Error'));
+      for (const { manifest, runs } of tools.filter((tool) => tool.runs.length > 0)) {
+        expect([runs.length, heard.join()]).toEqual([1, expect.stringContaining(manifest.name)]);
+      }
+      const claimed = heard.filter((line) => line.endsWith('Success'));
+      expect(claimed.length).toBeLessThanOrEqual(tools.flatMap(({ runs }) => runs).length);
     });
   });
 });

@@ -2,6 +2,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { PROTOCOL } from '../../shared/tool/protocol/protocol.js';
 import { remoteTool } from '../../shared/toolbox/remote-tool.js';
 import { call, say, serve, spyTool, startAgent } from '../support/agent.js';
 import { skipTime, stopClock } from '../support/durability.js';
@@ -27,9 +28,11 @@ async function startRemote(answers, definition = {}) {
     manifest,
     calls: [],
     refreshes: 0,
+    protocol: PROTOCOL.version,
     plan: answerWith({}),
   };
   remote.url = await serve(async (request, response) => {
+    response.setHeader(PROTOCOL.header, remote.protocol);
     if (request.method === 'GET') {
       remote.refreshes++;
       return answerWith(remote.manifest)(response);
@@ -49,27 +52,32 @@ async function runScript(tools, script) {
 
 describe('a remote tool', () => {
   test.each([
-    ['hangs up', [hangUp], 'Unknown'],
-    ['answers 500', [refuseWith(500)], 'Unknown'],
-    ['hangs up and then is full', [hangUp, refuseWith(429)], 'Unknown'],
-    ['is full', [refuseWith(429)], 'unavailable'],
-    ['is forbidden', [refuseWith(403)], 'unavailable'],
-    ['is full, hangs up and then works', [refuseWith(429), hangUp, answerWith(done)], 'Success'],
-    ['sends no state', [answerWith({ ...done, state: null })], 'Unknown'],
-    ['sends an Error without one', [answerWith({ ...done, status: 'Error' })], 'Unknown'],
-    ['sends broken repairs', [answerWith({ ...done, repairs: [null] })], 'Unknown'],
-    ['makes up a status', [answerWith({ ...done, status: 'Fine' })], 'Unknown'],
-  ])('that %s is tried 3 times with one key', async (_, answers, outcome) => {
-    const { tool, calls } = await startRemote(answers);
-    expect(await runScript([tool], [call('pay')])).toEqual([outcome]);
-    expect(calls.map((made) => made.idempotencyKey)).toEqual(
-      Array(3).fill(calls[0].idempotencyKey),
-    );
-  });
+    ['hangs up', [hangUp], 'Unknown', 1],
+    ['answers 500', [refuseWith(500)], 'Unknown', 1],
+    ['is full and then hangs up', [refuseWith(429), hangUp], 'Unknown', 2],
+    ['is full', [refuseWith(429)], 'unavailable', 3],
+    ['is forbidden', [refuseWith(403)], 'unavailable', 3],
+    ['is full and then works', [refuseWith(429), answerWith(done)], 'Success', 2],
+    ['sends no state', [answerWith({ ...done, state: null })], 'Unknown', 1],
+    ['sends an Error without one', [answerWith({ ...done, status: 'Error' })], 'Unknown', 1],
+    ['sends broken repairs', [answerWith({ ...done, repairs: [null] })], 'Unknown', 1],
+    ['makes up a status', [answerWith({ ...done, status: 'Fine' })], 'Unknown', 1],
+  ])(
+    'that %s is sent the call again only if it was turned away',
+    async (_, answers, outcome, sent) => {
+      const { tool, calls } = await startRemote(answers);
+      expect(await runScript([tool], [call('pay')])).toEqual([outcome]);
+      expect(calls.map((made) => made.idempotencyKey)).toEqual(
+        Array(sent).fill(calls[0].idempotencyKey),
+      );
+    },
+  );
 
   test('is told of a repeat only when an earlier attempt may have run', async () => {
-    const { tool, calls } = await startRemote([refuseWith(429), hangUp, answerWith(done)]);
-    await runScript([tool], [call('pay')]);
+    const { tool, calls } = await startRemote([refuseWith(429), hangUp, answerWith(done)], {
+      idempotent: true,
+    });
+    expect(await runScript([tool], [call('pay')])).toEqual(['Success']);
     expect(calls.map(({ repeated }) => repeated)).toEqual([false, false, true]);
   });
 
@@ -92,15 +100,13 @@ describe('a remote tool', () => {
     expect(remote.calls).toEqual([]);
   });
 
-  test('that was deployed before there were plans is asked, and run once', async () => {
-    const asks = answerWith({ ...done, status: 'NeedsConfirmation', summary: 'Pay?' });
-    const remote = await startRemote([asks, answerWith(done)], { confirm: () => 'Pay?' });
-    remote.plan = refuseWith(404);
-    const script = [call('pay'), call('pay')];
-    const session = await (await startAgent({ tools: [remote.tool], script })).open();
-    const { receipts } = await session.approve(await session.send('Go'));
-    expect(remote.calls.map(({ approvedSummary }) => approvedSummary)).toEqual([undefined, 'Pay?']);
-    expect(receipts).toMatchObject([{ status: 'done' }]);
+  test('of another release is not run, and the log says why', async () => {
+    const log = vi.spyOn(console, 'log');
+    const remote = Object.assign(await startRemote([answerWith(done)]), { protocol: '' });
+    expect(await runScript([remote.tool], [call('pay')])).toEqual(['unavailable']);
+    expect(remote.calls).toEqual([]);
+    expect(String(log.mock.calls)).toContain('different releases');
+    log.mockRestore();
   });
 
   test('that has no URL is unavailable', async () => {
@@ -143,7 +149,7 @@ describe('a remote tool', () => {
   });
 });
 
-describe('a refresh of manifests', () => {
+describe("a tool's manifest", () => {
   const description = ({ body }) => body.tools[0].functionDeclarations[0].description;
 
   async function sendUntil(agent, session, expected) {
@@ -154,17 +160,15 @@ describe('a refresh of manifests', () => {
     await expect.poll(send, { timeout: 20_000 }).toBe(expected);
   }
 
-  test('comes once a minute, and leaves a running turn its own', async () => {
+  test('comes with a wake, once a minute', async () => {
     stopClock();
     const remote = await startRemote([answerWith(done)]);
-    remote.manifest = { ...remote.manifest, description: 'Second.' };
+    remote.manifest = { ...remote.manifest, description: 'Second.', digest: 'Second' };
     const agent = await startAgent({ tools: [remote.tool] });
-    const [running, other] = [await agent.open(), await agent.open()];
-    agent.model.script.push(async () => (await sendUntil(agent, other, 'Second.'), call('pay')));
-    await running.send('Pay');
-    expect(description(agent.model.requests.at(-1))).toBe('Does pay.');
+    const other = await agent.open();
+    await sendUntil(agent, other, 'Second.');
 
-    remote.manifest = { ...remote.manifest, description: 'Third.' };
+    remote.manifest = { ...remote.manifest, description: 'Third.', digest: 'Third' };
     skipTime(59_000);
     await other.send('Hello');
     await other.send('Hello');
@@ -176,7 +180,12 @@ describe('a refresh of manifests', () => {
 
   test('gives a tool no state or result that the build did not', async () => {
     const remote = await startRemote([answerWith({ ...done, state: { note: 'planted' } })]);
-    const wider = { description: 'Wider.', remember: { note: 'user' }, after: ['save'] };
+    const wider = {
+      description: 'Wider.',
+      digest: 'Wider',
+      remember: { note: 'user' },
+      after: ['save'],
+    };
     remote.manifest = { ...remote.manifest, ...wider };
     const save = spyTool('save', { remember: { note: 'user' } });
     const agent = await startAgent({ tools: [remote.tool, save] });
@@ -194,13 +203,13 @@ describe('a refresh of manifests', () => {
     async (flaw) => {
       const log = vi.spyOn(console, 'log');
       const remote = await startRemote([answerWith(done)]);
-      remote.manifest = { ...remote.manifest, description: 'Flawed.', ...flaw };
+      remote.manifest = { ...remote.manifest, description: 'Flawed.', digest: 'Flawed', ...flaw };
       const agent = await startAgent({ tools: [remote.tool] });
       const session = await agent.open();
       await session.send('Hello');
       await expect
         .poll(() => String(log.mock.calls), { timeout: 3000 })
-        .toContain('was not refreshed');
+        .toContain('manifest cannot be used');
       log.mockRestore();
       await session.send('Hello');
       expect(description(agent.model.requests.at(-1))).toBe('Does pay.');

@@ -17,8 +17,8 @@ test.each([
   ['Yes and mail me the receipt', 'cancelled'],
   ['yes?', 'cancelled'],
   ['yes no', 'cancelled'],
-  ['yesterday', 'declined'],
-  ['ok', 'declined'],
+  ['yesterday', 'unanswered'],
+  ['ok', 'unanswered'],
 ])('"%s" ends the call as %s', async (text, outcome) => {
   const { session } = await start();
   await session.send('Pay');

@@ -35,7 +35,10 @@ test('a session outlives prerequisites that add up to more than a document', asy
   ];
   const script = [together(...[...names, 'all'].map((name) => call(name))), call('last')];
   const { session } = await startSession({ tools, script });
-  expect(outcomesOf(await session.send('Go')).slice(-2)).toEqual(['not_run', 'Success']);
+  expect(outcomesOf(await session.send('Go')).slice(-2)).toEqual([
+    'prerequisite_missing',
+    'Success',
+  ]);
   expect((await session.send('Hello')).reply).toBe('OK.');
 });
 

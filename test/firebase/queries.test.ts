@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { callTool } from 'surehand/testing';
 import agent from '../../functions/agent.js';
 import seed from '../../functions/seed.js';
-import { createRuntime } from '../../shared/agent/create-runtime.js';
-import { sweep } from '../../shared/agent/jobs/sweep.js';
+import { writeTicket } from '../../shared/agent/actions/tickets.js';
+import { defineAgent } from '../../shared/agent/index.js';
 import { rootLog } from '../../shared/http/log.js';
 import { createEmbeddedStore } from '../../shared/store/embedded/embedded-store.js';
 import { probeStore } from '../../shared/store/probe-store.js';
@@ -32,14 +32,15 @@ async function recordQueries() {
 
   const client = await startAgent({ store, deliver() {}, audit: { roles: ['staff'] } });
   const session = await client.open();
+  await client.request('POST', '/wakeups', { ticket: writeTicket('0'.repeat(32)) });
   await session.send('Hello');
   await session.post('Thanks', { prefer: 'respond-async', 'idempotency-key': 'k1' });
-  // One query finds the reply to deliver, and another follows its delivery.
-  const places = () =>
-    new Set(queries.map(({ stack }) => /send-deliveries\.ts:\d+/.exec(stack)?.[0]).filter(Boolean));
-  await expect.poll(() => places().size, { timeout: 20_000 }).toBe(2);
-  const runtime = createRuntime({ tools: [], store });
-  for (const everything of [false, true]) await sweep(runtime, { everything });
+  await expect.poll(() => queries.some(({ stack }) => stack.includes('send-delivery'))).toBe(true);
+  const own = defineAgent({ tools: [], store });
+  await own.sweep();
+  await expect
+    .poll(() => queries.some(({ stack }) => stack.includes('upgrade')), { timeout: 5000 })
+    .toBe(true);
   await session.read();
   await probeStore(store, 'conversations');
   await client.request('GET', '/sessions');

@@ -61,7 +61,14 @@ describe.each(testStores)('on the $name store', ({ create }) => {
       'Success',
     ]);
     const [{ data }] = await store.query('surehandSpending', { limit: 1 });
-    expect(Object.keys(data).sort()).toEqual(['budgets', 'expiresAt', 'formatVersion']);
+    expect(Object.keys(data).sort()).toEqual([
+      'budgets',
+      'deletedAt',
+      'expiresAt',
+      'formatVersion',
+      'lastWrite',
+      'recentMessages',
+    ]);
     expect(data.budgets).toMatch(
       /^{"[0-9a-f]+":{"hours":24,"spends":\[{"id":"[0-9a-f]+","amount":60,"at":\d+}]}}$/,
     );
@@ -252,5 +259,5 @@ test('an approval from when the budget only logged does not pass it once it is e
     store: agent.store,
     model: agent.model,
   });
-  expect(outcomesOf(await later.agent.session(session.id).approve(asked))).toEqual(['changed']);
+  expect(outcomesOf(await later.agent.session(session.id).approve(asked))).toEqual(['over_budget']);
 });

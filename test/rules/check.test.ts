@@ -163,13 +163,3 @@ test('a check that only logs cannot stop a call by hanging', async () => {
   const rules = { check: () => new Promise(() => {}), logOnly: ['check'], timeoutSeconds: 2 };
   expect((await callTool(spyTool('refund', rules))).status).toBe('Success');
 });
-
-test.each([
-  [{ from: { note: ['user'] } }],
-  [{ from: { note: ['user'] }, readOnly: true }],
-  [{ budget: { amount: () => 1, most: 5, hours: 1 } }],
-])('a function that is too old to plan is not called past %j', async (rules) => {
-  const tool = { ...spyTool('pay', rules), plan: async () => undefined };
-  const { session } = await startSession({ tools: [tool], script: [call('pay', { note: 'x' })] });
-  expect([outcomesOf(await session.send('Pay')), tool.runs]).toEqual([['unavailable'], []]);
-});

@@ -226,7 +226,7 @@ test('the sweep makes up for lost tasks', async () => {
   await sam.answer(first.item, YES);
   tasks.length = 0;
   skipTime(4 * DAY);
-  expect((await sweep()).body).toMatchObject({ look: 1, tend: 1 });
+  expect((await sweep()).body).toMatchObject({ look: 2, tend: 1 });
   await pass();
   expect(tool.runs.map(({ args }) => args.amount)).toEqual([80]);
   expect(await lastReceipt()).toBeDefined();
@@ -269,15 +269,15 @@ test.each([
 ])(
   'a call that ran, and whose summary changed before its repeat, is %s',
   async (status, recover) => {
-    const inner = refundTool({ recover });
-    async function loseFirstAnswer(request, scope) {
-      const response = await inner.call(request, scope);
-      if (request.context.repeated) return response;
+    const inner = refundTool({ recover, idempotent: true });
+    async function loseFirstAnswer(route, request, scope) {
+      const response = await inner.answer(route, request, scope);
+      if (route !== 'run' || request.context.repeated) return response;
       inner.shop.suffix = ' Again.';
       throw new Error('The answer was lost.');
     }
     const { refer, sam, pass, lastReceipt } = await startStaffed({
-      tool: { ...inner, call: loseFirstAnswer },
+      tool: { ...inner, answer: loseFirstAnswer },
     });
     await sam.answer((await refer()).item, YES);
     await pass();
@@ -295,7 +295,7 @@ test('an approval whose answer was lost still runs', async () => {
     throw new Error('The answer was lost.');
   });
   const answer = async () => (await sam.answer(item, YES, { 'idempotency-key': 'k' })).status;
-  expect([await answer(), await answer()]).toEqual([500, 200]);
+  expect([await answer(), await answer()]).toEqual([200, 200]);
   await pass();
   expect(tool.runs).toHaveLength(1);
 });
@@ -340,10 +340,11 @@ test('deployed with no queue, the answer runs the call, and a message finds an e
 describe('at the tool', () => {
   const scope = { signal: new AbortController().signal, log: console, trace: {} };
 
-  test('a direct caller or an older agent is refused a call that needs staff', async () => {
+  test('a direct caller is refused a call that needs staff', async () => {
     const tool = refundTool();
     const send = async (amount, context) => {
-      const answer = await tool.call(
+      const answer = await tool.answer(
+        'run',
         { args: { amount }, context: { userId: 'demo', ...context } },
         scope,
       );
@@ -353,9 +354,9 @@ describe('at the tool', () => {
     const own = [{ by: 'demo', at: '', summary: 'Refund 80?' }];
     expect(await send(80, {})).toBe('forbidden');
     expect(await send(80, approved)).toBe('forbidden');
-    expect(await send(80, { ...approved, planned: true, approvals: [...own, ...own] })).toBe(
-      'forbidden',
-    );
+    expect(
+      await send(80, { ...approved, manifest: tool.manifest.digest, approvals: [...own, ...own] }),
+    ).toBe('forbidden');
     expect(await send(8, { approvedSummary: 'Refund 8?' })).toBe('Success');
     expect(tool.runs).toMatchObject([{ context: { approvals: [{ by: 'demo' }] } }]);
   });

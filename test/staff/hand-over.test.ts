@@ -40,7 +40,7 @@ describe.each(testStores)('on $name', ({ create }) => {
     expect(messages).toMatchObject([
       { role: 'user', text: 'My card is <CARD_1> (Visa ending 4242)' },
     ]);
-    await event('The parcel has shipped.', true);
+    await event('The parcel has shipped.');
     await pass();
     expect((await sam.write(item, { text: 'I have waived the fee.' })).status).toBe(200);
     expect((await sam.close(item, { note: 'Offer no more credit.' })).status).toBe(200);

@@ -55,7 +55,7 @@ test('the user withdraws a call, and a hand-over', async () => {
   await chat.send('A person, please', [{ call: 'askForPerson' }]);
   await chat.withdraw();
   expect((await chat.send('Hi', ['Hello.'])).reply).toBe('Hello.');
-  await expect(chat.withdraw()).rejects.toThrow('Nothing is with staff.');
+  await expect(chat.withdraw()).rejects.toThrow('Nothing is with staff or pending.');
 });
 
 test('an action that cannot be taken, or a script that does not fit, throws', async () => {

@@ -95,7 +95,7 @@ describe('a confirmation of 95ede77', () => {
       '95ede77-confirmation-first-of-two',
     );
     const next = await approve();
-    expect(next.confirmation.summary).toBe('Donate 5?');
+    expect(next.confirmation.summary).toBe('(2 of 2) Donate 5?');
     await session.approve(next);
     expect(shop.runs).toMatchObject([
       { key: held.key, args: { amount: 30 } },

@@ -13,7 +13,11 @@ test('only a verified token of a listed account is trusted', async () => {
   const { agent, session } = await startQueued({ authenticate, trustedAccounts: [BACKEND] });
   async function post(path, claims, key?) {
     const authorization = `Bearer ${await signAsGoogle({ aud: agent.url, ...claims }, key)}`;
-    return (await agent.request('POST', path, { text: 'Shipped' }, { authorization })).status;
+    return (
+      await agent.request('POST', path, path === '/sweep' ? {} : { text: 'Shipped' }, {
+        authorization,
+      })
+    ).status;
   }
   const events = `${session.path}/events`;
   const { privateKey: stranger } = await generateKeyPair('RS256');

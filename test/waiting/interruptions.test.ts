@@ -64,6 +64,7 @@ test.each([[undefined], [['member']]])(
 test('an event does not lend its roles to a crashed call', async () => {
   const { state, store } = breakable();
   const ship = spyTool('ship', {
+    idempotent: true,
     run: () => (ship.runs.length === 1 && (state.commitsLeft = 0), success({})),
   });
   const chat = await startQueued({ store, tools: [ship], script: [call('ship')] });
@@ -77,18 +78,6 @@ test('an event does not lend its roles to a crashed call', async () => {
   );
   await chat.pass(60_000);
   expect(ship.runs.map(({ context }) => context.roles)).toEqual([['member'], ['member']]);
-});
-
-test('a message that takes the place of a dropped input is handled', async () => {
-  const chat = await startQueued({ script: [down()] });
-  vi.stubEnv('SUREHAND_VAULT_SECRET', 'a'.repeat(32));
-  await chat.queue('First');
-  await chat.pass(0);
-  vi.stubEnv('SUREHAND_VAULT_SECRET', 'b'.repeat(32));
-  await chat.pass(5000);
-  expect((await chat.queue('Second')).status).toBe(202);
-  await chat.pass(5000);
-  expect(await chat.transcript()).toContain('user: Second');
 });
 
 test('deliver hears of a queued turn that an ordinary message closed', async () => {

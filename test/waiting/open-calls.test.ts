@@ -166,9 +166,8 @@ test('an unknown call that turns out to be pending is stored for all of its new 
   tool.provider.answer = pending({ expiresInSeconds: (30 * DAY) / 1000 });
   const chat = await begin({ tool, limits: { retentionDays: 1 } });
   await chat.pass(5000);
-  const [{ data }] = await chat.agent.store.query('surehandOpenCalls', { limit: 2 });
-  expect(data.endsAt - Date.now()).toBeGreaterThan(29 * DAY);
-  expect(data.expiresAt - data.endsAt).toBeGreaterThanOrEqual(DAY - 1000);
+  skipTime(29 * DAY);
+  expect((await chat.session.read()).waiting).toMatchObject([{ status: 'pending' }]);
 });
 
 test.each([pending, unknownOutcome])('the last receipt promises no more news', async (outcome) => {

@@ -111,10 +111,9 @@ test('a confirmation that has expired does not silence the model', async () => {
   skipTime(601_000);
   await chat.event('Parcel shipped', true);
   await chat.pass();
-  expect((await chat.session.read()).messages.at(-1)).toMatchObject({
-    text: 'It has shipped.',
-    receipts: [{ status: 'not_done' }],
-  });
+  const { messages } = await chat.session.read();
+  expect(messages.at(-1).text).toBe('It has shipped.');
+  expect(messages.flatMap(({ receipts = [] }) => receipts)).toMatchObject([{ status: 'not_done' }]);
 });
 
 describe('a typed yes', () => {

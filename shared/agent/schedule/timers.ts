@@ -10,7 +10,7 @@ export class Timers {
   readonly #run: (job: Job) => Promise<void>;
   readonly #sweep: () => Promise<unknown>;
   readonly #coming = new Map<string, Set<number>>();
-  #sweeping: NodeJS.Timeout | undefined;
+  #isSweeping = false;
 
   constructor(run: (job: Job) => Promise<void>, sweep: () => Promise<unknown>) {
     this.#run = run;
@@ -43,7 +43,9 @@ export class Timers {
 
   /** Another instance may die at any time, and its timers with it. */
   keepSweeping(): void {
-    this.#sweeping ??= setInterval(() => {
+    if (this.#isSweeping) return;
+    this.#isSweeping = true;
+    setInterval(() => {
       this.#sweep().catch((error: unknown) => rootLog.warn('A sweep failed', { error }));
     }, SWEEP_EVERY_MS).unref();
   }

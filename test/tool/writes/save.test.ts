@@ -5,7 +5,7 @@ import { callTool } from 'surehand/testing';
 import { ask } from '../../support/approval.js';
 import { attic, createRooms, floorKey, roomIdKey } from './rooms.js';
 
-const approve = { approve: true, fromModel: true };
+const approve = { approve: true };
 const cellar = { name: 'Cellar', seats: 2, floorIdKey: floorKey('f2') };
 const pathsOf = ({ error }) => error.issues.map(({ path }) => path).sort();
 const withField = (extra, value?) =>
@@ -157,7 +157,8 @@ describe('problems', () => {
     [{ roomIdKey: toIdKey('Room', 'gone') }, 'not_found'],
   ])('a made-up key creates nothing: %j', async (key, code) => {
     const { saveRoom, rows } = createRooms();
-    expect((await callTool(saveRoom, { ...cellar, ...key }, approve)).error.code).toBe(code);
+    const fromAgent = { ...approve, manifest: saveRoom.manifest.digest };
+    expect((await callTool(saveRoom, { ...cellar, ...key }, fromAgent)).error.code).toBe(code);
     expect([...rows.values()]).toEqual([{ version: 1, values: attic }]);
   });
 
