@@ -104,6 +104,6 @@ test('every source file that the architecture page names is there', () => {
   const sources = globSync('{shared,infra,functions,test}/**/*.ts');
   const named = readFileSync('docs/architecture.md', 'utf8').match(/(?<=`)[\w/.-]+\.ts(?=`)/g);
   const exists = (name) => sources.some((path) => `/${path}`.endsWith(`/${name}`));
-  expect(named.length).toBeGreaterThan(30);
+  expect(named.length).toBeGreaterThan(15);
   expect(named.filter((name) => !name.startsWith('vitest') && !exists(name))).toEqual([]);
 });

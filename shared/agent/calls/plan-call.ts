@@ -45,7 +45,7 @@ export async function planCall(
   const record = (standing: Standing, facts?: ResultFacts): void =>
     void recordResult(turn, call, standing, { marks, given, ...facts });
 
-  const repeat = findRepeat(turn, { ...call, marks }, own.objection?.status === 'Error');
+  const repeat = findRepeat(turn, { ...call, marks });
   if (repeat?.kind === 'declined') return record(writeRefusal('already_declined'));
   if (repeat?.kind === 'same') {
     const state = (repeat.result.status === 'Success' && own.input) || {};

@@ -23,7 +23,6 @@ export type Repeat =
 export function findRepeat(
   { journal, writer, manifests }: OpenTurn,
   call: CallState & { marks: Marks },
-  isRefused: boolean,
 ): Repeat | undefined {
   const isSame = (other: EndedCall | WaitingCall): boolean =>
     hasSameInput(call, other) && hasSameGrounds(call, other);
@@ -49,8 +48,8 @@ export function findRepeat(
   const isInDoubt = open.some(({ status }) => status === 'unknown');
   const isPlain =
     first === ran.at(-1) && (first?.marks?.basis ?? call.marks.basis) === call.marks.basis;
-  // The first can be the very reason why a rule now objects.
-  if (first && (isRefused || (isPlain && (isInDoubt || !hasOwnSummary(first))))) {
+  // This holds whatever a rule objects now, since the first can be the very reason why it does.
+  if (first && isPlain && (isInDoubt || !hasOwnSummary(first))) {
     return { kind: 'same', result: writeRepeat(first.outcome.result) };
   }
   const isDeclined = (one: EndedCall): boolean =>
