@@ -125,9 +125,10 @@ describe('end users with Firebase ID tokens', async () => {
   });
 
   test.each([
-    [{}, { sign_in_provider: 'anonymous', tenant: 'north' }, 201],
-    [{ allowAnonymous: false }, { sign_in_provider: 'anonymous' }, 401],
-    [{ allowAnonymous: false }, { sign_in_provider: 'password' }, 201],
+    [{}, { sign_in_provider: 'anonymous' }, 401],
+    [{}, { sign_in_provider: 'password' }, 201],
+    [{ allowAnonymous: true }, { sign_in_provider: 'anonymous' }, 201],
+    [{ allowAnonymous: 'false' }, { sign_in_provider: 'anonymous' }, 401],
     [{ tenantId: 'north' }, { tenant: 'north' }, 201],
     [{ tenantId: 'north' }, { tenant: 'south' }, 401],
     [{ tenantId: 'north' }, undefined, 401],
@@ -136,6 +137,17 @@ describe('end users with Firebase ID tokens', async () => {
   ])('under %j, and signed in as %j, get %i', async (auth, firebase, status) => {
     const user = (await start({ auth })).with(await sign({ firebase }));
     expect((await user.request('POST', '/sessions')).status).toBe(status);
+  });
+
+  test.each([
+    [{}, undefined, 'u1'],
+    [{}, 'north', 'tenant:north:u1'],
+    [{ tenantId: 'north' }, 'north', 'u1'],
+  ])('under %j, and of the tenant %s, have the id %s', async (auth, tenant, userId) => {
+    const tool = spyTool('act');
+    const agent = await start({ auth, tools: [tool], script: [call('act')] });
+    await (await agent.with(await sign({ firebase: { tenant } })).open()).send('Act');
+    expect(tool.runs).toMatchObject([{ context: { userId } }]);
   });
 
   test('are told to retry, not to sign in, when the keys cannot be fetched', async () => {
