@@ -18,7 +18,12 @@ export function writeOpenApi({ agent, tools }: Project): Json {
     paths: Object.assign(describeAgent(), ...tools.map(describeTool)) as Json,
     components: {
       securitySchemes: {
-        userId: { type: 'apiKey', in: 'header', name: 'X-User-Id' },
+        userId: {
+          type: 'apiKey',
+          in: 'header',
+          name: 'X-User-Id',
+          description: "Plain ASCII, or UTF-8'' and then the id, percent-encoded.",
+        },
         bearer: { type: 'http', scheme: 'bearer' },
         tasksAccount: {
           type: 'http',

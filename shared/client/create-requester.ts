@@ -1,5 +1,6 @@
 import type { Turn, TurnEvent } from '../api/agent-api.js';
 import { AgentError, readProblem, unreachable } from './agent-error.js';
+import { writeHeaderList, writeHeaderText } from './header-text.js';
 import { withRetries } from './with-retries.js';
 
 export interface ClientOptions {
@@ -62,12 +63,12 @@ export function createRequester(options: ClientOptions): Requester {
       const bearer = typeof token === 'function' ? await token() : token;
       const headers = new Headers({
         ...(body && { 'content-type': 'application/json' }),
-        ...(userId && { 'x-user-id': userId }),
-        ...(roles?.length && { 'x-user-roles': roles.join(',') }),
+        ...(userId && { 'x-user-id': writeHeaderText(userId) }),
+        ...(roles?.length && { 'x-user-roles': writeHeaderList(roles) }),
         ...(locale && { 'x-user-locale': locale }),
         ...(timeZone && { 'x-user-time-zone': timeZone }),
         ...(bearer && { authorization: `Bearer ${bearer}` }),
-        ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
+        ...(idempotencyKey && { 'idempotency-key': writeHeaderText(idempotencyKey) }),
         // By this the agent tells a yes that was written before its summary was sent.
         ...(idempotencyKey &&
           isRetry && { 'x-request-age': `${Math.max(1, Date.now() - writtenAt)}` }),

@@ -34,12 +34,12 @@ test('shows calls, asks for approval and prints no control characters', async ()
   onTestFinished(() => void server.close());
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
 
-  const args = ['chat', url, '--user', 'other', '--roles', 'staff', '--token', 't'];
+  const args = ['chat', url, '--user', 'Zoë', '--roles', 'staff, a', '--token', 't'];
   const { code, output } = await runCli(args, { input: 'pay\r\ny\n\npay\n\npay\nwait' });
 
   expect(code).toBe(0);
   expect(output).toContain(
-    '  → pay {"n":"1"}\n  ~ repaired n: number\n  ← NoData\nagent> other staff Bearer t\nagent> Pay 1?\nApprove?',
+    `  → pay {"n":"1"}\n  ~ repaired n: number\n  ← NoData\nagent> UTF-8''Zo%C3%AB staff,a Bearer t\nagent> Pay 1?\nApprove?`,
   );
   const pay = ['/sessions/s/messages', { text: 'pay' }];
   expect(received.slice(1)).toEqual([

@@ -6,6 +6,7 @@ import { Terminal } from '../../chat/terminal.js';
 import { defineCommand } from '../command.js';
 
 const headerText = z.string().regex(/^[\x20-\x7e]+$/, 'must be printable ASCII');
+const splitRoles = (list: string): string[] => list.split(',').flatMap((role) => role.trim() || []);
 
 export default defineCommand({
   options: {
@@ -16,8 +17,17 @@ export default defineCommand({
       default: 'http://127.0.0.1:8080/agent',
       check: z.url({ protocol: /^https?$/, error: 'must start with http:// or https://' }),
     },
-    user: { value: 'ID', help: 'The user to speak as.', default: 'demo', check: headerText },
-    roles: { value: 'A,B', help: "The user's roles.", check: headerText.optional() },
+    user: {
+      value: 'ID',
+      help: 'The user to speak as.',
+      default: 'demo',
+      check: z.string().min(1, 'must not be empty'),
+    },
+    roles: {
+      value: 'A,B',
+      help: "The user's roles.",
+      check: z.string().transform(splitRoles).optional(),
+    },
     locale: {
       value: 'TAG',
       help: "The user's language, such as es-MX.",
@@ -32,7 +42,7 @@ export default defineCommand({
     terminal.open();
     try {
       await runChat(
-        connectChat({ url, userId: user, roles: roles?.split(','), locale, timeZone, token }),
+        connectChat({ url, userId: user, roles, locale, timeZone, token }),
         terminal,
         session,
       );
