@@ -1,5 +1,8 @@
 export type SecretName = 'SUREHAND_KEY_SECRET' | 'SUREHAND_VAULT_SECRET';
 
+/** New things are made under the first. Any of them may open what was made before. */
+export type Secrets = [current: string, ...previous: string[]];
+
 const SHORTEST_SECRET = 32;
 
 /** Cloud Run sets `K_SERVICE`. So does Firebase's emulator, which also says that it is one. */
@@ -16,23 +19,36 @@ export function requireSetting(name: string): string {
 const secretsInUse = new Set<SecretName>();
 
 /** A module that reads a secret calls this as it loads, so that only bundles that hold it do. */
-export function useSecret(name: SecretName): () => string {
+export function useSecret(name: SecretName): () => Secrets {
   secretsInUse.add(name);
-  return () => readSecret(name);
+  return () => readSecrets(name);
 }
 
 /** A deployed function that lacks a setting refuses to start. */
 export function checkSettings(required: string[], check?: () => void): void {
   if (!isDeployed()) return;
-  for (const name of secretsInUse) readSecret(name);
+  for (const name of secretsInUse) readSecrets(name);
   for (const name of required) requireSetting(name);
   check?.();
 }
 
+/** The variable that keeps a secret's last value through a rotation. */
+export function previousOf(name: string): string {
+  return `${name}_PREVIOUS`;
+}
+
+function readSecrets(name: SecretName): Secrets {
+  const previous = previousOf(name);
+  return [readCurrent(name), ...(process.env[previous] ? [requireSecret(previous)] : [])];
+}
+
 /** Tests and scripts get a fixed, public value. Production never does. */
-function readSecret(name: SecretName): string {
+function readCurrent(name: SecretName): string {
   const production = isDeployed() || process.env.NODE_ENV === 'production';
-  if (!production && !process.env[name]) return `${name} for development only`;
+  return production || process.env[name] ? requireSecret(name) : `${name} for development only`;
+}
+
+function requireSecret(name: string): string {
   const secret = requireSetting(name);
   if (secret.length < SHORTEST_SECRET) {
     throw new Error(`${name} must be at least ${SHORTEST_SECRET} characters long.`);

@@ -46,6 +46,15 @@ describe('a deployed function', () => {
     expect(await load(name, settings)).toMatchObject({ code: 0 });
   });
 
+  test('the agent refuses to start with a previous secret that is too short', async () => {
+    expect(
+      await load('agent', { ...settings, SUREHAND_VAULT_SECRET_PREVIOUS: 'short' }),
+    ).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('SUREHAND_VAULT_SECRET_PREVIOUS must be at least 32'),
+    });
+  });
+
   test.each([
     ['stock', 'TOKEN'],
     ['agent', 'SUREHAND_VAULT_SECRET'],

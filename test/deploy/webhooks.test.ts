@@ -13,12 +13,18 @@ const target = readTarget(root, { project: 'demo-shop', region: 'us-central1' })
 const signer = 'sh-tasks@demo-shop.iam.gserviceaccount.com';
 const urlOf = (name) => `https://${name}-PROJECT_NUMBER.us-central1.run.app`;
 
-async function listCommands({ agent = {}, webhooks = built.project.webhooks, state = {} } = {}) {
+async function listCommands({
+  agent = {},
+  webhooks = built.project.webhooks,
+  state = {},
+  dryRun = true,
+  options = {},
+} = {}) {
   const commands: string[][] = [];
   const project = { ...built.project, agent: { ...built.project.agent, ...agent }, webhooks };
   const apply = async (changes) => void commands.push(...changes.map(({ args }) => args));
-  const deployment = { ...planOnly(target), state: { ...emptyProject, ...state }, apply };
-  await deploy(deployment, { ...built, project }, { names: [], healthCheck: false });
+  const deployment = { ...planOnly(target), state: { ...emptyProject, ...state }, apply, dryRun };
+  await deploy(deployment, { ...built, project }, { names: [], healthCheck: false, ...options });
   return commands;
 }
 
@@ -121,6 +127,21 @@ test('a webhook that is removed or no longer trusted loses the agent, and a gran
     ['run.invoker agent'],
     [],
   ]);
+});
+
+test('a previous secret that exists goes to the functions that have the current one', async () => {
+  const existing = ['SUREHAND_VAULT_SECRET_PREVIOUS', 'SUREHAND_KEY_SECRET_PREVIOUS'];
+  const secrets = async (ids) =>
+    new Map(ids.filter((id) => [...existing, 'BANK_SECRET'].includes(id)).map((id) => [id, '3']));
+  const state = { secrets, apis: async () => ['secretmanager.googleapis.com'] };
+  const rotated = await listCommands({ state, dryRun: false });
+  const naming = (name) => rotated.filter((args) => args.join().includes(name));
+  expect(naming(existing[0]).map((args) => flag(args, 'member') ?? args[2])).toEqual([
+    ...[account('agent'), account('wakeups')],
+    ...['agent', 'wakeups'],
+  ]);
+  expect(naming(existing[1])).toEqual([]);
+  expect(commands.join()).not.toContain('PREVIOUS');
 });
 
 test('a trusted account must be an email', async () => {

@@ -8,6 +8,7 @@ test.each([
     { 'functions/seed.ts': `export default async () => { throw new Error('no rows'); };` },
   ],
   ['SUREHAND_KEY_SECRET must be at least 32', { '.env': 'SUREHAND_KEY_SECRET=short' }],
+  ['SUREHAND_VAULT_SECRET_PREVIOUS must be', { '.env': 'SUREHAND_VAULT_SECRET_PREVIOUS=short' }],
   ['Cannot keep data in', { '.surehand': 'a file' }],
 ])('the stack ends with "%s"', async (text, files) => {
   const project = createProject({ 'functions/agent.ts': agentFile([]), ...files });

@@ -107,6 +107,15 @@ describe('a List tool', () => {
     expect((await callTool(listOrders, { most: 0 })).status).toBe('NoData');
   });
 
+  test('goes on from a cursor of the previous secret', async () => {
+    vi.stubEnv('SUREHAND_KEY_SECRET', 'k'.repeat(32));
+    const { nextCursor: cursor } = (await callTool(listOrders, {})).result;
+    vi.stubEnv('SUREHAND_KEY_SECRET', 'j'.repeat(32));
+    expect((await callTool(listOrders, { cursor })).status).toBe('Error');
+    vi.stubEnv('SUREHAND_KEY_SECRET_PREVIOUS', 'k'.repeat(32));
+    expect((await callTool(listOrders, { cursor })).result.items).toHaveLength(25);
+  });
+
   test('refuses a cursor with other filters, from another user, or altered', async () => {
     const { nextCursor: cursor } = (await callTool(listOrders, {})).result;
     for (const [args, context] of [
@@ -156,6 +165,16 @@ describe('an IdKey', () => {
     expect(key).toMatchInlineSnapshot(`"order_bqcuscqhtupgg6kilsjzgl3644"`);
     vi.stubEnv('SUREHAND_KEY_SECRET', 'j'.repeat(32));
     expect(read(key).ok).toBe(false);
+  });
+
+  test('opens under the previous secret, and is made under the current one', () => {
+    vi.stubEnv('SUREHAND_KEY_SECRET', 'k'.repeat(32));
+    const old = toIdKey('Order', 7001);
+    vi.stubEnv('SUREHAND_KEY_SECRET', 'j'.repeat(32));
+    const fresh = toIdKey('Order', 7001);
+    vi.stubEnv('SUREHAND_KEY_SECRET_PREVIOUS', 'k'.repeat(32));
+    expect([read(old).value, read(fresh).value]).toEqual(['7001', '7001']);
+    expect(toIdKey('Order', 7001)).toBe(fresh);
   });
 
   test('is never made from the development secret once deployed', () => {

@@ -1,8 +1,6 @@
 import type { CloudSettings } from '../../../shared/tool/definition/cloud-settings.js';
 import type { FunctionKind } from '../../project/project.js';
 
-export const GENERATED_SECRETS = ['SUREHAND_KEY_SECRET', 'SUREHAND_VAULT_SECRET'];
-
 /** A function as it is to be deployed: its definition's `cloud`, with all that follows from it. */
 export interface CloudFunction extends CloudSettings {
   name: string;

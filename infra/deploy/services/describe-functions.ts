@@ -3,6 +3,7 @@ import type { CloudSettings } from '../../../shared/tool/definition/cloud-settin
 import { mcpMayOffer, needsAgent } from '../../../shared/tool/manifest/manifest.js';
 import { toolUrlVariable } from '../../../shared/toolbox/tool-url.js';
 import type { Bundle } from '../../build/bundle/bundle.js';
+import { OWN_SECRETS } from '../../project/own-secrets.js';
 import {
   AGENT,
   listToolFunctions,
@@ -17,7 +18,7 @@ import type { Deployment } from '../deployment.js';
 import { cloudSchema, parseSettings } from '../target/cloud-schema.js';
 import { accountMember, databaseIds, digest, serviceUrl } from '../target/names.js';
 import { mergeCloud, type Target } from '../target/read-target.js';
-import { GENERATED_SECRETS, type CloudFunction } from './cloud-function.js';
+import type { CloudFunction } from './cloud-function.js';
 import { asWakeups, asWebhook, listWebhookVariables, withWaiting } from './describe-waiting.js';
 
 export function describeFunctions(
@@ -92,7 +93,7 @@ function describeCommon(
     );
   }
   // The bundler has dropped what the function does not use, the names of these secrets with it.
-  const generated = GENERATED_SECRETS.filter((secret) => code.includes(secret));
+  const generated = OWN_SECRETS.filter((secret) => code.includes(secret));
   return {
     ...cloud,
     name,

@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { mapLimited } from '../../common/map-limited.js';
+import { listPreviousSecrets, OWN_SECRETS } from '../../project/own-secrets.js';
 import { syncBindings } from '../bindings.js';
 import type { Service } from '../cloud/read-service.js';
 import type { Deployment } from '../deployment.js';
 import { formatCommand } from '../gcloud/gcloud.js';
 import { accountEmail, deploymentName, LABELS, secretId } from '../target/names.js';
-import { GENERATED_SECRETS, type CloudFunction } from './cloud-function.js';
+import type { CloudFunction } from './cloud-function.js';
 
 const API = 'secretmanager.googleapis.com';
 
@@ -20,7 +21,7 @@ export async function checkSecrets(
 ): Promise<SecretVersions> {
   const toId = (variable: string): string => secretId(target, variable);
   const given = [...new Set(functions.flatMap(({ secrets }) => secrets))]
-    .filter((name) => !GENERATED_SECRETS.includes(name))
+    .filter((name) => !OWN_SECRETS.includes(name))
     .map(toId);
   if (dryRun) return new Map(given.map((id) => [id, 'latest']));
 
@@ -45,9 +46,7 @@ export async function generateSecrets(
   functions: CloudFunction[],
   versions: SecretVersions,
 ): Promise<void> {
-  const ids = GENERATED_SECRETS.filter((name) =>
-    functions.some(({ secrets }) => secrets.includes(name)),
-  )
+  const ids = OWN_SECRETS.filter((name) => functions.some(({ secrets }) => secrets.includes(name)))
     .map((name) => secretId(deployment.target, name))
     .filter((id) => !versions.get(id));
   await deployment.apply(
@@ -113,7 +112,8 @@ export function mountSecrets(
 }
 
 function namedBy({ secrets, optionalSecrets = [] }: CloudFunction): string[] {
-  return [...secrets, ...optionalSecrets];
+  const named = [...secrets, ...optionalSecrets];
+  return [...new Set([...named, ...listPreviousSecrets(named)])];
 }
 
 function writeCommand(id: string, versions: SecretVersions): string[] {

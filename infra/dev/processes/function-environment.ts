@@ -1,6 +1,7 @@
 import { toolUrlVariable } from '../../../shared/toolbox/tool-url.js';
 import { webhookUrlVariable } from '../../../shared/webhook/webhook-url.js';
 import type { FunctionPlan } from '../../build/plan-functions.js';
+import { listPreviousSecrets, OWN_SECRETS } from '../../project/own-secrets.js';
 import type { LocalIdTokens } from '../local-id-tokens.js';
 import { LOCAL_PROJECT_ID } from '../store/choose-store.js';
 
@@ -13,13 +14,9 @@ export interface StackEnvironment {
 }
 
 const WEBHOOK_ACCOUNT = `trusted-webhook@${LOCAL_PROJECT_ID}.iam.gserviceaccount.com`;
-/** Secrets that no function declares, and that a webhook would not have when deployed. */
-const UNDECLARED_SECRETS = [
-  'SUREHAND_KEY_SECRET',
-  'SUREHAND_VAULT_SECRET',
-  'GEMINI_API_KEY',
-  'GOOGLE_API_KEY',
-];
+const SUREHAND_SECRETS = [...OWN_SECRETS, ...listPreviousSecrets(OWN_SECRETS)];
+/** Secrets that no function need declare, and that a webhook would not have when deployed. */
+const UNDECLARED_SECRETS = [...SUREHAND_SECRETS, 'GEMINI_API_KEY', 'GOOGLE_API_KEY'];
 
 /** A secret that any function declares reaches only those that declare it, as when deployed. */
 export async function functionEnvironment(
@@ -36,6 +33,8 @@ export async function functionEnvironment(
   };
   const guarded = plans
     .flatMap(secretsOf)
+    // The agent and the tools keep these even if a webhook lists them.
+    .filter((secret) => !SUREHAND_SECRETS.includes(secret))
     .concat(plan.kind === 'webhook' ? UNDECLARED_SECRETS : []);
   for (const secret of guarded) {
     if (!secretsOf(plan).includes(secret)) delete environment[secret];
@@ -87,5 +86,6 @@ function listUrls(
 }
 
 function secretsOf({ cloud }: FunctionPlan): string[] {
-  return [...(cloud.secrets ?? []), ...(cloud.optionalSecrets ?? [])];
+  const declared = [...(cloud.secrets ?? []), ...(cloud.optionalSecrets ?? [])];
+  return [...declared, ...listPreviousSecrets(declared)];
 }

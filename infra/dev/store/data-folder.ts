@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'libsql';
+import { listPreviousSecrets, OWN_SECRETS } from '../../project/own-secrets.js';
 
 const SHORTEST_SECRET = 32;
 
@@ -32,12 +33,14 @@ export function loadLocalSecrets(
   data: string,
   settings: NodeJS.ProcessEnv,
 ): Record<string, string> {
+  for (const name of [...OWN_SECRETS, ...listPreviousSecrets(OWN_SECRETS)]) {
+    const given = settings[name];
+    if (given && given.length < SHORTEST_SECRET)
+      throw new Error(`${name} must be at least ${SHORTEST_SECRET} characters long, or unset.`);
+  }
   return Object.fromEntries(
-    ['SUREHAND_KEY_SECRET', 'SUREHAND_VAULT_SECRET'].map((name) => {
+    OWN_SECRETS.map((name) => {
       const given = settings[name];
-      if (given && given.length < SHORTEST_SECRET) {
-        throw new Error(`${name} must be at least ${SHORTEST_SECRET} characters long, or unset.`);
-      }
       if (given) return [name, given];
       const file = join(data, 'secrets', name);
       if (!existsSync(file)) {

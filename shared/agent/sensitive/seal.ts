@@ -4,7 +4,8 @@ import { useSecret } from '../../http/settings.js';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-const readVaultSecret = useSecret('SUREHAND_VAULT_SECRET');
+const readVaultSecrets = useSecret('SUREHAND_VAULT_SECRET');
+const readVaultSecret = (): string => readVaultSecrets()[0];
 
 /** A keyed hash. Few values fit a card or a code, so a plain hash of one could be guessed. */
 export function blind(...parts: unknown[]): string {

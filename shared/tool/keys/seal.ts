@@ -6,18 +6,24 @@ import { useSecret } from '../../http/settings.js';
 const CIPHER = 'id-aes256-wrap-pad';
 const INITIAL_VALUE = Buffer.from('a65959a6', 'hex');
 
-const readSecret = useSecret('SUREHAND_KEY_SECRET');
+const readSecrets = useSecret('SUREHAND_KEY_SECRET');
 
 /** Text that hides `content`, and that opens only for the same `purpose` and project secret. */
 export function seal(purpose: string, content: Buffer): string {
-  const cipher = createCipheriv(CIPHER, deriveKey(purpose), INITIAL_VALUE);
+  const [current] = readSecrets();
+  const cipher = createCipheriv(CIPHER, deriveKey(current, purpose), INITIAL_VALUE);
   return toBase32(Buffer.concat([cipher.update(content), cipher.final()]));
 }
 
+/** Also opens what was sealed under the previous secret. */
 export function unseal(purpose: string, sealed: string): Buffer | undefined {
-  const key = deriveKey(purpose);
+  const secrets = readSecrets();
   const bytes = fromBase32(sealed);
   if (!bytes || bytes.length < 16) return undefined;
+  return secrets.map((secret) => unwrap(deriveKey(secret, purpose), bytes)).find(Boolean);
+}
+
+function unwrap(key: Buffer, bytes: Buffer): Buffer | undefined {
   try {
     const decipher = createDecipheriv(CIPHER, key, INITIAL_VALUE);
     return Buffer.concat([decipher.update(bytes), decipher.final()]);
@@ -26,9 +32,9 @@ export function unseal(purpose: string, sealed: string): Buffer | undefined {
   }
 }
 
-function deriveKey(purpose: string): Buffer {
+function deriveKey(secret: string, purpose: string): Buffer {
   // The purpose is the salt, because HKDF's info is limited to 1 KiB.
-  return Buffer.from(hkdfSync('sha256', readSecret(), purpose, 'surehand 1', 32));
+  return Buffer.from(hkdfSync('sha256', secret, purpose, 'surehand 1', 32));
 }
 
 // RFC 4648 in lower case, unpadded: one case and no punctuation for a model to get wrong.
