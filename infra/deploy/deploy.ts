@@ -6,6 +6,7 @@ import type { Service } from './cloud/read-service.js';
 import type { Deployment } from './deployment.js';
 import { checkHealth, withHealthKey, writeCurlLine } from './health/check-health.js';
 import { provision } from './provision/provision.js';
+import { checkQueue } from './services/check-queue.js';
 import { grantCallers, scheduleSweeps } from './services/connect-function.js';
 import { deployFunction } from './services/deploy-function.js';
 import type { CloudFunction } from './services/cloud-function.js';
@@ -59,6 +60,14 @@ export async function deploy(
   const serviceOf = (name: string, services = before): Service | undefined =>
     services.find((service) => service.name === serviceName(target, name));
   refuseStrangers(deployment, functions, before);
+  const agent = functions.find(({ name }) => name === AGENT);
+  if (only !== 'provision') {
+    const scope = {
+      provisions: only !== 'code',
+      deploysAgent: chosen.some((one) => one === agent),
+    };
+    await checkQueue(deployment, agent, serviceOf(AGENT), scope);
+  }
   const present = only === 'provision' ? functions.filter(({ name }) => serviceOf(name)) : chosen;
 
   const managed = listManagedCallers(deployment, functions, before);
@@ -82,7 +91,8 @@ export async function deploy(
       if (!closesFirst) await grantCallers(deployment, one, managed);
     });
   }
-  if (only !== 'code') await scheduleSweeps(deployment, present);
+  // Also for functions whose code comes later, since `--only code` may not schedule.
+  if (only !== 'code') await scheduleSweeps(deployment, functions);
   if (only === 'provision' || deployment.dryRun) return;
 
   for (const note of listNotes(deployment, functions, chosen, before)) deployment.report(note);
@@ -94,7 +104,7 @@ export async function deploy(
     console.log(`The webhook ${name} is at ${serviceUrl(target, name, deployment.projectNumber)}/`);
   const { url, healthKey } = serviceOf(AGENT, after) ?? {};
   if (!url) return deployment.report('The agent is not deployed yet. Run: surehand deploy');
-  const isPublic = functions.some((one) => one.name === AGENT && one.isPublic);
+  const isPublic = agent?.isPublic ?? false;
   if (healthCheck)
     await checkHealth({ url, isPublic, healthKey }, (progress) => deployment.report(progress));
   console.log(`The agent is at ${url}\nStart a session:`);

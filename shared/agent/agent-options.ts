@@ -112,8 +112,13 @@ export const OPTION_NAMES = Object.keys({
 } satisfies Record<keyof AgentOptions, true>);
 
 /** Whether a deploy gives the agent a task queue. */
-export function usesQueue({ webhooks = [], deliver, onInboxItem, cloud }: AgentOptions): boolean {
-  return webhooks.length > 0 || Boolean(deliver ?? onInboxItem) || cloud?.queue === true;
+export function usesQueue(options: AgentOptions): boolean {
+  const { tools, webhooks = [], deliver, onInboxItem, cloud } = options;
+  // A call of such a tool can outlive its turn, and only the sweep finds one whose instance died.
+  const acts = tools.some(
+    ({ manifest }) => !manifest.readOnly || manifest.confirm || manifest.recover,
+  );
+  return acts || webhooks.length > 0 || Boolean(deliver ?? onInboxItem) || cloud?.queue === true;
 }
 
 export function checkAudit({ audit }: AgentOptions): void {

@@ -94,7 +94,7 @@ test('a webhook wakes a pending call, whose outcome enters the transcript', asyn
   expect(readFileSync(join(stack.data, 'functions.log'), 'utf8')).not.toContain('"ERROR"');
 });
 
-test('a call outlasts the stack, which warns once of an agent that would have no queue', async () => {
+test('a call outlasts the stack, and a side effect needs no setting for that', async () => {
   const calls = [await startExport(), await startExport()];
   await stack.stop();
   for (const { job } of calls) job.done = true;
@@ -103,5 +103,17 @@ test('a call outlasts the stack, which warns once of an agent that would have no
 
   for (const { id } of calls)
     await expect.poll(() => outcomes(id), patience).toEqual(['Your export is ready.']);
-  expect(stack.output().match(/cloud: \{ queue: true \}/g)).toHaveLength(1);
+  expect(stack.output()).not.toContain('Warning');
+});
+
+test('the stack warns once if an agent with only lookups leaves work for later', async () => {
+  await stack.stop();
+  writeFiles(project, { 'functions/agent.ts': agentFile([]) });
+  stack = await startStack({ store: 'embedded', project, data: stack.data });
+  const session = await client().createSession();
+  for (const text of ['Hello', 'Hello again']) await session.queue(text);
+
+  await expect
+    .poll(() => stack.output().match(/cloud: \{ queue: true \}/g), patience)
+    .toHaveLength(1);
 });

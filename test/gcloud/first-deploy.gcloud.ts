@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { agentFile, createProject, writeFiles } from '../build/fixture-project.js';
+import { agentFile, createProject, toolFile, writeFiles } from '../build/fixture-project.js';
 import { account, webhookFiles } from '../deploy/run-surehand.js';
 import { startStory } from './story.js';
 
@@ -54,7 +54,7 @@ test('it made the roles, the database, the queue, its sweep and the webhooks', (
     },
   ]);
   expect(Object.values(state.jobs)).toMatchObject([
-    { httpTarget: { oidcToken: { serviceAccountEmail: signer } } },
+    { schedule: '* * * * *', httpTarget: { oidcToken: { serviceAccountEmail: signer } } },
   ]);
   for (const id of ['surehand', signer])
     expect(members(id)).toEqual([account('agent'), account('wakeups')]);
@@ -83,6 +83,22 @@ test('an agent that stops waiting loses its roles and its job, and the queue sta
   expect([members('surehand'), members(signer), state.jobs]).toEqual([[], [], {}]);
   expect(members('agent')).toEqual(['serviceAccount:crm@example.com']);
   expect(Object.keys(state.queues)).toHaveLength(1);
+});
+
+test('its first side effect brings them back, and may not be deployed without the agent', async () => {
+  await succeed(['deploy', 'agent']);
+  writeFiles(root, { 'functions/stock.ts': toolFile('stock').replace('readOnly: true,', '') });
+  const early = await cli(['deploy', '--only', 'code']);
+  expect(early).toMatchObject({
+    code: 1,
+    writes: [],
+    output: expect.stringContaining('needs a queue'),
+  });
+
+  await succeed(['deploy']);
+  expect([members('surehand'), members(signer)]).toEqual([[account('agent')], [account('agent')]]);
+  expect(Object.values(state.jobs)).toMatchObject([{ schedule: '* * * * *' }]);
+  expect((await succeed(['deploy', 'stock', '--only', 'code'])).writes).toEqual([]);
 });
 
 test("undeploy empties the queue, and keeps the queue's name, data and secrets", async () => {

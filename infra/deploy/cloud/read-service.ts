@@ -9,6 +9,8 @@ export interface Service {
   /** IAM's check is off, so anyone may invoke it. */
   skipsIam: boolean;
   healthKey: string | undefined;
+  /** It was deployed with a queue to add tasks to. */
+  hasQueue: boolean;
   url: string | undefined;
   /** How it reaches a VPC, if it does. */
   route: 'connector' | 'network' | undefined;
@@ -48,6 +50,7 @@ export function readService({ metadata, spec, status }: KnativeService): Service
       metadata.annotations?.['run.googleapis.com/invoker-iam-disabled'] ?? '',
     ),
     healthKey: variables.find(({ name }) => name === HEALTH_KEY_VARIABLE)?.value,
+    hasQueue: variables.some(({ name }) => name === 'SUREHAND_QUEUE'),
     url: status?.url,
     route: findRoute(annotations),
     secrets: variables.flatMap(({ valueFrom }) => valueFrom?.secretKeyRef?.name ?? []),

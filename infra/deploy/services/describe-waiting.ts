@@ -13,7 +13,8 @@ import type { CloudFunction } from './cloud-function.js';
 
 type Place = Pick<Deployment, 'target' | 'projectNumber'>;
 
-const SWEEP_SCHEDULE = '*/5 * * * *';
+// A turn whose instance died has no task, so its user waits this long for the receipt.
+const SWEEP_SCHEDULE = '* * * * *';
 
 /** Adds what the agent needs for its queue and its trusted callers, if it has either. */
 export function withWaiting(agent: CloudFunction, project: Project, place: Place): CloudFunction {
@@ -28,6 +29,11 @@ export function withWaiting(agent: CloudFunction, project: Project, place: Place
   const webhooks = project.webhooks
     .filter(({ trusted }) => trusted)
     .map(({ name }) => accountEmail(target, name));
+  if (project.agent.usesQueue && agent.queue === false) {
+    throw new Error(
+      'The agent needs its queue, to finish actions and tell users when no request is waiting. Remove "queue: false" from its cloud or from surehand.json.',
+    );
+  }
   const queue = project.agent.usesQueue || agent.queue === true;
   const invokers = [
     ...(queue ? [accountEmail(target, TASKS)] : []),

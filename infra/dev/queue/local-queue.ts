@@ -13,7 +13,7 @@ const ACCOUNT = `tasks@${LOCAL_PROJECT_ID}.iam.gserviceaccount.com`;
 const SWEEP_INTERVAL_MS = 60_000;
 
 const NO_QUEUE_WARNING =
-  "Warning: The agent has left work for later, which needs a queue once it is deployed. Without one, queued messages and events answer 501, and an open call is looked at again only on the user's next message. Give the agent cloud: { queue: true }.";
+  'Warning: The agent has left work for later, which needs a queue once it is deployed. An agent with only lookups gets none, so queued messages and events would answer 501. Give the agent cloud: { queue: true }.';
 
 export interface LocalQueue {
   /** What a function needs to create tasks, and the agent to check who delivers them. */

@@ -27,9 +27,12 @@ export interface CloudSettings {
   callers?: string[];
   /** Anyone may reach it. For a webhook, or an agent with an `authenticate` of its own. */
   public?: boolean;
-  /** Provisions the agent's queue. `webhooks`, `deliver` and `onInboxItem` imply it. */
+  /**
+   * Gives a queue to an agent with only lookups. A side effect, `confirm`, `recover`, `webhooks`,
+   * `deliver` and `onInboxItem` each imply one, and a deploy then refuses `false`.
+   */
   queue?: boolean;
-  /** When Cloud Scheduler runs the sweep of a tool or of the agent, in cron format. */
+  /** When Cloud Scheduler runs a tool's sweep, or the agent's (every minute), in cron format. */
   sweepSchedule?: string;
   /** Packages to install beside the bundle instead of bundling. Most are found for you. */
   packages?: string[];
