@@ -97,18 +97,21 @@ export async function deploy(
 
   for (const note of listNotes(deployment, functions, chosen, before)) deployment.report(note);
   const after = await state.services();
-  const mcpUrl = serviceOf(MCP, after)?.url;
-  if (mcpUrl) console.log(`The MCP server is at ${mcpUrl}`);
-  // A service has two addresses. Signatures are checked against this one, which `webhookUrl` gives.
+  // A service has two addresses. Signatures and the audience of ID tokens are held to this one.
+  const addressOf = (name: string): string => serviceUrl(target, name, deployment.projectNumber);
+  if (project.agent.mcp && serviceOf(MCP, after))
+    console.log(`The MCP server is at ${addressOf(MCP)}`);
   for (const { name } of project.webhooks.filter((webhook) => serviceOf(webhook.name, after)))
-    console.log(`The webhook ${name} is at ${serviceUrl(target, name, deployment.projectNumber)}/`);
+    console.log(`The webhook ${name} is at ${addressOf(name)}/`);
   const { url, healthKey } = serviceOf(AGENT, after) ?? {};
   if (!url) return deployment.report('The agent is not deployed yet. Run: surehand deploy');
   const isPublic = agent?.isPublic ?? false;
   if (healthCheck)
     await checkHealth({ url, isPublic, healthKey }, (progress) => deployment.report(progress));
-  console.log(`The agent is at ${url}\nStart a session:`);
-  console.log(writeCurlLine(url, { isPublic, forBackend: project.agent.authKind === 'backend' }));
+  console.log(`The agent is at ${addressOf(AGENT)}\nStart a session:`);
+  console.log(
+    writeCurlLine(addressOf(AGENT), { isPublic, forBackend: project.agent.authKind === 'backend' }),
+  );
 }
 
 function choose(functions: CloudFunction[], names: string[]): CloudFunction[] {

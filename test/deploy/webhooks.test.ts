@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { buildProject } from '../../infra/build/build-project.js';
 import { emptyProject } from '../../infra/deploy/cloud/cloud-state.js';
 import { deploy } from '../../infra/deploy/deploy.js';
@@ -12,6 +12,11 @@ const built = await buildProject(root, process.env);
 const target = readTarget(root, { project: 'demo-shop', region: 'us-central1' });
 const signer = 'sh-tasks@demo-shop.iam.gserviceaccount.com';
 const urlOf = (name) => `https://${name}-PROJECT_NUMBER.us-central1.run.app`;
+const serviceNamed = (name) => ({
+  name,
+  labels: { 'surehand-deployment': 'surehand' },
+  secrets: [],
+});
 
 async function listCommands({
   agent = {},
@@ -113,9 +118,7 @@ test('an agent that does not wait gets no queue, even with trustedAccounts', asy
 test('a webhook that is removed or no longer trusted loses the agent, and a grant by hand stays', async () => {
   const members = [account('bank'), account('sms'), 'user:ada@example.com'];
   const state = {
-    services: async () => [
-      { name: 'sms', labels: { 'surehand-deployment': 'surehand' }, secrets: [] },
-    ],
+    services: async () => [serviceNamed('sms')],
     bindings: async (resource) =>
       resource.at(-1) === 'agent'
         ? members.map((member) => ({ role: 'roles/run.invoker', member }))
@@ -142,6 +145,20 @@ test('a previous secret that exists goes to the functions that have the current 
   ]);
   expect(naming(existing[1])).toEqual([]);
   expect(commands.join()).not.toContain('PREVIOUS');
+});
+
+test('the address that is printed is the audience that the agent accepts', async () => {
+  const log = vi.spyOn(console, 'log').mockImplementation(() => {});
+  onTestFinished(() => log.mockRestore());
+  const state = {
+    apis: async () => ['secretmanager.googleapis.com'],
+    secrets: async (ids) => new Map(ids.map((id) => [id, '1'])),
+    services: async () => [{ ...serviceNamed('agent'), url: 'http://127.0.0.1:1' }],
+  };
+  await listCommands({ state, dryRun: false });
+  const printed = log.mock.calls.join('\n');
+  expect(printed).toContain(`The agent is at ${variablesOf('agent').SUREHAND_AGENT_URL}\n`);
+  expect(printed).not.toContain('127.0.0.1');
 });
 
 test('a trusted account must be an email', async () => {

@@ -28,7 +28,7 @@ test("a first deploy outlasts the quota and the role's delay, within the organiz
   expect(output).toMatch(/Granting roles.run.builder[^]*Waiting 2 s for IAM's quota/);
   expect(output.match(/for IAM's quota/g)).toHaveLength(1);
   expect(output).toMatch(/Deploying stock.*\n +Waiting 1 s for IAM to catch up/);
-  expect(output).toContain(`curl ${state.url}/sessions`);
+  expect(output).toContain('curl https://agent-1234.us-central1.run.app/sessions');
   expect(listOpen()).toEqual(['bank', 'sms']);
   expect(members('bank')).toEqual([]);
   expect(writes.find(({ line }) => line.endsWith('builds:submit')).body).toMatchObject({
