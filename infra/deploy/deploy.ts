@@ -11,7 +11,7 @@ import { grantCallers, scheduleSweeps } from './services/connect-function.js';
 import { deployFunction } from './services/deploy-function.js';
 import type { CloudFunction } from './services/cloud-function.js';
 import { describeFunctions } from './services/describe-functions.js';
-import { closeService } from './services/public-access.js';
+import { closeLeftover, closeService } from './services/public-access.js';
 import { checkSecrets } from './services/secrets.js';
 import { summarizePlan } from './summarize-plan.js';
 import {
@@ -79,7 +79,7 @@ export async function deploy(
       const closesFirst = service && !one.isPublic;
       if (closesFirst) {
         await closeService(deployment, service);
-        await grantCallers(deployment, one, managed);
+        await grantCallers(deployment, one, service, managed);
       }
       if (only !== 'provision')
         await deployFunction(
@@ -88,11 +88,16 @@ export async function deploy(
           versions,
           service,
         );
-      if (!closesFirst) await grantCallers(deployment, one, managed);
+      if (!closesFirst) await grantCallers(deployment, one, service, managed);
     });
   }
-  // Also for functions whose code comes later, since `--only code` may not schedule.
-  if (only !== 'code') await scheduleSweeps(deployment, functions);
+  if (only !== 'code') {
+    // Also for functions whose code comes later, since `--only code` may not schedule.
+    await scheduleSweeps(deployment, functions);
+    await mapLimited(listLeftovers(deployment, functions, before), (service) =>
+      closeLeftover(deployment, service),
+    );
+  }
   if (only === 'provision' || deployment.dryRun) return;
 
   for (const note of listNotes(deployment, functions, chosen, before)) deployment.report(note);

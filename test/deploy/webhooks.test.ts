@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { buildProject } from '../../infra/build/build-project.js';
 import { emptyProject } from '../../infra/deploy/cloud/cloud-state.js';
+import { readService } from '../../infra/deploy/cloud/read-service.js';
 import { deploy } from '../../infra/deploy/deploy.js';
 import { planOnly } from '../../infra/deploy/deployment.js';
 import { readTarget } from '../../infra/deploy/target/read-target.js';
@@ -159,6 +160,38 @@ test('the address that is printed is the audience that the agent accepts', async
   const printed = log.mock.calls.join('\n');
   expect(printed).toContain(`The agent is at ${variablesOf('agent').SUREHAND_AGENT_URL}\n`);
   expect(printed).not.toContain('127.0.0.1');
+});
+
+test('a caller that an earlier deploy declared loses the agent, and a grant by hand stays', async () => {
+  const members = ['serviceAccount:crm@example.com', 'user:ada@example.com'];
+  const env = Object.entries(variablesOf('agent')).map(([name, value]) => ({ name, value }));
+  const spec = { template: { spec: { containers: [{ env }] } } };
+  const state = {
+    services: async () => [readService({ metadata: serviceNamed('agent'), spec })],
+    bindings: async (resource) =>
+      resource.at(-1) === 'agent'
+        ? members.map((member) => ({ role: 'roles/run.invoker', member }))
+        : [],
+  };
+  const revoked = async (agent) => {
+    const changed = await listCommands({ agent, state });
+    return members.map((member) => edits(changed, member, 'remove-iam-policy-binding'));
+  };
+  expect(await revoked({})).toEqual([[], []]);
+  expect(await revoked({ trustedAccounts: [] })).toEqual([['run.invoker agent'], []]);
+});
+
+test('a public function that has left the project is closed both ways', async () => {
+  const state = {
+    services: async () => [{ ...serviceNamed('old'), skipsIam: true }],
+    bindings: async (resource) =>
+      resource.at(-1) === 'old' ? [{ role: 'roles/run.invoker', member: 'allUsers' }] : [],
+  };
+  const changed = await listCommands({ state });
+  expect(changed.find((args) => args[2] === 'update')).toEqual(
+    expect.arrayContaining(['old', '--invoker-iam-check']),
+  );
+  expect(edits(changed, 'allUsers', 'remove-iam-policy-binding')).toEqual(['run.invoker old']);
 });
 
 test('a trusted account must be an email', async () => {

@@ -76,12 +76,12 @@ test("no secret's value is in the output, or in gcloud's log of its arguments", 
     expect((first.output + logs).includes(value)).toBe(false);
 });
 
-test('an agent that stops waiting loses its roles and its job, and the queue stays', async () => {
+test('an agent that stops waiting loses its roles, its callers and its job, and the queue stays', async () => {
   writeFiles(root, { 'functions/agent.ts': agentFile(['stock']) });
   await succeed(['deploy', '--only', 'provision']);
 
   expect([members('surehand'), members(signer), state.jobs]).toEqual([[], [], {}]);
-  expect(members('agent')).toEqual(['serviceAccount:crm@example.com']);
+  expect([members('agent'), listOpen()]).toEqual([[], []]);
   expect(Object.keys(state.queues)).toHaveLength(1);
 });
 

@@ -1,5 +1,8 @@
 import { HEALTH_KEY_VARIABLE } from '../../../shared/agent/routes/health-key.js';
 
+/** Notes on a service whom a deploy let in, so that a later one can tell them from grants by hand. */
+export const CALLERS_VARIABLE = 'SUREHAND_CALLERS';
+
 export interface Service {
   name: string;
   labels: Record<string, string>;
@@ -11,6 +14,8 @@ export interface Service {
   healthKey: string | undefined;
   /** It was deployed with a queue to add tasks to. */
   hasQueue: boolean;
+  /** The members that its last deploy declared as callers. */
+  callers: string[];
   url: string | undefined;
   /** How it reaches a VPC, if it does. */
   route: 'connector' | 'network' | undefined;
@@ -51,6 +56,7 @@ export function readService({ metadata, spec, status }: KnativeService): Service
     ),
     healthKey: variables.find(({ name }) => name === HEALTH_KEY_VARIABLE)?.value,
     hasQueue: variables.some(({ name }) => name === 'SUREHAND_QUEUE'),
+    callers: variables.find(({ name }) => name === CALLERS_VARIABLE)?.value?.split(' ') ?? [],
     url: status?.url,
     route: findRoute(annotations),
     secrets: variables.flatMap(({ valueFrom }) => valueFrom?.secretKeyRef?.name ?? []),

@@ -1,30 +1,41 @@
 import { AGENT } from '../../project/project.js';
 import { syncBindings } from '../bindings.js';
+import { CALLERS_VARIABLE, type Service } from '../cloud/read-service.js';
 import type { Change, Deployment } from '../deployment.js';
 import { accountEmail, serviceName, serviceUrl, TASKS } from '../target/names.js';
 import type { Target } from '../target/read-target.js';
 import type { CloudFunction } from './cloud-function.js';
 
 export const INVOKER = 'roles/run.invoker';
-const EVERYONE = ['allUsers', 'allAuthenticatedUsers'];
+export const EVERYONE = ['allUsers', 'allAuthenticatedUsers'];
 
 /** Says who may invoke a function, which can be done only once its service exists. */
 export function grantCallers(
   deployment: Deployment,
   one: CloudFunction,
+  service: Service | undefined,
   /** The members whose right to invoke the agent is the deployment's to take away. */
   managed: string[],
 ): Promise<void> {
-  const isClosed = one.kind === 'tool' || one.kind === 'wakeups';
-  const revocable = one.kind === 'agent' ? managed : [];
+  const revocable = [...(one.kind === 'agent' ? managed : []), ...(service?.callers ?? [])];
   return syncBindings(deployment, {
     resource: ['run', 'services', serviceName(deployment.target, one.name)],
     wanted: one.callers.map((member) => ({ role: INVOKER, member })),
-    // Whoever invokes a tool can act as any user. Who calls the agent may also be granted by hand.
     governs: ({ role, member }) =>
       role === INVOKER &&
-      (EVERYONE.includes(member) ? !one.isPublic : isClosed || revocable.includes(member)),
+      (EVERYONE.includes(member) ? !one.isPublic : isClosed(one) || revocable.includes(member)),
   });
+}
+
+export function noteCallers(one: CloudFunction): Record<string, string> {
+  return isClosed(one) || one.callers.length === 0
+    ? {}
+    : { [CALLERS_VARIABLE]: one.callers.join(' ') };
+}
+
+/** Whoever invokes a tool can act as any user. Who calls the agent may also be granted by hand. */
+function isClosed({ kind }: CloudFunction): boolean {
+  return kind === 'tool' || kind === 'wakeups';
 }
 
 export async function scheduleSweeps(

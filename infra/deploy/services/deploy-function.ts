@@ -10,6 +10,7 @@ import {
   serviceName,
 } from '../target/names.js';
 import type { CloudFunction } from './cloud-function.js';
+import { noteCallers } from './connect-function.js';
 import { bindEveryone, openService, requiresCheck } from './public-access.js';
 import { mountSecrets, type SecretVersions } from './secrets.js';
 
@@ -101,7 +102,7 @@ function listSettings(
     `--concurrency=${one.concurrency ?? 80}`,
     `--min-instances=${one.minInstances ?? 'default'}`,
     `--max-instances=${one.maxInstances ?? 'default'}`,
-    `--set-env-vars=${formatPairs(one.variables)}`,
+    `--set-env-vars=${formatPairs({ ...one.variables, ...noteCallers(one) })}`,
     secrets.length > 0 ? `--set-secrets=${secrets.join(',')}` : '--clear-secrets',
     one.cloudSql ? `--set-cloudsql-instances=${one.cloudSql}` : '--clear-cloudsql-instances',
     ...listNetworkSettings(one),
