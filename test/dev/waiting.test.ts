@@ -68,6 +68,24 @@ test.each([
   expect(response.resume().statusCode).toBe(status);
 });
 
+test.each([
+  [{ 'x-forwarded-for': '192.0.2.7' }, 403],
+  [{ 'x-forwarded-for': '127.0.0.1, 192.0.2.7' }, 403],
+  [{ 'x-forwarded-host': 'tunnel.localhost' }, 403],
+  [{ forwarded: 'for="[2001:db8::7]:4711";proto=https' }, 403],
+  [{ 'x-forwarded-for': '::ffff:127.0.0.1', 'x-forwarded-host': 'localhost:3000' }, 200],
+  [{ forwarded: 'for="[::1]";host=localhost:3000' }, 200],
+])(
+  'with a rewritten Host and %j, the agent answers %i and a webhook 200',
+  async (headers, status) => {
+    const statusOf = async (path) => (await fetch(stack.url + path, { headers })).status;
+    expect([await statusOf('/agent/health'), await statusOf('/webhooks/bank')]).toEqual([
+      status,
+      200,
+    ]);
+  },
+);
+
 test('the queue takes no task for anything but the agent', async () => {
   const queue = 'projects/demo-surehand/locations/local/queues/surehand';
   const oidcToken = { serviceAccountEmail: 'a@example.com', audience: provider };

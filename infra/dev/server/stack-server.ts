@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { methodNotAllowed, sendProblem } from '../../../shared/http/create-handler.js';
 import { HttpProblem } from '../../../shared/http/problem.js';
+import { isRelayed } from './is-relayed.js';
 
 export interface Route {
   /** How a 404 lists the route. */
@@ -74,6 +75,14 @@ async function refuseOtherSites({ headers }: IncomingMessage, route?: Route): Pr
   const { host = '', origin, 'sec-fetch-site': site, 'sec-fetch-dest': destination } = headers;
   if (!LOOPBACK_HOST.test(host)) {
     throw new HttpProblem(403, 'forbidden', 'The Host header must be 127.0.0.1 or localhost.');
+  }
+  // A tunnel may rewrite Host to that of its target.
+  if (isRelayed(headers)) {
+    throw new HttpProblem(
+      403,
+      'forbidden',
+      'Through a tunnel, the local stack serves only /webhooks/.',
+    );
   }
   // A GET by an image, a frame or a no-cors fetch has no Origin. Following a link is allowed.
   const isEmbedded = (site === 'cross-site' || site === 'same-site') && destination !== 'document';
