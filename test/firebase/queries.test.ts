@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { callTool } from 'surehand/testing';
 import agent from '../../functions/agent.js';
+import { usesStripe } from '../../functions/payments/webhooks/uses-stripe.js';
 import seed from '../../functions/seed.js';
 import { createRuntime } from '../../shared/agent/create-runtime.js';
 import { sweep } from '../../shared/agent/waiting/sweep.js';
@@ -64,6 +65,7 @@ async function recordQueries() {
     }
   }
   await callTool(tools.listPayments, {});
+  await usesStripe();
   await tools.processPayment.sweep({ log: rootLog });
   await tools.refundPayment.sweep({ log: rootLog });
   return queries;

@@ -1,4 +1,5 @@
 import Stripe from 'stripe';
+import { commit } from 'surehand/store';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { sandboxCharges } from '../../functions/payments/gateways/sandbox-gateway.js';
 import { payments } from '../../functions/payments/ledger.js';
@@ -51,6 +52,35 @@ describe("the sandbox's page", () => {
     expect(app.woken).toEqual([link.ticket]);
   });
 
+  async function expectClosed() {
+    const before = await sandboxCharges.query({ limit: 9 });
+    app.woken.length = 0;
+    for (const response of [await fetch(url), await submit(url, { card: VISA })])
+      expect([response.status, await response.text()]).toEqual([
+        404,
+        expect.stringContaining('Stripe is configured'),
+      ]);
+    expect([await sandboxCharges.query({ limit: 9 }), app.woken]).toEqual([before, []]);
+  }
+
+  test.each(['STRIPE_SECRET_KEY', 'STRIPE_WEBHOOK_SECRET'])('is closed by %s', async (name) => {
+    vi.stubEnv(name, 'set');
+    await expectClosed();
+  });
+
+  test("is closed by a payment of Stripe's, and open again for the sandbox's next", async () => {
+    vi.stubEnv('STRIPE_SECRET_KEY', SECRET_KEY);
+    wait(1);
+    await app.link(30);
+    vi.stubEnv('STRIPE_SECRET_KEY', '');
+    await expectClosed();
+
+    const [payment] = await payments.query({ where: [['gateway', '==', 'sandbox']], limit: 1 });
+    wait(1);
+    await commit([payments.create('later', { ...payment.data, createdAt: new Date() })]);
+    expect(await (await fetch(url)).text()).toContain('This link is closed');
+  });
+
   test('serves no other payment', async () => {
     for (const other of ['', 'missing', 'a/b']) {
       expect((await fetch(url.replace(/=.*/, `=${other}`))).status).toBe(404);
@@ -62,7 +92,7 @@ test("the sandbox's page cannot pay a link of Stripe's", async () => {
   app = await setUpLinks('stripe');
   link = await app.link();
   const [{ id, data }] = await payments.query({ limit: 1 });
-  // The page's function is never given the key, so it cannot tell which gateway is in use.
+  // The page's function is never given the key.
   vi.stubEnv('STRIPE_SECRET_KEY', '');
   for (const reference of [id, `sandbox_${id}`, data.reference, `../payments/${id}`]) {
     const page = `${process.env.SUREHAND_WEBHOOK_URL_SANDBOX}?payment=${reference}`;

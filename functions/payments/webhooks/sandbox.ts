@@ -4,14 +4,18 @@ import type { ChargeStatus } from '../gateways/gateway.js';
 import { findBehaviour, readCardNumber, toOutcome } from '../gateways/sandbox-cards.js';
 import { advance, sandboxCharges, type SandboxCharge } from '../gateways/sandbox-gateway.js';
 import { showEnded, showForm, showNotFound } from './sandbox-pages.js';
+import { STRIPE_SIGNS, usesStripe } from './uses-stripe.js';
 
 type Attempt = ChargeStatus | { problem: string };
 
-// The sandbox's hosted page. It knows only the sandbox's books, and never the ledger.
+// The sandbox's hosted page. It shows and changes only the sandbox's books, and never the ledger.
 export default defineWebhook({
   name: 'sandbox',
-  cloud: { firestore: 'write' },
+  cloud: { firestore: 'write', ...STRIPE_SIGNS },
   async handle(request, context) {
+    if (await usesStripe()) {
+      return new Response('The sandbox is closed, since Stripe is configured.', { status: 404 });
+    }
     const reference = new URL(request.url).searchParams.get('payment') ?? '';
     const found = await sandboxCharges.get(reference);
     if (!found || !hasPage(found.data)) return showNotFound();
