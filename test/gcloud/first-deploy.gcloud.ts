@@ -85,7 +85,7 @@ test('an agent that stops waiting loses its roles, its callers and its job, and 
   expect(Object.keys(state.queues)).toHaveLength(1);
 });
 
-test('its first side effect brings them back, and may not be deployed without the agent', async () => {
+test('its first side effect brings them back, which code alone cannot', async () => {
   await succeed(['deploy', 'agent']);
   writeFiles(root, { 'functions/stock.ts': toolFile('stock').replace('readOnly: true,', '') });
   const early = await cli(['deploy', '--only', 'code']);
