@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { webhookUrlVariable } from '../../shared/webhook/webhook-url.js';
 import { parseLogEntry } from '../common/parse-log-entry.js';
-import { loadEnvironment } from '../project/load-environment.js';
 import { chooseLocalModel } from '../stand-in/choose-model.js';
+import { EVAL_FILE, loadEvalEnvironment } from './eval-environment.js';
 import { loadApp } from './load-app.js';
 import { playScenario, type Run } from './play-scenario.js';
 import { readScenarios } from './read-scenarios.js';
@@ -17,11 +17,13 @@ export async function evaluate(options: {
   repeat: number;
 }): Promise<Report> {
   const { root, paths, repeat } = options;
-  const settings = loadEnvironment(root, process.env);
+  const settings = loadEvalEnvironment(root, process.env);
   const model = await chooseLocalModel(settings);
   const scratch = await mkdtemp(join(tmpdir(), 'surehand-eval-'));
   const { log } = console;
   try {
+    // Before the project loads, since a module may read a variable at its top.
+    for (const name of Object.keys(process.env)) delete process.env[name];
     Object.assign(process.env, { METADATA_SERVER_DETECTION: 'none' }, settings);
     for (const [name, value] of Object.entries({ ...model.environment, K_SERVICE: undefined })) {
       if (value === undefined) delete process.env[name];
@@ -30,12 +32,18 @@ export async function evaluate(options: {
     console.log = (line: unknown) =>
       void (parseLogEntry(String(line))?.severity === 'ERROR' && console.error(line));
     const app = await loadApp(root, scratch);
-    for (const { cloud } of [app.agent, ...app.agent.tools.map((tool) => tool.toolset ?? tool)]) {
+    const clouds = [app.agent, ...app.agent.tools.map((tool) => tool.toolset ?? tool)].map(
+      ({ cloud }) => cloud,
+    );
+    for (const cloud of clouds) {
       for (const [name, value] of Object.entries(cloud.variables ?? {}))
         process.env[name] ??= value;
-      // A tool can do without these, and an eval should not reach a real gateway.
-      for (const name of cloud.optionalSecrets ?? []) delete process.env[name];
     }
+    const unset = new Set(
+      clouds.flatMap(({ secrets = [] }) => secrets).filter((name) => !process.env[name]),
+    );
+    if (unset.size > 0)
+      console.error(`Warning: ${EVAL_FILE} has no test value for ${[...unset].join(', ')}.`);
     // Nothing serves them here, but a tool may put one in a link.
     for (const { name } of app.agent.options.webhooks ?? [])
       process.env[webhookUrlVariable(name)] ??= `http://127.0.0.1:8080/webhooks/${name}`;

@@ -6,10 +6,14 @@ const ASSIGNMENT = /^\s*(?:export\s+)?([A-Za-z_]\w*)\s*=(.*)$/;
 const QUOTED = /^(?:"((?:\\.|[^"\\])*)"|'([^']*)')(.*)$/s;
 const ESCAPES: Record<string, string> = { n: '\n', '"': '"', '\\': '\\' };
 
-/** The project's `.env` under the real environment. An empty value counts as unset. */
-export function loadEnvironment(root: string, real: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const file = join(root, '.env');
-  const merged = { ...(existsSync(file) && parseFile(file)), ...real };
+/** The project's files, each under the next and all under the real environment. Empty is unset. */
+export function loadEnvironment(
+  root: string,
+  real: NodeJS.ProcessEnv,
+  names = ['.env'],
+): NodeJS.ProcessEnv {
+  const files = names.map((name) => join(root, name)).filter(existsSync);
+  const merged = Object.assign({}, ...files.map(parseFile), real) as NodeJS.ProcessEnv;
   return Object.fromEntries(Object.entries(merged).filter(([, value]) => value));
 }
 

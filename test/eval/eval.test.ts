@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { loadEvalEnvironment } from '../../infra/eval/eval-environment.js';
 import { findFailures } from '../../infra/eval/judge.js';
 import { initProject } from '../../infra/init/init-project.js';
 import { startGeminiServer } from '../../shared/testing/gemini-server.js';
@@ -165,4 +166,51 @@ test('pass^k counts only the scenarios whose every run passed', async () => {
   expect(stdout).toContain('pass^2: 50%');
   expect(stdout).not.toContain('plumbing');
   expect(code).toBe(0);
+});
+
+test("tools get .env.eval, and of .env and the shell only the model's settings", async () => {
+  const model = await startGeminiServer(({ body: { contents } }) => ({
+    parts: [
+      contents.length === 1 ? { functionCall: { name: 'peek', args: {} } } : { text: 'Seen.' },
+    ],
+  }));
+  onTestFinished(() => model.close());
+  const cloud = `cloud: { secrets: ['SHOP_TOKEN', 'SHOP_KEY'], optionalSecrets: ['SHOP_EXTRA'],
+    variables: { SHOP_URL: 'declared', SHOP_REGION: 'declared' } }`;
+  const root = createProject({
+    'functions/agent.ts': agentFile(['peek']),
+    'functions/peek.ts': `const seen = Object.entries(process.env).filter(([name]) => name.startsWith('SHOP_'));
+      ${toolFile('peek', '{ atLoad: Object.fromEntries(seen), url: process.env.SHOP_URL, region: process.env.SHOP_REGION }', cloud)}`,
+    'evals/peek.yaml': 'turns: [{ say: Peek }]\nexpect: { reply: seen }',
+    '.env': `SHOP_TOKEN=real\nSHOP_PASSWORD=real\nGEMINI_API_KEY=scripted\nGOOGLE_GEMINI_BASE_URL=${model.url}`,
+    '.env.eval': 'SHOP_TOKEN=test\nSHOP_EXTRA=test\nSHOP_URL=test',
+  });
+  const shell = { SHOP_TOKEN: 'real', SHOP_KEY: 'real', SHOP_UNDECLARED: 'real' };
+  const { code, stderr, report } = await evaluate(root, [], {
+    ...shell,
+    GEMINI_API_KEY: undefined,
+  });
+
+  expect(report.scenarios[0].runs[0].turns[0].calls[0].result.result).toEqual({
+    atLoad: { SHOP_TOKEN: 'test', SHOP_EXTRA: 'test', SHOP_URL: 'test' },
+    url: 'test',
+    region: 'declared',
+  });
+  expect([code, stderr]).toEqual([0, expect.stringContaining('no test value for SHOP_KEY.')]);
+});
+
+test("Google Cloud's settings pass only for Vertex, and an empty key in the shell unsets the file's", () => {
+  const root = createProject({
+    '.env': 'GOOGLE_CLOUD_PROJECT=live',
+    '.env.eval': 'GEMINI_API_KEY=key',
+  });
+  const vertex = { GOOGLE_GENAI_USE_ENTERPRISE: 'true' };
+  expect(loadEvalEnvironment(root, { PATH: '/bin' })).toEqual({
+    PATH: '/bin',
+    GEMINI_API_KEY: 'key',
+  });
+  expect(loadEvalEnvironment(root, { ...vertex, GEMINI_API_KEY: '' })).toEqual({
+    ...vertex,
+    GOOGLE_CLOUD_PROJECT: 'live',
+  });
 });
