@@ -90,6 +90,9 @@ describe('a toolset whose tools have files of their own', () => {
     const grants = (await plan(create('', 'mcp: {}'))).filter((args) =>
       args.includes('--role=roles/run.invoker'),
     );
-    expect(grants.map((args) => /sh-fn-(\w+)@/.exec(args.join())?.[1])).toEqual(['agent']);
+    expect(grants.map((args) => /sh-([\w-]+)@/.exec(args.join())?.[1])).toEqual([
+      'fn-agent',
+      'tasks',
+    ]);
   });
 });
