@@ -6,11 +6,12 @@ import type { Service } from './cloud/read-service.js';
 import type { Deployment } from './deployment.js';
 import { checkHealth, withHealthKey, writeCurlLine } from './health/check-health.js';
 import { provision } from './provision/provision.js';
+import { checkQueue } from './services/check-queue.js';
 import { grantCallers, scheduleSweeps } from './services/connect-function.js';
 import { deployFunction } from './services/deploy-function.js';
 import type { CloudFunction } from './services/cloud-function.js';
 import { describeFunctions } from './services/describe-functions.js';
-import { closeService } from './services/public-access.js';
+import { closeLeftover, closeService } from './services/public-access.js';
 import { checkSecrets } from './services/secrets.js';
 import { summarizePlan } from './summarize-plan.js';
 import {
@@ -59,6 +60,14 @@ export async function deploy(
   const serviceOf = (name: string, services = before): Service | undefined =>
     services.find((service) => service.name === serviceName(target, name));
   refuseStrangers(deployment, functions, before);
+  const agent = functions.find(({ name }) => name === AGENT);
+  if (only !== 'provision') {
+    const scope = {
+      provisions: only !== 'code',
+      deploysAgent: chosen.some((one) => one === agent),
+    };
+    await checkQueue(deployment, agent, serviceOf(AGENT), scope);
+  }
   const present = only === 'provision' ? functions.filter(({ name }) => serviceOf(name)) : chosen;
 
   const managed = listManagedCallers(deployment, functions, before);
@@ -70,7 +79,7 @@ export async function deploy(
       const closesFirst = service && !one.isPublic;
       if (closesFirst) {
         await closeService(deployment, service);
-        await grantCallers(deployment, one, managed);
+        await grantCallers(deployment, one, service, managed);
       }
       if (only !== 'provision')
         await deployFunction(
@@ -79,26 +88,35 @@ export async function deploy(
           versions,
           service,
         );
-      if (!closesFirst) await grantCallers(deployment, one, managed);
+      if (!closesFirst) await grantCallers(deployment, one, service, managed);
     });
   }
-  if (only !== 'code') await scheduleSweeps(deployment, present);
+  if (only !== 'code') {
+    // Also for functions whose code comes later, since `--only code` may not schedule.
+    await scheduleSweeps(deployment, functions);
+    await mapLimited(listLeftovers(deployment, functions, before), (service) =>
+      closeLeftover(deployment, service),
+    );
+  }
   if (only === 'provision' || deployment.dryRun) return;
 
   for (const note of listNotes(deployment, functions, chosen, before)) deployment.report(note);
   const after = await state.services();
-  const mcpUrl = serviceOf(MCP, after)?.url;
-  if (mcpUrl) console.log(`The MCP server is at ${mcpUrl}`);
-  // A service has two addresses. Signatures are checked against this one, which `webhookUrl` gives.
+  // A service has two addresses. Signatures and the audience of ID tokens are held to this one.
+  const addressOf = (name: string): string => serviceUrl(target, name, deployment.projectNumber);
+  if (project.agent.mcp && serviceOf(MCP, after))
+    console.log(`The MCP server is at ${addressOf(MCP)}`);
   for (const { name } of project.webhooks.filter((webhook) => serviceOf(webhook.name, after)))
-    console.log(`The webhook ${name} is at ${serviceUrl(target, name, deployment.projectNumber)}/`);
+    console.log(`The webhook ${name} is at ${addressOf(name)}/`);
   const { url, healthKey } = serviceOf(AGENT, after) ?? {};
   if (!url) return deployment.report('The agent is not deployed yet. Run: surehand deploy');
-  const isPublic = functions.some((one) => one.name === AGENT && one.isPublic);
+  const isPublic = agent?.isPublic ?? false;
   if (healthCheck)
     await checkHealth({ url, isPublic, healthKey }, (progress) => deployment.report(progress));
-  console.log(`The agent is at ${url}\nStart a session:`);
-  console.log(writeCurlLine(url, { isPublic, forBackend: project.agent.authKind === 'backend' }));
+  console.log(`The agent is at ${addressOf(AGENT)}\nStart a session:`);
+  console.log(
+    writeCurlLine(addressOf(AGENT), { isPublic, forBackend: project.agent.authKind === 'backend' }),
+  );
 }
 
 function choose(functions: CloudFunction[], names: string[]): CloudFunction[] {

@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { buildProject } from '../../infra/build/build-project.js';
 import { emptyProject } from '../../infra/deploy/cloud/cloud-state.js';
+import { readService } from '../../infra/deploy/cloud/read-service.js';
 import { deploy } from '../../infra/deploy/deploy.js';
 import { planOnly } from '../../infra/deploy/deployment.js';
 import { readTarget } from '../../infra/deploy/target/read-target.js';
@@ -12,13 +13,24 @@ const built = await buildProject(root, process.env);
 const target = readTarget(root, { project: 'demo-shop', region: 'us-central1' });
 const signer = 'sh-tasks@demo-shop.iam.gserviceaccount.com';
 const urlOf = (name) => `https://${name}-PROJECT_NUMBER.us-central1.run.app`;
+const serviceNamed = (name) => ({
+  name,
+  labels: { 'surehand-deployment': 'surehand' },
+  secrets: [],
+});
 
-async function listCommands({ agent = {}, webhooks = built.project.webhooks, state = {} } = {}) {
+async function listCommands({
+  agent = {},
+  webhooks = built.project.webhooks,
+  state = {},
+  dryRun = true,
+  options = {},
+} = {}) {
   const commands: string[][] = [];
   const project = { ...built.project, agent: { ...built.project.agent, ...agent }, webhooks };
   const apply = async (changes) => void commands.push(...changes.map(({ args }) => args));
-  const deployment = { ...planOnly(target), state: { ...emptyProject, ...state }, apply };
-  await deploy(deployment, { ...built, project }, { names: [], healthCheck: false });
+  const deployment = { ...planOnly(target), state: { ...emptyProject, ...state }, apply, dryRun };
+  await deploy(deployment, { ...built, project }, { names: [], healthCheck: false, ...options });
   return commands;
 }
 
@@ -107,9 +119,7 @@ test('an agent that does not wait gets no queue, even with trustedAccounts', asy
 test('a webhook that is removed or no longer trusted loses the agent, and a grant by hand stays', async () => {
   const members = [account('bank'), account('sms'), 'user:ada@example.com'];
   const state = {
-    services: async () => [
-      { name: 'sms', labels: { 'surehand-deployment': 'surehand' }, secrets: [] },
-    ],
+    services: async () => [serviceNamed('sms')],
     bindings: async (resource) =>
       resource.at(-1) === 'agent'
         ? members.map((member) => ({ role: 'roles/run.invoker', member }))
@@ -121,6 +131,67 @@ test('a webhook that is removed or no longer trusted loses the agent, and a gran
     ['run.invoker agent'],
     [],
   ]);
+});
+
+test('a previous secret that exists goes to the functions that have the current one', async () => {
+  const existing = ['SUREHAND_VAULT_SECRET_PREVIOUS', 'SUREHAND_KEY_SECRET_PREVIOUS'];
+  const secrets = async (ids) =>
+    new Map(ids.filter((id) => [...existing, 'BANK_SECRET'].includes(id)).map((id) => [id, '3']));
+  const state = { secrets, apis: async () => ['secretmanager.googleapis.com'] };
+  const rotated = await listCommands({ state, dryRun: false });
+  const naming = (name) => rotated.filter((args) => args.join().includes(name));
+  expect(naming(existing[0]).map((args) => flag(args, 'member') ?? args[2])).toEqual([
+    ...[account('agent'), account('wakeups')],
+    ...['agent', 'wakeups'],
+  ]);
+  expect(naming(existing[1])).toEqual([]);
+  expect(commands.join()).not.toContain('PREVIOUS');
+});
+
+test('the address that is printed is the audience that the agent accepts', async () => {
+  const log = vi.spyOn(console, 'log').mockImplementation(() => {});
+  onTestFinished(() => log.mockRestore());
+  const state = {
+    apis: async () => ['secretmanager.googleapis.com'],
+    secrets: async (ids) => new Map(ids.map((id) => [id, '1'])),
+    services: async () => [{ ...serviceNamed('agent'), url: 'http://127.0.0.1:1' }],
+  };
+  await listCommands({ state, dryRun: false });
+  const printed = log.mock.calls.join('\n');
+  expect(printed).toContain(`The agent is at ${variablesOf('agent').SUREHAND_AGENT_URL}\n`);
+  expect(printed).not.toContain('127.0.0.1');
+});
+
+test('a caller that an earlier deploy declared loses the agent, and a grant by hand stays', async () => {
+  const members = ['serviceAccount:crm@example.com', 'user:ada@example.com'];
+  const env = Object.entries(variablesOf('agent')).map(([name, value]) => ({ name, value }));
+  const spec = { template: { spec: { containers: [{ env }] } } };
+  const state = {
+    services: async () => [readService({ metadata: serviceNamed('agent'), spec })],
+    bindings: async (resource) =>
+      resource.at(-1) === 'agent'
+        ? members.map((member) => ({ role: 'roles/run.invoker', member }))
+        : [],
+  };
+  const revoked = async (agent) => {
+    const changed = await listCommands({ agent, state });
+    return members.map((member) => edits(changed, member, 'remove-iam-policy-binding'));
+  };
+  expect(await revoked({})).toEqual([[], []]);
+  expect(await revoked({ trustedAccounts: [] })).toEqual([['run.invoker agent'], []]);
+});
+
+test('a public function that has left the project is closed both ways', async () => {
+  const state = {
+    services: async () => [{ ...serviceNamed('old'), skipsIam: true }],
+    bindings: async (resource) =>
+      resource.at(-1) === 'old' ? [{ role: 'roles/run.invoker', member: 'allUsers' }] : [],
+  };
+  const changed = await listCommands({ state });
+  expect(changed.find((args) => args[2] === 'update')).toEqual(
+    expect.arrayContaining(['old', '--invoker-iam-check']),
+  );
+  expect(edits(changed, 'allUsers', 'remove-iam-policy-binding')).toEqual(['run.invoker old']);
 });
 
 test('a trusted account must be an email', async () => {

@@ -68,6 +68,24 @@ test.each([
   expect(response.resume().statusCode).toBe(status);
 });
 
+test.each([
+  [{ 'x-forwarded-for': '192.0.2.7' }, 403],
+  [{ 'x-forwarded-for': '127.0.0.1, 192.0.2.7' }, 403],
+  [{ 'x-forwarded-host': 'tunnel.localhost' }, 403],
+  [{ forwarded: 'for="[2001:db8::7]:4711";proto=https' }, 403],
+  [{ 'x-forwarded-for': '::ffff:127.0.0.1', 'x-forwarded-host': 'localhost:3000' }, 200],
+  [{ forwarded: 'for="[::1]";host=localhost:3000' }, 200],
+])(
+  'with a rewritten Host and %j, the agent answers %i and a webhook 200',
+  async (headers, status) => {
+    const statusOf = async (path) => (await fetch(stack.url + path, { headers })).status;
+    expect([await statusOf('/agent/health'), await statusOf('/webhooks/bank')]).toEqual([
+      status,
+      200,
+    ]);
+  },
+);
+
 test('the queue takes no task for anything but the agent', async () => {
   const queue = 'projects/demo-surehand/locations/local/queues/surehand';
   const oidcToken = { serviceAccountEmail: 'a@example.com', audience: provider };
@@ -94,7 +112,7 @@ test('a webhook wakes a pending call, whose outcome enters the transcript', asyn
   expect(readFileSync(join(stack.data, 'functions.log'), 'utf8')).not.toContain('"ERROR"');
 });
 
-test('a call outlasts the stack, which warns once of an agent that would have no queue', async () => {
+test('a call outlasts the stack, and a side effect needs no setting for that', async () => {
   const calls = [await startExport(), await startExport()];
   await stack.stop();
   for (const { job } of calls) job.done = true;
@@ -103,5 +121,17 @@ test('a call outlasts the stack, which warns once of an agent that would have no
 
   for (const { id } of calls)
     await expect.poll(() => outcomes(id), patience).toEqual(['Your export is ready.']);
-  expect(stack.output().match(/cloud: \{ queue: true \}/g)).toHaveLength(1);
+  expect(stack.output()).not.toContain('Warning');
+});
+
+test('the stack warns once if an agent with only lookups leaves work for later', async () => {
+  await stack.stop();
+  writeFiles(project, { 'functions/agent.ts': agentFile([]) });
+  stack = await startStack({ store: 'embedded', project, data: stack.data });
+  const session = await client().createSession();
+  for (const text of ['Hello', 'Hello again']) await session.queue(text);
+
+  await expect
+    .poll(() => stack.output().match(/cloud: \{ queue: true \}/g), patience)
+    .toHaveLength(1);
 });

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { agentFile, createProject, writeFiles } from '../build/fixture-project.js';
+import { agentFile, createProject, toolFile, writeFiles } from '../build/fixture-project.js';
 import { account, webhookFiles } from '../deploy/run-surehand.js';
 import { startStory } from './story.js';
 
@@ -28,7 +28,7 @@ test("a first deploy outlasts the quota and the role's delay, within the organiz
   expect(output).toMatch(/Granting roles.run.builder[^]*Waiting 2 s for IAM's quota/);
   expect(output.match(/for IAM's quota/g)).toHaveLength(1);
   expect(output).toMatch(/Deploying stock.*\n +Waiting 1 s for IAM to catch up/);
-  expect(output).toContain(`curl ${state.url}/sessions`);
+  expect(output).toContain('curl https://agent-1234.us-central1.run.app/sessions');
   expect(listOpen()).toEqual(['bank', 'sms']);
   expect(members('bank')).toEqual([]);
   expect(writes.find(({ line }) => line.endsWith('builds:submit')).body).toMatchObject({
@@ -54,7 +54,7 @@ test('it made the roles, the database, the queue, its sweep and the webhooks', (
     },
   ]);
   expect(Object.values(state.jobs)).toMatchObject([
-    { httpTarget: { oidcToken: { serviceAccountEmail: signer } } },
+    { schedule: '* * * * *', httpTarget: { oidcToken: { serviceAccountEmail: signer } } },
   ]);
   for (const id of ['surehand', signer])
     expect(members(id)).toEqual([account('agent'), account('wakeups')]);
@@ -76,13 +76,29 @@ test("no secret's value is in the output, or in gcloud's log of its arguments", 
     expect((first.output + logs).includes(value)).toBe(false);
 });
 
-test('an agent that stops waiting loses its roles and its job, and the queue stays', async () => {
+test('an agent that stops waiting loses its roles, its callers and its job, and the queue stays', async () => {
   writeFiles(root, { 'functions/agent.ts': agentFile(['stock']) });
   await succeed(['deploy', '--only', 'provision']);
 
   expect([members('surehand'), members(signer), state.jobs]).toEqual([[], [], {}]);
-  expect(members('agent')).toEqual(['serviceAccount:crm@example.com']);
+  expect([members('agent'), listOpen()]).toEqual([[], []]);
   expect(Object.keys(state.queues)).toHaveLength(1);
+});
+
+test('its first side effect brings them back, which code alone cannot', async () => {
+  await succeed(['deploy', 'agent']);
+  writeFiles(root, { 'functions/stock.ts': toolFile('stock').replace('readOnly: true,', '') });
+  const early = await cli(['deploy', '--only', 'code']);
+  expect(early).toMatchObject({
+    code: 1,
+    writes: [],
+    output: expect.stringContaining('needs a queue'),
+  });
+
+  await succeed(['deploy']);
+  expect([members('surehand'), members(signer)]).toEqual([[account('agent')], [account('agent')]]);
+  expect(Object.values(state.jobs)).toMatchObject([{ schedule: '* * * * *' }]);
+  expect((await succeed(['deploy', 'stock', '--only', 'code'])).writes).toEqual([]);
 });
 
 test("undeploy empties the queue, and keeps the queue's name, data and secrets", async () => {
