@@ -14,10 +14,7 @@ export interface FirebaseAuthOptions {
   rolesClaim?: string;
   /** Accepts users who signed in anonymously. Anyone can become a new one, with fresh budgets. */
   allowAnonymous?: boolean;
-  /**
-   * Only this tenant's users pass, or with `null` only those of no tenant. By default all do, and a
-   * tenant's user has the id `tenant:{tenant}:{uid}`.
-   */
+  /** Only this tenant's users pass, or with `null` only those of no tenant. By default all do. */
   tenantId?: string | null;
   /** Where the signing keys are, for tests. */
   keysUrl?: string;
@@ -50,26 +47,22 @@ export function firebaseAuth(options: FirebaseAuthOptions = {}): Authenticate {
     const token = readBearer(request);
     if (!token) throw unauthenticated('Send a Firebase ID token as "Authorization: Bearer …".');
     const claims = await verify(token);
-    if (typeof claims.sub !== 'string' || !claims.sub) return undefined;
-    const userId = admit(claims.sub, claims, options);
-    return { userId, roles: readRoles(claims, options.rolesClaim), claims };
+    if (typeof claims.sub !== 'string') return undefined;
+    checkAdmitted(claims, options);
+    return { userId: claims.sub, roles: readRoles(claims, options.rolesClaim), claims };
   });
 }
 
-/** Gives the user's id, or throws if the options keep this user out. */
-function admit(
-  uid: string,
+function checkAdmitted(
   claims: JWTPayload,
   { allowAnonymous, tenantId }: FirebaseAuthOptions,
-): string {
+): void {
   // From the reserved claim itself, since a custom one could be named "firebase.tenant".
   const { firebase } = claims;
   if (allowAnonymous !== true && readClaim(firebase, 'sign_in_provider') === 'anonymous') {
     throw unauthenticated('This agent is not for anonymous users. Sign in with an account.');
   }
-  const tenant = readClaim(firebase, 'tenant') ?? null;
-  // A uid is unique only within its tenant.
-  if (tenantId === undefined) return typeof tenant === 'string' ? `tenant:${tenant}:${uid}` : uid;
-  if (tenant !== tenantId) throw unauthenticated("The ID token is not for this agent's tenant.");
-  return uid;
+  if (tenantId !== undefined && (readClaim(firebase, 'tenant') ?? null) !== tenantId) {
+    throw unauthenticated("The ID token is not for this agent's tenant.");
+  }
 }

@@ -139,17 +139,6 @@ describe('end users with Firebase ID tokens', async () => {
     expect((await user.request('POST', '/sessions')).status).toBe(status);
   });
 
-  test.each([
-    [{}, undefined, 'u1'],
-    [{}, 'north', 'tenant:north:u1'],
-    [{ tenantId: 'north' }, 'north', 'u1'],
-  ])('under %j, and of the tenant %s, have the id %s', async (auth, tenant, userId) => {
-    const tool = spyTool('act');
-    const agent = await start({ auth, tools: [tool], script: [call('act')] });
-    await (await agent.with(await sign({ firebase: { tenant } })).open()).send('Act');
-    expect(tool.runs).toMatchObject([{ context: { userId } }]);
-  });
-
   test('are told to retry, not to sign in, when the keys cannot be fetched', async () => {
     const agent = await start({}, (_request, response) => response.writeHead(500).end());
     expect((await agent.with(await sign()).request('POST', '/sessions')).body.code).toBe(
