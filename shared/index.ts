@@ -48,11 +48,13 @@ export {
   type DeleteToolDefinition,
 } from './tool/records/writes/define-delete-tool.js';
 export { defineSaveTool, type SaveToolDefinition } from './tool/records/writes/define-save-tool.js';
+export type { Step, StepOptions } from './tool/steps/step.js';
 export type { Tool } from './tool/tool.js';
 export type {
   Budget,
   HandlerContext,
   Question,
+  RunContext,
   HandlerContext as ToolContext,
   ToolDefinition,
   ToolParameters,

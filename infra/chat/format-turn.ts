@@ -6,6 +6,7 @@ const LONGEST_RESULT = 240;
 const RECEIPT_MARKS: Record<Receipt['status'], string> = {
   done: '✓',
   not_done: '✗',
+  partly_done: '!',
   pending: '…',
   unknown: '?',
 };

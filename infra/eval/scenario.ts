@@ -31,7 +31,7 @@ const refusalPattern = z.strictObject({
 });
 
 const receiptPattern = z
-  .strictObject({ status: z.enum(['done', 'not_done', 'pending', 'unknown']), text })
+  .strictObject({ status: z.enum(['done', 'not_done', 'partly_done', 'pending', 'unknown']), text })
   .partial()
   .refine(({ status, text }) => status ?? text, 'a receipt needs a status, a text or both');
 

@@ -63,7 +63,10 @@ export function describeStaff(): Json {
       { 429: '`queue_full`: too much is queued for this session.' },
     ),
     '/agent/inbox/{itemId}/close': describeAction(
-      ['closeHandOver', 'Hands the conversation back to the agent.'],
+      [
+        'closeHandOver',
+        'Hands the conversation back to the agent, or ends a stuck call with nothing in doubt.',
+      ],
       ref('CloseRequest'),
     ),
     '/agent/audit': {

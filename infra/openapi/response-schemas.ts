@@ -37,16 +37,32 @@ const toolNotes = z.object({
   terms,
 });
 const toolResponse = z.intersection(envelope, toolNotes);
+const step = z.object({
+  name: z.string(),
+  status: z.enum([
+    'begun',
+    'pending',
+    'in_doubt',
+    'done',
+    'failed',
+    'undo_in_doubt',
+    'undo_failed',
+    'undone',
+  ]),
+  key: z.string().describe('The one to look for at its provider.'),
+  undoKey: z.string().optional(),
+}) satisfies z.ZodType<Api.StepView>;
 const call = z.object({
   name: z.string(),
   args: z.unknown(),
   repairs,
   result: envelope,
   decisions,
+  steps: z.array(step).optional(),
 });
 const receipt = z.object({
   id: z.string().describe('A later receipt with the same id replaces an earlier one.'),
-  status: z.enum(['done', 'not_done', 'pending', 'unknown']),
+  status: z.enum(['done', 'not_done', 'partly_done', 'pending', 'unknown']),
   text: z.string(),
 });
 const confirmation = z.object({ id: z.string(), summary: z.string() });

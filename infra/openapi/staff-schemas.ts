@@ -3,8 +3,9 @@ import type * as Api from '../../shared/api/staff-api.js';
 import { approvalSchema } from '../../shared/tool/protocol/approval.js';
 import { responseSchemas } from './response-schemas.js';
 
-const { Display, Envelope, Receipt, RuleDecision, Session } = responseSchemas;
+const { Call, Display, Envelope, Receipt, RuleDecision, Session } = responseSchemas;
 const { messages, latestCursor, nextCursor } = Session.shape;
+const { steps } = Call.shape;
 const time = z.iso.datetime();
 const note = z.string().optional();
 
@@ -19,8 +20,11 @@ const item = z.object({
   tool: z.string(),
   stuck: z
     .object({
-      reason: z.enum(['unknown_outcome', 'out_of_time', 'tool_gone']),
+      reason: z.enum(['unknown_outcome', 'out_of_time', 'tool_gone', 'not_undone', 'handler']),
+      detail: z.string().optional(),
+      isInDoubt: z.boolean().describe('If so, it is resolved. Otherwise it is closed.'),
       idempotencyKey: z.string(),
+      steps,
     })
     .optional(),
   userId: z.string().describe('Who asked.'),
@@ -41,7 +45,10 @@ const record = z.object({
   summaries: z.array(z.object({ summary: z.string(), display: Display.optional(), at: time })),
   approvals: z.array(approvalSchema.extend({ note })),
   refusal: z.object({ by: z.string(), at: time, note }).optional(),
-  resolution: z.object({ by: z.string(), at: time, happened: z.boolean(), note }).optional(),
+  resolutions: z
+    .array(z.object({ by: z.string(), at: time, happened: z.boolean().optional(), note }))
+    .optional(),
+  steps,
   decisions: z.array(RuleDecision),
   outcome: z.object({
     status: Receipt.shape.status,

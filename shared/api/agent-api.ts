@@ -2,8 +2,9 @@
 import type { Repair } from '../coerce/repair-args.js';
 import type { Display, Envelope } from '../result/envelope.js';
 import type { RuleDecision } from '../tool/rules/decision.js';
+import type { StepView } from '../tool/steps/view-steps.js';
 
-export type { Display, RuleDecision };
+export type { Display, RuleDecision, StepView };
 
 export interface Usage {
   inputTokens: number;
@@ -23,6 +24,8 @@ export interface Call {
   result: Envelope;
   /** Left out when no rule was asked. */
   decisions?: RuleDecision[];
+  /** Left out when it took none. */
+  steps?: StepView[];
 }
 
 export interface Confirmation {
@@ -34,7 +37,7 @@ export interface Confirmation {
 export interface Receipt {
   /** A later receipt with the same id replaces an earlier one. */
   id: string;
-  status: 'done' | 'not_done' | 'pending' | 'unknown';
+  status: 'done' | 'not_done' | 'partly_done' | 'pending' | 'unknown';
   text: string;
 }
 

@@ -2,6 +2,7 @@
 import type { Display, Envelope } from '../result/envelope.js';
 import type { Approval } from '../tool/protocol/approval.js';
 import type { RuleDecision } from '../tool/rules/decision.js';
+import type { StepView } from '../tool/steps/view-steps.js';
 import type { Message, Receipt } from './agent-api.js';
 
 /** Something that waits for a member of staff. */
@@ -16,8 +17,7 @@ export interface InboxItem {
   locale?: string;
   /** The tool that was called. */
   tool: string;
-  /** For a stuck call: why, and the key that its tool was given, to look for at your provider. */
-  stuck?: { reason: 'unknown_outcome' | 'out_of_time' | 'tool_gone'; idempotencyKey: string };
+  stuck?: Stuck;
   /** Who asked. */
   userId: string;
   sessionId: string;
@@ -25,6 +25,17 @@ export interface InboxItem {
   createdAt: string;
   /** A stuck item never expires, so its time is in the year 9999. */
   expiresAt: string;
+}
+
+export interface Stuck {
+  reason: 'unknown_outcome' | 'out_of_time' | 'tool_gone' | 'not_undone' | 'handler';
+  /** With `handler`, what is wrong. */
+  detail?: string;
+  /** If an effect is, the item is resolved. Otherwise it is closed. */
+  isInDoubt: boolean;
+  /** The key that its tool was given, to look for at your provider. Each step has its own. */
+  idempotencyKey: string;
+  steps?: StepView[];
 }
 
 export interface InboxList {
@@ -60,8 +71,9 @@ export interface AuditRecord {
   approvals: (Approval & { note?: string })[];
   /** The member of staff who refused it. */
   refusal?: { by: string; at: string; note?: string };
-  /** The operator who said whether a stuck call took place. */
-  resolution?: { by: string; at: string; happened: boolean; note?: string };
+  /** Each time that it was stuck: the operator who said whether its effect took place, or closed it. */
+  resolutions?: { by: string; at: string; happened?: boolean; note?: string }[];
+  steps?: StepView[];
   decisions: RuleDecision[];
   /** `unknown` without a `result` is a call that was sent, and whose answer is not stored. */
   outcome: { status: Receipt['status']; at: string; result?: Envelope; receipt?: string };

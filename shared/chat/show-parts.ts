@@ -5,7 +5,7 @@ import type { ChatLabels } from './labels.js';
 /** Draws a tool's `display`. A string is shown as text, and nothing leaves the display out. */
 export type DisplayRenderer = (display: Display) => Node | string | undefined;
 
-const MARKS = { done: '✓', not_done: '✕', pending: '…', unknown: '?' };
+const MARKS = { done: '✓', not_done: '✕', partly_done: '!', pending: '…', unknown: '?' };
 
 export function showMessage(role: string, text: string, labels: ChatLabels): HTMLElement {
   const name = { user: labels.you, model: labels.agent, staff: labels.staff }[role];
@@ -25,7 +25,8 @@ function maskPlaceholders(text: string): string {
 export function showReceipt({ status, text }: Receipt, labels: ChatLabels): HTMLElement {
   const mark = make('span', 'mark', MARKS[status] ?? '?');
   mark.ariaHidden = 'true';
-  const title = labels[status === 'not_done' ? 'notDone' : status] ?? labels.unknown;
+  const titles = { ...labels, not_done: labels.notDone, partly_done: labels.partlyDone };
+  const title = titles[status] ?? labels.unknown;
   const words = make('p', '', make('strong', '', title, ' '), make('span', 'text', text));
   return make('div', `receipt ${status}`, mark, words);
 }

@@ -42,7 +42,7 @@ small { display: block; color: var(--muted); font-size: .82em; }
 .receipt { --tone: var(--pending); border-inline-start-width: 4px; }
 .done { --tone: var(--done); }
 .not_done { --tone: var(--muted); }
-.failure { --tone: var(--failed); }
+.failure, .partly_done { --tone: var(--failed); }
 .receipt strong, .confirmation strong { display: block; color: var(--tone); font-size: .75em; letter-spacing: .04em; text-transform: uppercase; }
 .mark { flex: none; width: 1.6em; border-radius: 50%; background: var(--tone); color: var(--background); font-weight: 700; line-height: 1.6; text-align: center; }
 .waiting { border: 1px dashed var(--muted); font-size: .92em; }

@@ -9,6 +9,7 @@ export type {
   SessionList,
   SessionSummary,
   SessionUpdate,
+  StepView,
   StopReason,
   Turn,
   Usage,
@@ -20,6 +21,7 @@ export type {
   InboxDetail,
   InboxItem,
   InboxList,
+  Stuck,
 } from '../api/staff-api.js';
 export { AgentError } from './agent-error.js';
 export { createClient } from './create-client.js';

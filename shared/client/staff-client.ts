@@ -15,7 +15,7 @@ export interface InboxHandle {
   resolve(options: NoteOptions & { happened: boolean; result?: unknown }): Promise<void>;
   /** Writes to the user, during a hand-over. */
   send(text: string, options?: QueueOptions): Promise<void>;
-  /** Hands the conversation back. The model reads the note. */
+  /** Hands the conversation back, or ends a stuck call with nothing in doubt. The model reads the note. */
   close(options?: NoteOptions): Promise<void>;
 }
 

@@ -50,6 +50,7 @@ export function describeEnvelope(mend: Mend = (field) => field): z.ZodType<Form.
       status: z.literal('Success'),
       result: z.unknown().optional(),
       handOver: mend(z.object(handOverSchema.shape).optional(), dropped),
+      quiet: mend(z.boolean().optional(), dropped),
     }),
     NoData: form<Form.NoData>({ status: z.literal('NoData') }),
     Error: form<Form.Failure>({ status: z.literal('Error'), error }),
@@ -57,6 +58,7 @@ export function describeEnvelope(mend: Mend = (field) => field): z.ZodType<Form.
     Pending: form<Form.Pending>({
       status: z.literal('Pending'),
       expiresInSeconds: mend(z.number().optional(), dropped),
+      lookAt: mend(z.string().optional(), dropped),
     }),
     NeedsConfirmation: form<Form.NeedsConfirmation>({
       status: z.literal('NeedsConfirmation'),

@@ -57,6 +57,8 @@ export interface Success<Result = unknown> extends Guidance {
   status: 'Success';
   result: Result;
   handOver?: HandOver;
+  /** For a call that ends after its turn: it does so with no message, and the model is not asked. */
+  quiet?: boolean;
 }
 
 export interface NoData extends Guidance {
@@ -76,6 +78,8 @@ export interface Pending extends Guidance {
   status: 'Pending';
   /** How long the call may wait before it is cancelled, or left to a person. 7 days by default, and 30 at most. */
   expiresInSeconds?: number;
+  /** In ISO 8601. Before then, only a wakeup has the agent look. */
+  lookAt?: string;
 }
 
 export interface NeedsConfirmation extends Guidance {
@@ -96,10 +100,11 @@ export type Envelope<Result = unknown> = Outcome<Result> | NeedsConfirmation;
  */
 export function success<Result>(
   result: Result,
-  options: Guidance & Pick<Success, 'handOver'> = {},
+  options: Guidance & Pick<Success, 'handOver' | 'quiet'> = {},
 ): Success<Result> {
-  const { handOver } = options;
-  return withGuidance({ status: 'Success', result, ...(handOver && { handOver }) }, options);
+  const { handOver, quiet } = options;
+  const more = { ...(handOver && { handOver }), ...(quiet && { quiet }) };
+  return withGuidance({ status: 'Success', result, ...more }, options);
 }
 
 /** The search worked and matched nothing. A missing single record is a `failure`. */
@@ -133,12 +138,21 @@ export function unknownOutcome(guidance: Guidance = {}): UnknownOutcome {
  * It has begun, and cannot finish now. The agent asks the tool's `recover` until it has.
  * @example return pending({ receipt: 'Your export has started.' });
  */
-export function pending(options: Guidance & Pick<Pending, 'expiresInSeconds'> = {}): Pending {
-  const { expiresInSeconds } = options;
+export function pending(
+  options: Guidance & Pick<Pending, 'expiresInSeconds'> & { lookAt?: Date } = {},
+): Pending {
+  const { expiresInSeconds, lookAt } = options;
+  if (lookAt !== undefined && !(lookAt instanceof Date && Number.isFinite(+lookAt))) {
+    throw new Error("pending's lookAt must be a valid Date.");
+  }
   const instructions = [
     'This has begun, and is not done yet. Do not repeat it. Tell the user that they will hear when it ends.',
   ];
-  const envelope: Pending = { status: 'Pending', instructions };
+  const envelope: Pending = {
+    status: 'Pending',
+    instructions,
+    ...(lookAt && { lookAt: lookAt.toISOString() }),
+  };
   return withGuidance(expiresInSeconds ? { ...envelope, expiresInSeconds } : envelope, options);
 }
 
@@ -155,9 +169,9 @@ function withGuidance<Form extends Envelope>(
 /** Parts what the model may read from what is for people. */
 export function splitEnvelope(
   envelope: Envelope,
-): { forModel: Envelope } & Pick<Success, 'receipt' | 'display' | 'handOver'> {
-  const { receipt, display, handOver, ...forModel } = envelope as Success;
-  return { forModel, receipt, display, handOver };
+): { forModel: Envelope } & Pick<Success, 'receipt' | 'display' | 'handOver' | 'quiet'> {
+  const { receipt, display, handOver, quiet, ...forModel } = envelope as Success;
+  return { forModel, receipt, display, handOver, quiet };
 }
 
 export function withInstructions<Form extends Envelope>(

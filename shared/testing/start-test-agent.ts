@@ -35,6 +35,8 @@ export interface TestStaff extends Pick<StaffClient, 'listInbox' | 'listAudit'> 
   resolve(script: ScriptedStep[], options: Parameters<InboxHandle['resolve']>[0]): Promise<News>;
   /** Writes to the user, during a hand-over. */
   send(text: string): Promise<News>;
+  /** Ends a stuck call that has nothing in doubt. */
+  closeStuck(script: ScriptedStep[], options?: { note?: string }): Promise<News>;
   /** Hands the conversation back. */
   close(options?: { note?: string }): Promise<News>;
 }
@@ -143,6 +145,7 @@ export async function startTestAgent(
       approve: (script, options) => act('approval', script, (item) => item.approve(options)),
       refuse: (script, options) => act('approval', script, (item) => item.refuse(options)),
       resolve: (script, options) => act('stuck', script, (item) => item.resolve(options)),
+      closeStuck: (script, options) => act('stuck', script, (item) => item.close(options)),
       send: (text) => act('hand_over', [], (item) => item.send(text)),
       close: (options) => act('hand_over', [], (item) => item.close(options)),
       listInbox: (options) => client.listInbox(options),

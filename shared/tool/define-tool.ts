@@ -4,6 +4,7 @@ import type { Outcome } from '../result/envelope.js';
 import { checkOptionNames } from './definition/check-option-names.js';
 import type {
   AnyDefinition,
+  ConfirmAnswer,
   ToolDefinition,
   ToolParameters,
 } from './definition/tool-definition.js';
@@ -55,8 +56,9 @@ export function defineTool<
   Answer extends Outcome = Outcome,
   LateAnswer extends Outcome | undefined = Answer | undefined,
   Name extends string = string,
+  Asked extends ConfirmAnswer = false,
 >(
-  definition: ToolDefinition<Parameters, After, Answer, LateAnswer, Name>,
+  definition: ToolDefinition<Parameters, After, Answer, LateAnswer, Name, Asked>,
 ): Tool<z.input<Parameters>, ResultIn<Answer | LateAnswer>, Name> {
   return createTool(definition, []);
 }

@@ -1,11 +1,12 @@
 // A tool's answer is parsed, never cast: one that broke a turn would break every attempt to close it.
 import * as z from 'zod';
-import type { Envelope } from '../result/envelope.js';
+import type { Envelope, Outcome } from '../result/envelope.js';
 import { describeEnvelope } from '../result/envelope-schema.js';
 import type { ToolPlan, ToolResponse } from '../tool/protocol/protocol.js';
 import { decisionsSchema } from '../tool/rules/decision.js';
 import { guardedValueSchema } from '../tool/rules/guarded-values.js';
 import { termsSchema } from '../tool/rules/terms.js';
+import { reportSchema } from '../tool/steps/orders.js';
 
 const values = z.record(z.string(), z.unknown());
 
@@ -32,6 +33,9 @@ const responseSchema = z
     untouched: z.boolean().optional().catch(undefined),
     decisions: decisionsSchema.optional().catch(undefined),
     terms: termsSchema.optional().catch(undefined),
+    steps: reportSchema
+      .extend({ finding: (envelopeSchema as z.ZodType<Outcome>).optional() })
+      .optional(),
   })
   .pipe(envelopeSchema as z.ZodType<Envelope, never>);
 
@@ -43,6 +47,7 @@ const planSchema = z.object({
   input: values.optional(),
   parsedDigest: z.string().max(100).optional(),
   terms: termsSchema.optional(),
+  usesSteps: z.boolean().optional(),
   guarded: z.array(guardedValueSchema).optional(),
   decisions: decisionsSchema.optional(),
 });

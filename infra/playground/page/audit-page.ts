@@ -2,6 +2,7 @@ import type { AgentError, AuditQuery, AuditRecord, Client } from 'surehand/clien
 import { showDecision } from './decisions.js';
 import { button, find, make, showError, showJson, showNote } from './dom.js';
 import { formatTime } from './format-time.js';
+import { showSteps } from './steps.js';
 
 const NOT_AN_AUDITOR =
   "None of your roles may read the audit. In the header, enter a role from the agent's audit option, and press Switch.";
@@ -49,6 +50,7 @@ function showRecord(record: AuditRecord): HTMLElement {
     ...approvals.map((approval) => showAnswer('Approved', approval)),
     refusal && showAnswer('Refused', refusal),
     ...decisions.map(showDecision),
+    showSteps(record.steps),
     outcome.receipt !== undefined && make('p', '', outcome.receipt),
     make('details', '', make('summary', 'muted', 'The whole record'), showJson(record)),
   );

@@ -2,6 +2,7 @@ import type { Call } from 'surehand/client';
 import { showDecision } from './decisions.js';
 import { make, showJson, showNote } from './dom.js';
 import { showStack } from './stack-health.js';
+import { showSteps } from './steps.js';
 
 export function showCall(call: Call & { repairedArgs?: unknown; latencyMs?: number }): HTMLElement {
   const { name, args, repairs, repairedArgs, result, decisions = [], latencyMs } = call;
@@ -20,6 +21,7 @@ export function showCall(call: Call & { repairedArgs?: unknown; latencyMs?: numb
       latencyMs !== undefined && showNote(`${latencyMs} ms`),
     ),
     ...decisions.map(showDecision),
+    showSteps(call.steps),
     make(
       'div',
       'pair',

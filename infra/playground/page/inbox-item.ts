@@ -5,6 +5,7 @@ import { button, make, showError, showNote } from './dom.js';
 import { formatTime } from './format-time.js';
 import { createConversation } from './inbox-conversation.js';
 import { keepLooking } from './keep-looking.js';
+import { showSteps } from './steps.js';
 
 export const KINDS: Record<InboxItem['kind'], string> = {
   approval: 'Approval',
@@ -64,7 +65,7 @@ export function showInboxItem(
   };
 
   if (item.userId === userId && !token) outcome.append(make('p', 'card', OWN_REQUEST));
-  else controls.append(...CONTROLS[item.kind](handle, act));
+  else controls.append(...CONTROLS[item.kind](handle, act, item));
 
   void keepLooking(AbortSignal.any([signal, ended.signal]), () =>
     conversation.refresh().then(
@@ -94,7 +95,9 @@ function showHeading({
     make('p', 'summary', summary),
     display && showDisplay(display),
     showNote(`Asked by ${userId} · ${tool}${until}`),
-    stuck && showNote(`Its key at the provider: ${stuck.idempotencyKey}`),
+    stuck?.detail && make('p', '', stuck.detail),
+    stuck &&
+      (showSteps(stuck.steps) ?? showNote(`Its key at the provider: ${stuck.idempotencyKey}`)),
   );
 }
 
@@ -109,15 +112,24 @@ function showAnswer(handle: InboxHandle, act: Act): HTMLElement[] {
   ];
 }
 
-function showResolution(handle: InboxHandle, act: Act): HTMLElement[] {
+function showResolution(handle: InboxHandle, act: Act, { stuck }: InboxItem): HTMLElement[] {
   const note = createNote('Note for the audit');
+  if (!stuck?.isInDoubt) {
+    const close = (): Promise<void> =>
+      act(() => handle.close({ note: note.value }), 'You closed it. The user is told.');
+    return [make('div', 'row', note, button('Close', close))];
+  }
+  const result = createInput('If it happened: its result as JSON, where a later step needs it');
   const resolve = (happened: boolean) => (): Promise<void> =>
-    act(() => handle.resolve({ happened, note: note.value }), 'You resolved it. The user is told.');
+    act(async () => {
+      const given: unknown = happened && result.value.trim() ? JSON.parse(result.value) : undefined;
+      await handle.resolve({ happened, result: given, note: note.value });
+    }, 'You resolved it. The user is told.');
   const choices = [
     button('It happened', resolve(true)),
     button('It did not happen', resolve(false)),
   ];
-  return [make('div', 'row', note, ...choices)];
+  return [make('div', 'row', result), make('div', 'row', note, ...choices)];
 }
 
 function showReply(handle: InboxHandle, act: Act): HTMLElement[] {

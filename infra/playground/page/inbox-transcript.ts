@@ -5,6 +5,7 @@ import { make } from './dom.js';
 const RECEIPT_MARKS: Record<Receipt['status'], string> = {
   done: '✓',
   not_done: '✗',
+  partly_done: '!',
   pending: '…',
   unknown: '?',
 };

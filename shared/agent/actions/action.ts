@@ -1,10 +1,13 @@
-import type { AuditRecord, InboxItem } from '../../api/staff-api.js';
+import type { AuditRecord, Stuck } from '../../api/staff-api.js';
 import type { Actor } from '../../auth/identity.js';
 import type { Display, Failure } from '../../result/envelope.js';
-import type { ToolManifest } from '../../tool/manifest/manifest.js';
+import type { SensitiveKind, ToolManifest } from '../../tool/manifest/manifest.js';
 import type { ToolPlan, ToolResponse } from '../../tool/protocol/protocol.js';
 import type { RuleDecision } from '../../tool/rules/decision.js';
 import type { Terms } from '../../tool/rules/terms.js';
+import { findCurrent, type Journal } from '../../tool/steps/journal.js';
+import type { Order } from '../../tool/steps/orders.js';
+import { viewSteps, type StepView } from '../../tool/steps/view-steps.js';
 import type { Silence } from '../../toolbox/send-call.js';
 import { deriveId } from '../storage/ids.js';
 import type { NotRun, ReceiptPhrase, Withdrawal } from './refusals.js';
@@ -74,6 +77,7 @@ export interface Standing {
   phrase?: ReceiptPhrase;
   /** The user brought it about, so the model need not tell them. */
   isKnown?: boolean;
+  isPartlyDone?: boolean;
 }
 
 /** All that is known of a call before it becomes an action. */
@@ -91,13 +95,15 @@ export interface ActionFacts extends CallRef {
   /** Of the values that it remembers if it succeeds. */
   provenance?: Record<string, [source: string, value: string | number][]>;
   decisions?: RuleDecision[];
+  /** Its handler takes steps, and so does nothing until one has begun. */
+  usesSteps?: boolean;
   /** How long the user has to answer, unless the tool says. */
   answerMs: number;
   isAudited: boolean;
 }
 
 export interface Action
-  extends ActionFacts, Pick<AuditRecord, 'summaries' | 'refusal' | 'resolution'> {
+  extends ActionFacts, Pick<AuditRecord, 'summaries' | 'refusal' | 'resolutions'> {
   id: string;
   stage: Stage;
   /** When the stage began, when to look at it again, and when its time is up. */
@@ -116,7 +122,13 @@ export interface Action
   isReserved?: boolean;
   /** Its item in the inbox, while it waits for a person. */
   itemId?: string;
-  stuck?: NonNullable<InboxItem['stuck']>['reason'];
+  stuck?: Stuck['reason'];
+  /** Its steps, once one has begun. */
+  journal?: Journal;
+  /** The sensitive values that its steps have said are of no more use. */
+  erase?: SensitiveKind[];
+  /** Its tool has said that there is no need to look before this. */
+  lookAt?: number;
 
   attempts: number;
   /** Set once an attempt may have taken effect. A later one's failure then proves nothing. */
@@ -142,6 +154,14 @@ interface StaffWord {
   requestId?: string;
 }
 
+/** What came of a request to the tool, which was made after `attempt` sends, at `sentAt`. */
+interface Reply {
+  attempt: number;
+  answer: ToolResponse | Silence;
+  order?: Order;
+  sentAt: number;
+}
+
 export type ActionEvent =
   | { type: 'approve'; actor: Actor }
   | ({ type: 'staffAnswer'; approve: boolean } & StaffWord)
@@ -149,21 +169,23 @@ export type ActionEvent =
   /** Asks to send it. The driver adds what the rules that need the store have found. */
   | { type: 'go'; waitedMs?: number; obstacle?: Obstacle; decisions?: RuleDecision[] }
   | { type: 'checked'; plan: ToolPlan; traits: Traits }
-  | { type: 'answer'; attempt: number; answer: ToolResponse | Silence }
-  | { type: 'found'; attempt: number; answer: ToolResponse | Silence; by: 'recover' | 'cancel' }
-  /** From a timer, a wakeup or the sweep. It may be early. */
-  | { type: 'look' }
+  | ({ type: 'answer' } & Reply)
+  | ({ type: 'found'; by: 'recover' | 'cancel' } & Reply)
+  /** From a timer, the sweep or a wakeup. It may be early. */
+  | { type: 'look'; isWakeup?: boolean }
   /** A turn takes it up. Whoever sent it before will not report. */
   | { type: 'resume' }
-  | ({ type: 'resolve'; happened: boolean; result?: unknown } & StaffWord)
-  | { type: 'told'; news: number };
+  /** Without `happened`, it closes an action that has nothing in doubt. */
+  | ({ type: 'resolve'; happened?: boolean; result?: unknown } & StaffWord)
+  /** `status` is what the user was told, where that is known. */
+  | { type: 'told'; news: number; status?: AuditRecord['outcome']['status'] };
 
 export type EventOf<Type extends ActionEvent['type']> = Extract<ActionEvent, { type: Type }>;
 
 /** What the driver does next. Each leads to one event. */
 export type Effect =
   | { kind: 'go'; afterMs?: number; waitedMs?: number }
-  | { kind: 'check' | 'send' | 'recover' | 'cancel' };
+  | { kind: 'check' | 'send' | 'recover' | 'cancel'; order?: Order };
 
 export interface Advance {
   action: Action;
@@ -191,6 +213,16 @@ export function readTraits(manifest: ToolManifest): Traits {
 
 export function hasStaffApproval({ approvals }: Action): boolean {
   return approvals.length > 1;
+}
+
+export function canCancel({ journal, traits }: Action): boolean {
+  const current = journal && findCurrent(journal);
+  if (!journal) return traits.cancel;
+  return current?.part === 'run' && current.effort.state === 'pending' && current.step.canCancel;
+}
+
+export function listSteps(action: Action): StepView[] | undefined {
+  return action.journal && viewSteps(action.journal, idempotencyKeyOf(action.nonce, action));
 }
 
 /** When the sweep should find it, at the latest. */

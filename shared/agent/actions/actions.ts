@@ -1,30 +1,39 @@
 import type { Identity } from '../../auth/identity.js';
 import { withFields, type Log } from '../../http/log.js';
+import type { Awaitable } from '../../tool/definition/tool-definition.js';
 import type { ToolManifest } from '../../tool/manifest/manifest.js';
 import type { ToolPlan } from '../../tool/protocol/protocol.js';
 import { logDecision, type RuleDecision } from '../../tool/rules/decision.js';
 import type { SendScope } from '../../toolbox/send-call.js';
 import type { Toolbox } from '../../toolbox/toolbox.js';
+import { EARLY_MS, nextSlot } from '../schedule/job.js';
 import type { Scheduler } from '../schedule/scheduler.js';
 import type { Settings } from '../settings.js';
 import type { Database } from '../storage/database.js';
-import type { Change, Draft, Ledger } from '../storage/draft.js';
+import { Snapshot, type Change, type Draft, type Ledger } from '../storage/draft.js';
 import { cannotOpen } from '../storage/problems.js';
 import { seal, unsealJson } from '../storage/seal.js';
 import { NEVER, type ActionDocument } from '../storage/waiting-documents.js';
-import { findDueAt, type Action, type ActionEvent, type Advance, type EventOf } from './action.js';
+import {
+  findDueAt,
+  listSteps,
+  type Action,
+  type ActionEvent,
+  type Advance,
+  type EventOf,
+} from './action.js';
 import { advance } from './advance.js';
 import { findLocked, judgeRules, updateHolds } from './holds.js';
 import { perform } from './perform.js';
 import { findCallInItem, readOpenCall } from './upgrade.js';
 import { updateAudit, updateInbox } from './views.js';
 
-/** The turn that an action is moved in. It has what is never stored. */
+/** Whoever moves an action, with what the action never stores. */
 export interface Attendant {
-  claims: Identity['claims'];
-  reveal(manifest: ToolManifest, args: unknown): Record<string, string> | undefined;
+  claims?: Identity['claims'];
+  reveal(manifest: ToolManifest, action: Action): Awaitable<Record<string, string> | undefined>;
   /** Adds the rules that need the conversation to a plan. */
-  judge(manifest: ToolManifest, action: Action, plan: ToolPlan): Promise<ToolPlan>;
+  judge?(manifest: ToolManifest, action: Action, plan: ToolPlan): Promise<ToolPlan>;
 }
 
 export type MoveScope = SendScope & { attendant?: Attendant };
@@ -51,7 +60,9 @@ export class Actions {
     scope: MoveScope,
   ): Promise<Action | undefined> {
     for (let event = first; ;) {
-      const change = this.change(id, event);
+      const own = this.change(id, event);
+      // A step's result and the next step's start go out in one commit, as a turn's changes do anyway.
+      const change = ledger instanceof Snapshot ? this.#goingOn(id, own) : own;
       const isEvidence = event.type === 'answer' || event.type === 'found';
       // Stored first, an attempt is found by whoever comes after this instance.
       const moved = await (event.type === 'go'
@@ -65,6 +76,7 @@ export class Actions {
       if (action.stage === 'stuck' && before.stage !== 'stuck') {
         log.error('An action is stuck, and waits for a person', {
           reason: action.stuck,
+          steps: listSteps(action),
           item: action.itemId,
         });
       }
@@ -114,12 +126,27 @@ export class Actions {
     const dueAt = findDueAt(action);
     const isDue = stage !== 'told' && dueAt < +NEVER;
     await Promise.all([
-      isDue && this.#scheduler.nudge(log, { kind: 'look', id }, dueAt),
+      isDue &&
+        this.#scheduler.nudge(
+          log,
+          { kind: 'look', id },
+          dueAt > Date.now() + EARLY_MS ? dueAt : nextSlot(),
+        ),
       itemId && this.#scheduler.nudge(log, { kind: 'tend', id: itemId }),
     ]);
   }
 
+  #goingOn(id: string, change: ReturnType<Actions['change']>): typeof change {
+    return async (draft) => {
+      const moved = await change(draft);
+      const goesOn =
+        typeof moved === 'object' && moved.effect?.kind === 'go' && !moved.effect.afterMs;
+      return goesOn ? this.change(id, { type: 'go' })(draft) : moved;
+    };
+  }
+
   async #judge(draft: Draft, action: Action, go: EventOf<'go'>, now: number): Promise<ActionEvent> {
+    if (action.journal) return go;
     const event = { ...go, ...(await judgeRules(draft, this.#database, action)) };
     const tried = advance(action, event, now);
     if (tried.effect?.kind !== 'send') return event;

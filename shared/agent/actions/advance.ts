@@ -2,6 +2,7 @@ import { failure, success } from '../../result/envelope.js';
 import type { Approval } from '../../tool/protocol/approval.js';
 import { bareResponse } from '../../tool/protocol/protocol.js';
 import { EARLY_MS } from '../schedule/job.js';
+import { NEVER } from '../storage/waiting-documents.js';
 import {
   hasStaffApproval,
   type Action,
@@ -10,12 +11,17 @@ import {
   type EventOf,
 } from './action.js';
 import { doubt, investigate, takeFinding } from './following.js';
-import { go, takeAnswer, takePlan } from './sending.js';
-import { end, enter, LASTS_MS, refuse } from './stages.js';
+import { readStatus } from './receipts.js';
+import { go, sendAnew, takeAnswer, takePlan } from './sending.js';
+import { end, enter, isTooSoon, LASTS_MS, noteResolution, refuse } from './stages.js';
+import { advanceSteps } from './steps/advance-steps.js';
+import { hasSteps } from './steps/go-on.js';
 
 /** What an event makes of an action, and what to do next. An event that does not apply changes nothing. */
 export function advance(action: Action, event: ActionEvent, now: number): Advance {
   const { stage } = action;
+  if (hasSteps(action) && event.type !== 'told')
+    return advanceSteps(action, event, now) ?? { action };
   switch (event.type) {
     case 'approve':
       return { action: stage === 'asked' ? approve(action, event, now) : action };
@@ -36,18 +42,32 @@ export function advance(action: Action, event: ActionEvent, now: number): Advanc
         ? takeFinding(action, event, now)
         : { action };
     case 'look':
-      return look(action, now);
+      return look(action, event, now);
     case 'resume':
+      if (stage === 'sent' && action.usesSteps)
+        return { action: { ...action, stage: 'approved' }, effect: { kind: 'go' } };
       if (stage === 'sent') return doubt(action, 'lost', now);
       return { action, effect: stage === 'approved' ? { kind: 'go' } : undefined };
     case 'resolve':
-      return { action: stage === 'stuck' ? resolve(action, event, now) : action };
-    case 'told': {
-      if (event.news <= action.told) return { action };
-      const isOver = stage === 'ended' && event.news >= action.news;
-      return { action: { ...action, told: event.news, stage: isOver ? 'told' : stage } };
-    }
+      return {
+        action:
+          stage === 'stuck' && event.happened !== undefined ? resolve(action, event, now) : action,
+      };
+    case 'told':
+      return { action: tell(action, event) };
   }
+}
+
+function tell(action: Action, event: EventOf<'told'>): Action {
+  const { stage, standing, news, dueAt } = action;
+  // A turn tells what it has staged, and other news may have been stored first under that number.
+  const status = event.status && standing && readStatus(standing);
+  let told = event.news;
+  if (status && status !== event.status) told = Math.min(told, news - 1);
+  else if (stage === 'ended' && (status === 'done' || status === 'not_done')) told = news;
+  if (told <= action.told) return action;
+  const isOver = stage === 'ended' && told >= news && dueAt === +NEVER;
+  return { ...action, told, stage: isOver ? 'told' : stage };
 }
 
 function approve(action: Action, { actor }: EventOf<'approve'>, now: number): Action {
@@ -86,6 +106,8 @@ function withdraw(action: Action, { reason }: EventOf<'withdraw'>, now: number):
       return { action: refuse(action, reason, now) };
     case 'sent':
     case 'unknown':
+      if (action.stage === 'sent' && action.usesSteps)
+        return { action: refuse(action, reason, now) };
       // A crash says nothing of what the user wants.
       return { action: reason === 'interrupted' ? action : { ...action, isUnwanted: true } };
     case 'pending': {
@@ -97,7 +119,7 @@ function withdraw(action: Action, { reason }: EventOf<'withdraw'>, now: number):
   }
 }
 
-function look(action: Action, now: number): Advance {
+function look(action: Action, event: EventOf<'look'>, now: number): Advance {
   const isDue = now + EARLY_MS >= action.dueAt;
   switch (action.stage) {
     case 'asked':
@@ -110,28 +132,21 @@ function look(action: Action, now: number): Advance {
       if (hasStaffApproval(action)) return { action, effect: { kind: 'go' } };
       return { action: refuse(action, 'interrupted', now) };
     case 'sent':
-      return isDue ? doubt(action, 'lost', now) : { action };
+      if (!isDue) return { action };
+      return action.usesSteps ? sendAnew(action, now) : doubt(action, 'lost', now);
     case 'pending':
     case 'unknown':
     case 'stuck':
-      return investigate(action, now);
+      return isTooSoon(action, event, now) ? { action } : investigate(action, now);
     default:
       return { action };
   }
 }
 
-function resolve(
-  action: Action,
-  { happened, result = {}, by, note }: EventOf<'resolve'>,
-  now: number,
-): Action {
-  const resolved = {
-    ...action,
-    resolution: { by, at: new Date(now).toISOString(), happened, note },
-  };
+function resolve(action: Action, event: EventOf<'resolve'>, now: number): Action {
   const instructions = ['A member of staff has looked into it.'];
-  const envelope = happened
-    ? success(result, { instructions })
+  const envelope = event.happened
+    ? success(event.result ?? {}, { instructions })
     : failure('not_run', 'It did not take place.', { instructions });
-  return end(resolved, { response: bareResponse(envelope) }, now);
+  return end(noteResolution(action, event, now), { response: bareResponse(envelope) }, now);
 }

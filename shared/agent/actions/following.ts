@@ -67,7 +67,10 @@ export function takeFinding(
   if (action.stage === 'stuck') return { action };
   if (answer === 'gone') return { action: getStuck(action, 'tool_gone', now) };
   const cancels = isOver && by === 'recover' && action.stage === 'pending' && action.traits.cancel;
-  return cancels ? { action, effect: { kind: 'cancel' } } : findNothing(action, now);
+  if (cancels) return { action, effect: { kind: 'cancel' } };
+  const lookAt =
+    typeof answer !== 'string' && answer.status === 'Pending' ? answer.lookAt : undefined;
+  return lookAt && !isOver ? { action: lookLater(action, now, lookAt) } : findNothing(action, now);
 }
 
 function findNothing(action: Action, now: number): Advance {

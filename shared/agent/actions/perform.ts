@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ToolRequest } from '../../tool/protocol/protocol.js';
+import { assign } from '../../tool/steps/journal.js';
 import { unavailable } from '../../toolbox/send-call.js';
 import type { Toolbox } from '../../toolbox/toolbox.js';
 import type { Languages } from '../phrases/languages.js';
@@ -15,7 +16,7 @@ import {
   type Effect,
 } from './action.js';
 import type { MoveScope } from './actions.js';
-import { SENDING_MARGIN_MS } from './sending.js';
+import { SENDING_MARGIN_MS } from './stages.js';
 import { writeTicket } from './tickets.js';
 
 // An action's dealings with its tool.
@@ -31,50 +32,60 @@ export async function perform(
     if (effect.afterMs) await sleep(effect.afterMs);
     return { type: 'go', waitedMs: effect.waitedMs };
   }
-  const { name, attempts: attempt, given, traits, question, approvals, doubt } = action;
+  const { name, attempts: attempt, traits, since } = action;
   const { attendant } = scope;
+  const { kind, order } = effect;
   const tool = toolbox.find(name);
-  const { args, context: own } = writeRequest(action, languages);
-  const context = {
-    ...own,
-    claims: attendant?.claims,
-    approvals: approvals.map(({ by, at, summary }) => ({ by, at, summary })),
-    approvedSummary: question?.isCodes ? undefined : approvals[0]?.summary,
-  };
-  const secrets = tool && attendant?.reveal(tool.manifest, given.args);
+  const secrets = tool && (await attendant?.reveal(tool.manifest, action));
+  const { args, context } = writeEffectRequest(action, effect, languages);
+  const request = { args, context: { ...context, claims: attendant?.claims, secrets } };
 
-  switch (effect.kind) {
-    case 'check': {
-      if (!tool) return { type: 'checked', plan: { objection: unavailable(name) }, traits };
-      const { manifest } = tool;
-      const own = await toolbox.plan(tool, { args, context: { ...context, secrets } }, scope);
-      const plan = attendant && !own.outdated ? await attendant.judge(manifest, action, own) : own;
-      return { type: 'checked', plan, traits: readTraits(manifest) };
-    }
-    case 'send': {
-      if (!tool) return { type: 'answer', attempt, answer: 'gone' };
-      // The store was so slow that others would take this attempt for over while it is under way.
-      if (Date.now() > action.since + SENDING_MARGIN_MS)
-        return { type: 'answer', attempt, answer: 'unreached' };
-      const sending = {
-        ...context,
-        secrets,
-        manifest: traits.digest,
-        repeated: doubt !== undefined,
-      };
-      return {
-        type: 'answer',
-        attempt,
-        answer: await toolbox.send(tool, 'run', { args, context: sending }, scope),
-      };
-    }
-    default: {
-      const by = effect.kind;
-      const answer = tool ? await toolbox.send(tool, by, { context }, scope) : 'gone';
-      const hasLostRecover = typeof answer !== 'string' && answer.manifest?.recover === false;
-      return { type: 'found', attempt, by, answer: hasLostRecover ? 'gone' : answer };
-    }
+  if (kind === 'check') {
+    if (!tool) return { type: 'checked', plan: { objection: unavailable(name) }, traits };
+    const own = await toolbox.plan(tool, request, scope);
+    const plan = own.outdated
+      ? own
+      : ((await attendant?.judge?.(tool.manifest, action, own)) ?? own);
+    return { type: 'checked', plan, traits: readTraits(tool.manifest) };
   }
+  const reply = { attempt, order, sentAt: Date.now() };
+  if (kind === 'send') {
+    // The store was so slow that others would take this attempt for over while it is under way.
+    if (reply.sentAt > since + SENDING_MARGIN_MS)
+      return { type: 'answer', ...reply, answer: 'unreached' };
+    return {
+      type: 'answer',
+      ...reply,
+      answer: tool ? await toolbox.send(tool, 'run', request, scope) : 'gone',
+    };
+  }
+  const answer = tool ? await toolbox.send(tool, kind, request, scope) : 'gone';
+  const hasLostRecover = typeof answer !== 'string' && answer.manifest?.recover === false;
+  return { type: 'found', ...reply, by: kind, answer: hasLostRecover ? 'gone' : answer };
+}
+
+export function writeEffectRequest(
+  action: Action,
+  { kind, order }: Exclude<Effect, { kind: 'go' }>,
+  languages: Languages,
+): ToolRequest {
+  const { traits, question, approvals, doubt, journal } = action;
+  const { args, context } = writeRequest(action, languages);
+  const sending = kind === 'send' && {
+    manifest: traits.digest,
+    repeated: doubt !== undefined,
+    journal: { done: [] },
+  };
+  return {
+    args,
+    context: {
+      ...context,
+      approvals: approvals.map(({ by, at, summary }) => ({ by, at, summary })),
+      approvedSummary: question?.isCodes ? undefined : approvals[0]?.summary,
+      ...sending,
+      ...(journal && { journal: assign(journal, order) }),
+    },
+  };
 }
 
 /** What names a call to its tool is the same on every attempt, and on every later look. */

@@ -15,6 +15,7 @@ const LONGEST = { text: 1000, handOverNote: 4000, repairs: 100 };
 const PHRASES = {
   done: ['done', 'earlierDone'],
   not_done: ['notDone', 'earlierNotDone'],
+  partly_done: ['partlyDone', 'earlierPartlyDone'],
   pending: ['pending', 'earlierPending'],
   unknown: ['unknown', 'earlierUnknown'],
 } as const;
@@ -30,7 +31,8 @@ export function readEffectStatus(result: Envelope): EffectStatus | undefined {
   return threw || result.status === 'Unknown' ? 'unknown' : undefined;
 }
 
-export function readStatus({ response, notRun }: Standing): Receipt['status'] {
+export function readStatus({ response, notRun, isPartlyDone }: Standing): Receipt['status'] {
+  if (isPartlyDone) return 'partly_done';
   return (notRun ? undefined : readEffectStatus(response)) ?? 'not_done';
 }
 
@@ -53,12 +55,13 @@ export function writeReceipt(
 
 /** A tool's answer, no larger than a document can hold. The call has happened, so this must not fail. */
 export function trimAnswer(envelope: Envelope): Envelope {
-  const { forModel, receipt, display, handOver } = splitEnvelope(envelope);
+  const { forModel, receipt, display, handOver, quiet } = splitEnvelope(envelope);
   const note = handOver?.note && shorten(handOver.note, LONGEST.handOverNote);
   return {
     ...(forModel.status === 'Success' ? keepWhole(forModel) : cutResult(forModel)),
     receipt: receipt && shorten(receipt, LONGEST.text),
     display: isFitDisplay(display) ? display : undefined,
+    ...(quiet && { quiet }),
     ...(handOver && { handOver: { ...handOver, note } }),
   };
 }

@@ -3,15 +3,26 @@ import { mergeDecisions } from '../../tool/rules/decision.js';
 import { unavailable } from '../../toolbox/send-call.js';
 import { MOST_MANIFEST_CHANGES } from '../../toolbox/toolbox.js';
 import { digest } from '../../values/digest.js';
+import { EARLY_MS } from '../schedule/job.js';
 import { hasStaffApproval, type Action, type Advance, type EventOf } from './action.js';
 import { doubt, mayResend, waitOn } from './following.js';
 import { readEffectStatus } from './receipts.js';
-import { ask, end, LASTS_MS, lookLater, refer, refuse, settle } from './stages.js';
+import {
+  ask,
+  end,
+  LASTS_MS,
+  lookLater,
+  markSent,
+  refer,
+  refuse,
+  SENDING_MARGIN_MS,
+  settle,
+} from './stages.js';
+import { beginSteps } from './steps/take-reply.js';
 
 // The part of `advance` from an approval to the first answer.
 
-// Beyond the tool's own timeout, an attempt counts as running for this long.
-export const SENDING_MARGIN_MS = 10_000;
+const QUICK_TRIES = 2;
 const LOCK_WAIT = { firstMs: 100, longestMs: 1000, brieflyMs: 5000, mostMs: 60_000 };
 
 export function go(before: Action, event: EventOf<'go'>, now: number): Advance {
@@ -42,9 +53,7 @@ export function go(before: Action, event: EventOf<'go'>, now: number): Advance {
   // Staff are asked only about what the user's approval still covers.
   if (needsStaff(action)) return { action: reserved, effect: { kind: 'check' } };
 
-  const busyUntil = now + action.traits.timeoutSeconds * 1000 + SENDING_MARGIN_MS;
-  const attempt = { attempts: action.attempts + 1, since: now, dueAt: busyUntil, busyUntil };
-  return { action: { ...reserved, stage: 'sent', ...attempt }, effect: { kind: 'send' } };
+  return { action: markSent(reserved, now), effect: { kind: 'send' } };
 }
 
 /** The tool has been asked again about a call that is approved. */
@@ -54,7 +63,12 @@ export function takePlan(
   now: number,
 ): Advance {
   if (plan.outdated) return checkAgain(before, now);
-  const action = { ...before, traits, decisions: mergeDecisions(before.decisions, plan.decisions) };
+  const action = {
+    ...before,
+    traits,
+    usesSteps: plan.usesSteps,
+    decisions: mergeDecisions(before.decisions, plan.decisions),
+  };
   if (plan.objection) return takeObjection(action, plan.objection, now);
 
   const agreed = action.given.terms;
@@ -70,11 +84,19 @@ export function takePlan(
   return { action: checked, effect: { kind: 'go' } };
 }
 
-export function takeAnswer(
-  before: Action,
-  { attempt, answer }: EventOf<'answer'>,
-  now: number,
-): Advance {
+export function takeAnswer(before: Action, event: EventOf<'answer'>, now: number): Advance {
+  const { attempt, answer } = event;
+  if (typeof answer !== 'string' && answer.steps) {
+    if (attempt !== before.attempts) return { action: before };
+    // No step has begun, so nothing has happened, and whoever was to send one has given up.
+    return before.stage === 'sent'
+      ? beginSteps(before, event, now)
+      : { action: refuse(before, 'interrupted', now) };
+  }
+  if (answer === 'lost' && before.usesSteps) {
+    if (before.stage !== 'sent' || attempt !== before.attempts) return { action: before };
+    return sendAnew(before, now);
+  }
   const isCurrent = attempt === before.attempts;
   const action = isCurrent && answer !== 'lost' ? { ...before, busyUntil: undefined } : before;
   const reached = typeof answer === 'string' || answer.untouched ? undefined : answer;
@@ -94,6 +116,17 @@ export function takeAnswer(
   const unsent = { ...action, stage: 'approved' } as const;
   if (typeof answer === 'string') return takeObjection(unsent, unavailable(action.name), now);
   return answer.outdated ? checkAgain(unsent, now) : takeObjection(unsent, answer, now);
+}
+
+/** For a handler with steps whose first answer was lost, and which has therefore done nothing. */
+export function sendAnew(sent: Action, now: number): Advance {
+  const action = { ...sent, stage: 'approved', busyUntil: undefined } as const;
+  const isQuick = action.tries < QUICK_TRIES && now + EARLY_MS < sent.dueAt - SENDING_MARGIN_MS;
+  if (!isQuick) return takeObjection(action, unavailable(action.name), now);
+  return {
+    action: { ...action, tries: action.tries + 1 },
+    effect: { kind: 'go', afterMs: LOCK_WAIT.firstMs },
+  };
 }
 
 function checkAgain(action: Action, now: number): Advance {

@@ -1,4 +1,4 @@
-import { unknownOutcome } from '../../result/envelope.js';
+import { unknownOutcome, type Pending } from '../../result/envelope.js';
 import {
   bareResponse,
   splitResponse,
@@ -6,6 +6,7 @@ import {
   type ToolResponse,
 } from '../../tool/protocol/protocol.js';
 import { mergeDecisions } from '../../tool/rules/decision.js';
+import { EARLY_MS } from '../schedule/job.js';
 import { backOff } from '../storage/backoff.js';
 import { deriveId, sortedId } from '../storage/ids.js';
 import { NEVER } from '../storage/waiting-documents.js';
@@ -14,6 +15,7 @@ import {
   type Action,
   type ActionFacts,
   type ActionQuestion,
+  type EventOf,
   type Stage,
   type Standing,
 } from './action.js';
@@ -28,6 +30,7 @@ export const LASTS_MS = {
   withStaff: 3 * DAY_MS,
   open: 7 * DAY_MS,
   longest: 30 * DAY_MS,
+  lookAt: 366 * DAY_MS,
   /** Past this, nobody expects it any more, and a provider may have forgotten its key. */
   sending: 3_600_000,
   /** For a turn to do its part, which may mean waiting for a lock. After this it counts as dead. */
@@ -36,6 +39,8 @@ export const LASTS_MS = {
 
 // A lost wakeup then delays an outcome by about a fifth of the time that it took, or an hour at most.
 const LOOK = { firstMs: 2000, longestMs: 3_600_000, growth: 1.2 };
+// Beyond the tool's own timeout, an attempt counts as running for this long.
+export const SENDING_MARGIN_MS = 10_000;
 const MOST_QUESTIONS = 5;
 
 /** An action that needs nobody's approval. `ask` makes it one that does. */
@@ -90,18 +95,42 @@ export function refer(action: Action, now: number): Action {
 /** For an answer that says that the call is done, has begun, or did not happen. */
 export function settle(action: Action, response: ToolResponse, now: number): Action {
   if (response.status !== 'Pending') return end(action, { response }, now);
-  const endsAt = now + findWait(response.expiresInSeconds, LASTS_MS.open);
-  return announce(lookLater(enter(action, 'pending', now, endsAt), now), { response }, now);
+  return announce(startWaiting(action, response, now), { response }, now);
 }
 
-export function getStuck(action: Action, reason: Action['stuck'], now: number): Action {
+export function startWaiting(
+  action: Action,
+  { expiresInSeconds, lookAt }: Pending,
+  now: number,
+): Action {
+  const from = Math.min(Math.max(now, Date.parse(lookAt ?? '') || 0), now + LASTS_MS.lookAt);
+  const endsAt = (expiresInSeconds ? now : from) + findWait(expiresInSeconds, LASTS_MS.open);
+  return lookLater(enter(action, 'pending', now, endsAt), now, lookAt);
+}
+
+export function getStuck(
+  action: Action,
+  reason: Action['stuck'],
+  now: number,
+  given?: Standing,
+): Action {
   // The tool's own receipt must not promise more news.
   const isFresh = action.stage === 'unknown' && action.news > action.told;
-  const standing = (isFresh && action.standing) || { response: bareResponse(unknownOutcome()) };
+  const standing =
+    given ?? ((isFresh && action.standing) || { response: bareResponse(unknownOutcome()) });
   // A lookup leaves nothing for a person to find out.
   if (action.traits.readOnly) return end(action, standing, now);
-  const stuck = { ...enter(action, 'stuck', now, +NEVER), stuck: reason };
-  return announce({ ...stuck, itemId: sortedId(now, deriveId('stuck', action.id)) }, standing, now);
+  const itemId = sortedId(now, deriveId('stuck', action.id, action.news));
+  return announce({ ...enter(action, 'stuck', now, +NEVER), stuck: reason, itemId }, standing, now);
+}
+
+export function noteResolution<One extends Action>(
+  action: One,
+  { by, happened, note }: EventOf<'resolve'>,
+  now: number,
+): One {
+  const resolution = { by, at: new Date(now).toISOString(), happened, note };
+  return { ...action, resolutions: [...(action.resolutions ?? []), resolution] };
 }
 
 export function refuse(action: Action, reason: RefusalReason, now: number): Action {
@@ -116,12 +145,50 @@ export function end(action: Action, standing: Standing, now: number): Action {
 }
 
 export function enter(action: Action, stage: Stage, now: number, endsAt: number): Action {
-  return { ...action, stage, since: now, dueAt: endsAt, endsAt, tries: 0, itemId: undefined };
+  return {
+    ...action,
+    stage,
+    since: now,
+    dueAt: endsAt,
+    endsAt,
+    tries: 0,
+    itemId: undefined,
+    stuck: undefined,
+    lookAt: undefined,
+  };
 }
 
-export function lookLater(action: Action, now: number): Action {
+export function lookLater(action: Action, now: number, given?: string): Action {
   const tries = action.tries + 1;
-  return { ...action, tries, dueAt: Math.min(now + backOff(tries, LOOK), action.endsAt) };
+  const lookAt = given && Date.parse(given) > now ? Date.parse(given) : undefined;
+  return {
+    ...action,
+    tries,
+    lookAt,
+    dueAt: Math.min(lookAt ?? now + backOff(tries, LOOK), action.endsAt),
+  };
+}
+
+/** A time that the tool has named is kept to the millisecond, lest it cost a second look. */
+export function isTooSoon(
+  { lookAt = 0, endsAt }: Action,
+  { isWakeup }: EventOf<'look'>,
+  now: number,
+): boolean {
+  return !isWakeup && now < lookAt && now + EARLY_MS < endsAt;
+}
+
+/** Marks the attempt that is about to be made. */
+export function markSent(action: Action, now: number): Action {
+  const dueAt = now + action.traits.timeoutSeconds * 1000 + SENDING_MARGIN_MS;
+  return {
+    ...action,
+    stage: 'sent',
+    attempts: action.attempts + 1,
+    since: now,
+    dueAt,
+    busyUntil: dueAt,
+  };
 }
 
 export function announce(action: Action, { response, ...standing }: Standing, now: number): Action {
@@ -130,7 +197,7 @@ export function announce(action: Action, { response, ...standing }: Standing, no
     ...trimAnswer(envelope),
     state: {},
     repairs: trimRepairs(notes.repairs),
-    erase: notes.erase,
+    erase: notes.erase ?? action.erase,
   };
   return {
     ...action,

@@ -1,7 +1,9 @@
 import type { AuditRecord } from '../../api/staff-api.js';
 import { splitEnvelope } from '../../result/envelope.js';
 import { splitResponse } from '../../tool/protocol/protocol.js';
+import { isInDoubt } from '../../tool/steps/journal.js';
 import { cutResult } from '../../toolbox/cut-result.js';
+import { digest } from '../../values/digest.js';
 import type { Settings } from '../settings.js';
 import { expiryAfter, type Database } from '../storage/database.js';
 import type { Draft } from '../storage/draft.js';
@@ -9,7 +11,7 @@ import { sortedId } from '../storage/ids.js';
 import { closeItem, describeItem } from '../storage/items.js';
 import { maskInData } from '../storage/mask.js';
 import type { Closing, ItemDocument } from '../storage/waiting-documents.js';
-import { callId, idempotencyKeyOf, type Action, type ActionEvent } from './action.js';
+import { callId, idempotencyKeyOf, listSteps, type Action, type ActionEvent } from './action.js';
 import { describeCall, writeReceipt } from './receipts.js';
 import { showQuestion } from './stages.js';
 
@@ -34,19 +36,16 @@ export function updateAudit(
   const isLookup = traits.readOnly && !given.terms?.approvers;
   const isUnanswered = stage === 'asked' && voidApprovals.length === 0;
   if (!(action.isAudited || settings.audit) || isLookup || isUnanswered) return;
-  if (
-    before &&
-    before.stage === (stage === 'told' ? 'ended' : stage) &&
-    before.news === action.news
-  )
-    return;
+  const isSame =
+    before?.stage === (stage === 'told' ? 'ended' : stage) && before.news === action.news;
+  if (isSame && digest(listSteps(before)) === digest(listSteps(action))) return;
   const expiresAt = expiryAfter(settings.audit?.retentionDays ?? DEFAULT_AUDIT_DAYS);
   const record = describeRecord(action, settings);
   draft.write(audit.set(record.id, { owner, tool, expiresAt, record: JSON.stringify(record) }));
 }
 
 function describeRecord(action: Action, settings: Settings): AuditRecord {
-  const { id, nonce, actor, sessionId, name, createdAt, summaries, refusal, resolution } = action;
+  const { id, nonce, actor, sessionId, name, createdAt, summaries, refusal, resolutions } = action;
   const approvals = [...action.voidApprovals, ...action.approvals];
   return {
     id: auditId(createdAt, id),
@@ -59,7 +58,8 @@ function describeRecord(action: Action, settings: Settings): AuditRecord {
     ...maskInData(settings, { summaries, outcome: describeOutcome(action, settings) }),
     approvals: approvals.map((one) => ({ ...one, summary: maskInData(settings, one.summary) })),
     refusal,
-    resolution,
+    resolutions,
+    steps: listSteps(action),
     decisions: action.decisions ?? [],
   };
 }
@@ -68,6 +68,7 @@ function describeOutcome(action: Action, { languages }: Settings): AuditRecord['
   const { stage, standing, since, actor } = action;
   const at = new Date(since).toISOString();
   if (stage === 'sent') return { status: 'unknown', at };
+  if (!standing && action.journal) return { status: 'pending', at };
   if (!standing || stage === 'asked') return { status: 'not_done', at };
   const { status, text, isVague } = writeReceipt(action, standing, languages.phrasesFor(actor));
   const result = cutResult(splitEnvelope(splitResponse(standing.response).envelope).forModel);
@@ -120,7 +121,11 @@ function describeActionItem(itemId: string, action: Action, settings: Settings):
       settings,
     );
   }
-  const stuck = { reason: action.stuck, idempotencyKey: idempotencyKeyOf(nonce, action) };
+  const { journal, stuck: reason } = action;
+  const stuck = {
+    ...{ reason, detail: journal?.problem, isInDoubt: !journal || isInDoubt(journal) },
+    ...{ idempotencyKey: idempotencyKeyOf(nonce, action), steps: listSteps(action) },
+  };
   const apart = { owner: '', sessionId: '', kind: 'stuck', roles: settings.operators } as const;
   return describeItem(itemId, { ...facts, ...apart }, { ...content, sessionId, stuck }, settings);
 }

@@ -6,6 +6,8 @@ import { isRecord } from '../../values/json.js';
 import {
   actionId,
   callId,
+  canCancel,
+  listSteps,
   type Action,
   type ActionFacts,
   type Given,
@@ -30,7 +32,7 @@ import { WITHDRAW_REQUEST } from './withdraw-request.js';
 export function beginAction(
   { writer, actor, settings }: OpenTurn,
   { step, index, name, createdAt }: CallState,
-  facts: Pick<ActionFacts, 'traits' | 'given' | 'input' | 'provenance' | 'decisions'>,
+  facts: Pick<ActionFacts, 'traits' | 'given' | 'input' | 'provenance' | 'decisions' | 'usesSteps'>,
 ): Action {
   const { owner, nonce } = writer.session;
   const home = { owner, nonce, sessionId: writer.sessionId, actor: toActor(actor) };
@@ -69,7 +71,7 @@ export async function actOnCall(
 
   const attendant: Attendant = {
     claims: actor.claims,
-    reveal: (manifest, args) => cards.reveal(manifest, args),
+    reveal: (manifest, { given }) => cards.reveal(manifest, given.args),
     judge: (manifest, action, plan) => judgePlan(turn, action, manifest, plan),
   };
   const scope = { log, trace, signal: writer.signal, attendant };
@@ -80,11 +82,11 @@ export async function actOnCall(
 export function recordStanding(turn: OpenTurn, call: CallState, action: Action): void {
   const { writer, manifests } = turn;
   const { step, index, name, marks } = call;
-  const { id, news, stage, endsAt, given, traits, decisions, provenance } = action;
+  const { id, news, stage, endsAt, given, decisions, provenance } = action;
   const input = action.input ?? given.args;
   const standing = action.standing as Standing;
   const { status, repairs } = standing.response;
-  const canWithdraw = stage === 'withStaff' || (stage === 'pending' && traits.cancel);
+  const canWithdraw = stage === 'withStaff' || (stage === 'pending' && canCancel(action));
   const hint = `If the user takes it back, call ${WITHDRAW_REQUEST.name} with the id "${callId(call)}".`;
   const response = {
     ...withInstructions(
@@ -102,11 +104,19 @@ export function recordStanding(turn: OpenTurn, call: CallState, action: Action):
     turn,
     call,
     { ...standing, response },
-    { ...facts, marks, decisions, given, provenance, tells: { id, news } },
+    {
+      ...facts,
+      marks,
+      decisions,
+      given,
+      provenance,
+      tells: { id, news },
+      steps: listSteps(action),
+    },
   );
   if (stage === 'asked' || stage === 'ended') return;
   listWaiting(writer, {
-    ...{ step, index, name, marks, receipt, display, endsAt, canCancel: traits.cancel },
+    ...{ step, index, name, marks, receipt, display, endsAt, canCancel: canCancel(action) },
     status: status === 'Pending' ? 'pending' : 'unknown',
     since: writer.session.nextSequence - 1,
     createdAt: Date.now(),
@@ -126,7 +136,7 @@ export function findReceipt(
 ): Receipt | undefined {
   const { isVague, ...receipt } = writeReceipt(action, standing, phrases);
   if (action.traits.readOnly && receipt.status !== 'pending') return undefined;
-  return isVague && receipt.status !== 'unknown' ? undefined : receipt;
+  return isVague && receipt.status !== 'unknown' && !standing.isPartlyDone ? undefined : receipt;
 }
 
 /** The action of a call that was asked or begun before there were any, from the log. */

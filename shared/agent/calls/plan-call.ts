@@ -37,7 +37,7 @@ export async function planCall(
   actions: Actions,
   call: CallState,
 ): Promise<void> {
-  const { writer, journal, feed } = turn;
+  const { writer, history, feed } = turn;
   feed.beginCall(call);
   const { manifest, given, grounds, plan: own } = await askForPlan(turn, toolbox, call);
   if (decidesAgain(turn, own)) return;
@@ -67,11 +67,12 @@ export async function planCall(
     given: { ...given, terms },
     input: isDeepStrictEqual(input, call.args) ? undefined : input,
     provenance,
+    usesSteps: plan.usesSteps,
     decisions,
   });
   const start = (started: Action): void => {
     writer.change(actions.open(started));
-    journal.add({
+    history.add({
       kind: 'start',
       step: call.step,
       index: call.index,
@@ -117,7 +118,7 @@ export async function countQuestionsToCome(
   toolbox: Toolbox,
   asked: CallState,
 ): Promise<number> {
-  const calls = turn.journal.conversation.lastStep?.calls ?? [];
+  const calls = turn.history.conversation.lastStep?.calls ?? [];
   const isFirst = (call: CallState): boolean =>
     calls.find(({ name, args }) => name === call.name && isDeepStrictEqual(args, call.args)) ===
     call;
@@ -151,7 +152,7 @@ async function askForPlan(
 }
 
 function findHindrance(
-  { journal, writer, manifests }: OpenTurn,
+  { history, writer, manifests }: OpenTurn,
   { given, input, traits }: Action,
   hasConfirmation: boolean,
 ): RefusalReason | undefined {
@@ -162,7 +163,7 @@ function findHindrance(
   if (open.length >= MOST_OPEN.all || (mayWait && pending.length >= MOST_OPEN.pending))
     return 'too_many_waiting';
   // The model wrote the rest of the step believing that each side effect would go through.
-  const isBehind = journal.conversation.lastStep?.calls.some((other) => {
+  const isBehind = history.conversation.lastStep?.calls.some((other) => {
     const { status = 'Success' } = outcomeOf(other)?.result ?? {};
     return status !== 'Success' && !manifests.get(other.name)?.readOnly;
   });

@@ -23,7 +23,7 @@ export interface PreparedCall {
 
 /** Gathers what a call is made with. It changes nothing. */
 export function prepareCall(
-  { journal, memory, manifests, actor, settings }: OpenTurn,
+  { history, memory, manifests, actor, settings }: OpenTurn,
   call: CallState,
   manifest: ToolManifest,
 ): PreparedCall {
@@ -36,14 +36,16 @@ export function prepareCall(
     ...(timeZone !== DEFAULT_TIME_ZONE && { timeZone }),
   };
   const prepared: PreparedCall = { given, grounds: [] };
-  const facts = listFacts([given.state, call.args]);
+  const facts = listFacts([given.state, call.args]).flat();
   const isNamed = ({ args }: CallState): boolean => {
     const subject = listFacts(args);
-    return subject.length > 0 && subject.every((fact) => facts.includes(fact));
+    return (
+      subject.length > 0 && subject.every((forms) => forms.some((form) => facts.includes(form)))
+    );
   };
 
   for (const name of manifest.after) {
-    const exchange = journal.conversation.exchanges.findLast((one) =>
+    const exchange = history.conversation.exchanges.findLast((one) =>
       listEnded(one).some((ended) => ended.name === name),
     );
     const ended = listEnded(exchange);
@@ -85,11 +87,14 @@ function hasRival(nearest: EndedCall, ended: EndedCall[], manifests: Manifests):
   });
 }
 
-/** Each value with the key that it stands under. */
-function listFacts(value: unknown, key = ''): string[] {
-  if (typeof value !== 'object' || value === null) return [`${foldSpelling(key)}=${String(value)}`];
-  return Object.entries(value).flatMap(([name, child]) =>
-    listFacts(child, Array.isArray(value) ? key : name),
+/** Each value with the key that it stands under. A model may wrap one, as in `{ id: { value: 7 } }`. */
+function listFacts(value: unknown, keys: string[] = []): string[][] {
+  if (typeof value !== 'object' || value === null)
+    return [keys.map((key) => `${foldSpelling(key)}=${String(value)}`)];
+  if (Array.isArray(value)) return value.flatMap((child) => listFacts(child, keys));
+  const entries = Object.entries(value);
+  return entries.flatMap(([key, child]) =>
+    listFacts(child, entries.length === 1 && keys.length === 1 ? [...keys, key] : [key]),
   );
 }
 

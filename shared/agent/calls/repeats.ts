@@ -21,7 +21,7 @@ export type Repeat =
   | { kind: 'unsure'; warning: 'again' | 'maybeAgain' };
 
 export function findRepeat(
-  { journal, writer, manifests }: OpenTurn,
+  { history, writer, manifests }: OpenTurn,
   call: CallState & { marks: Marks },
 ): Repeat | undefined {
   const isSame = (other: EndedCall | WaitingCall): boolean =>
@@ -42,7 +42,7 @@ export function findRepeat(
   }
 
   // Of calls that have ended, only those since the user's last message count.
-  const ended = listEnded(journal.conversation.exchanges.at(-1));
+  const ended = listEnded(history.conversation.exchanges.at(-1));
   const ran = ended.filter(({ outcome }) => !outcome.notRun && effectOf(outcome, manifests));
   const first = ran.findLast(isSame);
   const isInDoubt = open.some(({ status }) => status === 'unknown');

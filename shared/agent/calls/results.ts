@@ -5,7 +5,15 @@ import { mergeDecisions } from '../../tool/rules/decision.js';
 import { cutResult } from '../../toolbox/cut-result.js';
 import { isRecord } from '../../values/json.js';
 import { pick } from '../../values/pick.js';
-import { callId, type Action, type CallRef, type Given, type Standing } from '../actions/action.js';
+import {
+  callId,
+  canCancel,
+  listSteps,
+  type Action,
+  type CallRef,
+  type Given,
+  type Standing,
+} from '../actions/action.js';
 import { trimAnswer, trimRepairs, writeReceipt } from '../actions/receipts.js';
 import type { CallState } from '../conversation/conversation.js';
 import type { OutcomeEntry, ResultEntry } from '../conversation/entry.js';
@@ -26,7 +34,9 @@ const LONGEST_ARGUMENTS = 4000;
 
 /** How an action stands. The queue of format 2 holds these as JSON. */
 export interface CallNews
-  extends Pick<OutcomeEntry, 'staffNote' | 'tells'>, Pick<Standing, 'notRun' | 'isKnown'> {
+  extends
+    Pick<OutcomeEntry, 'staffNote' | 'tells' | 'steps' | 'quiet'>,
+    Pick<Standing, 'notRun' | 'isKnown' | 'isPartlyDone'> {
   call: CallRef &
     Pick<Action, 'name' | 'provenance'> &
     Pick<Given, 'args' | 'state'> & { shownSummary?: string };
@@ -35,11 +45,12 @@ export interface CallNews
   handOver?: HandOver;
   /** Given when it stays open. */
   endsAt?: number;
+  canCancel?: boolean;
 }
 
 export type ResultFacts = Pick<
   ResultEntry,
-  'marks' | 'decisions' | 'receipt' | 'tells' | 'answerBy' | 'place'
+  'marks' | 'decisions' | 'receipt' | 'tells' | 'answerBy' | 'place' | 'steps'
 > & {
   /** What the call was made with. */
   given?: Given;
@@ -54,7 +65,7 @@ export function recordResult(
   { response, notRun }: Standing,
   { given, provenance, latencyMs = turn.feed.measureCall(call), ...facts }: ResultFacts = {},
 ): ResultEntry {
-  const { journal, writer, memory, cards, manifests, actor, settings, feed, log } = turn;
+  const { history, writer, memory, cards, manifests, actor, settings, feed, log } = turn;
   const { step, index, name, args } = call;
   const { envelope, notes } = splitResponse(response);
   const trimmed = splitEnvelope(trimAnswer(envelope));
@@ -64,7 +75,14 @@ export function recordResult(
   const result = cutResult(forModel);
   const repairs = trimRepairs(notes.repairs);
   const decisions = mergeDecisions(call.decisions, notes.decisions, facts.decisions);
-  const seen = { name, args, repairs, result, ...(decisions && { decisions }) };
+  const seen = {
+    name,
+    args,
+    repairs,
+    result,
+    ...(decisions && { decisions }),
+    ...(facts.steps && { steps: facts.steps }),
+  };
   const receipt = facts.receipt && { ...facts.receipt, text: cards.hideInText(facts.receipt.text) };
   const entry = {
     kind: 'result',
@@ -78,7 +96,7 @@ export function recordResult(
   } as const;
 
   if (trimmed.handOver) beginHandOver(writer, settings, trimmed.handOver, { tool: name, actor });
-  journal.add(entry);
+  history.add(entry);
   cards.erase(notes.erase ?? [], given?.args);
   memory.noteResult(name, forModel, { isRepeat: notRun === 'repeat' });
   if (notRun !== 'repeat') {
@@ -114,11 +132,17 @@ export function recordResult(
 export function reportOn(action: Action, standing: Standing, phrases: AgentPhrases): CallNews {
   const { id, news, stage, step, index, name, input, given, provenance, refusal, endsAt } = action;
   const { envelope, notes } = splitResponse(standing.response);
-  const { forModel, display, handOver } = splitEnvelope(envelope);
+  const { forModel, display, handOver, quiet } = splitEnvelope(envelope);
   return {
     call: { step, index, name, args: input ?? given.args, state: given.state, provenance },
     result: { ...forModel, display, receipt: writeReceipt(action, standing, phrases).text },
     ...{ notRun: standing.notRun, isKnown: standing.isKnown, erase: notes.erase, handOver },
+    ...{
+      quiet,
+      isPartlyDone: standing.isPartlyDone,
+      steps: listSteps(action),
+      canCancel: canCancel(action),
+    },
     staffNote: refusal?.note,
     endsAt: stage === 'ended' ? undefined : endsAt,
     tells: { id, news },
@@ -129,7 +153,18 @@ export function reportOn(action: Action, standing: Standing, phrases: AgentPhras
 export function takeLateNews(
   { writer, memory, cards, actor, phrases, settings }: Hold,
   manifest: ToolManifest | undefined,
-  { call, endsAt, notRun, staffNote, tells, ...news }: CallNews,
+  {
+    call,
+    endsAt,
+    notRun,
+    isPartlyDone,
+    canCancel,
+    staffNote,
+    tells,
+    steps,
+    quiet,
+    ...news
+  }: CallNews,
 ): OutcomeEntry {
   const { step, index, name, shownSummary: summary } = call;
   const envelope = cards.hideInResult(news.result);
@@ -137,14 +172,22 @@ export function takeLateNews(
   const asked = { ...call, question: summary === undefined ? undefined : { summary } };
   const { isVague, ...receipt } = writeReceipt(
     asked,
-    { response: bareResponse(envelope), notRun },
+    { response: bareResponse(envelope), notRun, isPartlyDone },
     phrases,
   );
 
   const listed = findWaiting(writer, call);
   if (listed && endsAt) {
     const status = forModel.status === 'Pending' ? 'pending' : 'unknown';
-    listWaiting(writer, { ...listed, status, endsAt, itemId: undefined, receipt, display });
+    listWaiting(writer, {
+      ...listed,
+      status,
+      endsAt,
+      itemId: undefined,
+      canCancel,
+      receipt,
+      display,
+    });
   } else changeWaiting(writer, (all) => all.filter((one) => callId(one) !== callId(call)));
 
   cards.erase(news.erase ?? [], call.args);
@@ -162,5 +205,18 @@ export function takeLateNews(
   }
   const args = JSON.stringify(call.args ?? {}).length <= LONGEST_ARGUMENTS ? call.args : undefined;
   const result = cutResult(forModel);
-  return { kind: 'outcome', step, index, name, args, result, receipt, display, staffNote, tells };
+  return {
+    kind: 'outcome',
+    step,
+    index,
+    name,
+    args,
+    result,
+    receipt,
+    display,
+    staffNote,
+    tells,
+    steps,
+    quiet,
+  };
 }

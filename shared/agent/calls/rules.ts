@@ -58,8 +58,8 @@ export function traceValues(
   );
 }
 
-function openSources({ journal, memory }: OpenTurn): Sources {
-  return new Sources(journal.conversation, memory.listRecalled());
+function openSources({ history, memory }: OpenTurn): Sources {
+  return new Sources(history.conversation, memory.listRecalled());
 }
 
 function findUnsourced(sources: Sources, guarded: GuardedValue[]): Failure | undefined {

@@ -1,6 +1,5 @@
 import { failure, success } from '../../result/envelope.js';
 import { bareResponse } from '../../tool/protocol/protocol.js';
-import { isRecord } from '../../values/json.js';
 import { actionId, callId, type Standing } from '../actions/action.js';
 import type { Actions } from '../actions/actions.js';
 import type { CallState } from '../conversation/conversation.js';
@@ -41,8 +40,9 @@ export async function withdrawRequest(
     ),
     notRun: 'refused',
   });
-  const id = isRecord(call.args) ? call.args.id : undefined;
-  // A model may write the id "5.0" as the number 5.
+  let id = call.args;
+  // A model may wrap the id "5.0", or write it as the number 5.
+  while (typeof id === 'object' && id !== null) id = 'id' in id ? id.id : Object.values(id)[0];
   const open = readStillWaiting(writer.session).find(
     (one) => callId(one) === id || Number(callId(one)) === id,
   );

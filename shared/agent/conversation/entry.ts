@@ -5,6 +5,7 @@ import type { StopReason } from '../../api/agent-api.js';
 import { displaySchema } from '../../result/envelope-schema.js';
 import { decisionsSchema } from '../../tool/rules/decision.js';
 import { termsSchema } from '../../tool/rules/terms.js';
+import type { StepView } from '../../tool/steps/view-steps.js';
 import { envelopeSchema, repairsSchema } from '../../toolbox/read-response.js';
 
 const values = z.record(z.string(), z.unknown());
@@ -30,6 +31,7 @@ const place = frozen.pick({ locale: true, timeZone: true }).optional();
 /** The action whose news this is. It counts as told once the turn has ended. */
 const tells = z.object({ id: z.string(), news: z.number() }).optional();
 
+const steps = z.custom<StepView[]>(Array.isArray).optional();
 const decisions = decisionsSchema.optional();
 
 /** Digests by which two calls of a tool are judged to be the same. See `calls/marks.ts`. */
@@ -57,7 +59,7 @@ const usage = z.object({
 
 const receipt = z.object({
   id: z.string(),
-  status: z.enum(['done', 'not_done', 'pending', 'unknown']),
+  status: z.enum(['done', 'not_done', 'partly_done', 'pending', 'unknown']),
   text: z.string(),
 });
 
@@ -97,6 +99,9 @@ const outcomeEntry = news.extend({
   display: displaySchema.optional(),
   /** What staff wrote with their refusal. */
   staffNote: z.string().optional(),
+  /** The user is told nothing, and only the model's history has it. */
+  quiet: z.boolean().optional(),
+  steps,
   tells,
 });
 
@@ -157,6 +162,7 @@ const resultEntry = callRef.extend({
   /** Why the handler certainly did not run. */
   notRun: z.enum(['declined', 'lapsed', 'repeat', 'refused']).optional(),
   decisions,
+  steps,
   tells,
   receipt: receipt.optional(),
   display: displaySchema.optional(),

@@ -119,8 +119,8 @@ function onUser(conversation: Conversation, turn: TurnState, entry: Logged<UserE
 
 function onOutcome(conversation: Conversation, turn: TurnState, entry: Logged<OutcomeEntry>): void {
   const { name, args, result, receipt, display } = entry;
-  turn.receipts.push(receipt);
-  if (display) turn.displays.push(display);
+  if (!entry.quiet) turn.receipts.push(receipt);
+  if (display && !entry.quiet) turn.displays.push(display);
   const text = `An earlier call has news: ${JSON.stringify({ name, args, result })}`;
   onNews(conversation, turn, entry, { text: receipt.text, outcome: entry }, text);
 }

@@ -33,10 +33,12 @@ export function viewMessages(
   withCalls: boolean,
 ): { sequence: number; message: Message }[] {
   const { openings, reply, said, results } = turn;
-  const messages = openings.map((opening) => ({
-    sequence: opening.sequence,
-    message: viewOpening(opening, withCalls),
-  }));
+  const messages = openings
+    .filter(({ outcome }) => !outcome?.quiet)
+    .map((opening) => ({
+      sequence: opening.sequence,
+      message: viewOpening(opening, withCalls),
+    }));
   // An outcome's own are in its message.
   const receipts = turn.receipts.filter(
     (one) => !openings.some(({ outcome }) => outcome?.receipt === one),
@@ -58,12 +60,12 @@ export function viewMessages(
 function viewOpening({ role, text, createdAt, outcome }: Opening, withCalls: boolean): Message {
   const message: Message = { role, text, createdAt: createdAt.toISOString() };
   if (!outcome) return message;
-  const { name, args, result, receipt, display } = outcome;
+  const { name, args, result, receipt, display, steps } = outcome;
   return {
     ...message,
     receipts: [receipt],
     ...(display && { displays: [display] }),
-    ...(withCalls && { calls: [{ name, args, repairs: [], result }] }),
+    ...(withCalls && { calls: [{ name, args, repairs: [], result, steps }] }),
   };
 }
 
@@ -71,11 +73,12 @@ function viewOpening({ role, text, createdAt, outcome }: Opening, withCalls: boo
 function viewCalls({ results }: TurnState): Call[] {
   return results
     .toSorted((first, second) => first.step - second.step || first.index - second.index)
-    .map(({ name, args, repairs, result, decisions }) => ({
+    .map(({ name, args, repairs, result, decisions, steps }) => ({
       name,
       args,
       repairs,
       result,
       ...(decisions && { decisions }),
+      ...(steps && { steps }),
     }));
 }

@@ -1,8 +1,9 @@
 import { actionId, type Action, type ActionEvent } from '../actions/action.js';
-import type { Actions } from '../actions/actions.js';
+import type { Actions, Attendant } from '../actions/actions.js';
 import { nextSlot, type Job, type Scope } from '../schedule/job.js';
 import type { Scheduler } from '../schedule/scheduler.js';
 import { readHandOver } from '../sessions/hand-over.js';
+import { revealLater } from '../sessions/vault.js';
 import { readWaiting } from '../sessions/waiting-list.js';
 import type { Settings } from '../settings.js';
 import type { Database } from '../storage/database.js';
@@ -43,7 +44,9 @@ export class Jobs {
 
   /** It throws when it should be tried again. */
   async run(job: Job, scope: Scope): Promise<void> {
-    if (job.kind === 'look') return void (await this.move(job.id, { type: 'look' }, scope));
+    if (job.kind === 'look' || job.kind === 'wake') {
+      return void (await this.move(job.id, { type: 'look', isWakeup: job.kind === 'wake' }, scope));
+    }
     let next: [Job, at?: number] | undefined;
     if (job.kind === 'tend')
       next = await tendItem(this.#database, this.#settings, job.id, scope.log);
@@ -59,8 +62,11 @@ export class Jobs {
 
   /** Moves an action outside any turn, tells its news, and sets its next look. */
   async move(id: string, event: ActionEvent, scope: Scope): Promise<Action | undefined> {
+    const attendant: Attendant = {
+      reveal: (manifest, action) => revealLater(this.#database, manifest, action),
+    };
     const action = await this.#actions
-      .move(new Snapshot(this.#database.store), id, event, scope)
+      .move(new Snapshot(this.#database.store), id, event, { ...scope, attendant })
       .catch((error: unknown) => {
         // The sweep comes back to it.
         if (event.type !== 'look' || !isProblem(error, 'cannot_open')) throw error;

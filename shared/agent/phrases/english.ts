@@ -69,12 +69,14 @@ export const english = {
   done: 'Done, as you approved: "{summary}"',
   pending: 'Begun, and not finished yet: "{summary}"',
   unknown: 'It is not known whether this was done: "{summary}"',
+  partlyDone: 'Only partly done: "{summary}"',
   notDone: 'Not done: "{summary}"',
   declined: 'Not done, because you declined: "{summary}"',
   notApproved: 'Not done, because it was not approved: "{summary}"',
 
   // Receipts of a call that had no summary either.
   earlierDone: 'Something that you asked for earlier was done.',
+  earlierPartlyDone: 'Something that you asked for was only partly done.',
   earlierNotDone: 'Something that you asked for earlier was not done.',
   earlierPending: 'Something that you asked for earlier is not finished yet.',
   earlierUnknown: 'Something that you asked for earlier may or may not have been done.',

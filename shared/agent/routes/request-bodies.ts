@@ -30,7 +30,11 @@ export const staffAnswerSchema = answerSchema.extend({
 
 export const resolutionSchema = z.strictObject({
   happened: z.boolean().describe('Whether the effect that is in doubt took place.'),
-  result: z.unknown().optional().describe('If it did: what the tool would have given.'),
+  result: z
+    .unknown()
+    .refine((given) => JSON.stringify([given]).length <= 10_000, 'It may have 10,000 characters')
+    .optional()
+    .describe('If it did: what the tool or its step would have given.'),
   note: note.describe('It goes in the audit.'),
 });
 

@@ -11,7 +11,7 @@ import type { Storage } from '../sessions/session-store.js';
 import type { Settings } from '../settings.js';
 import { expiryAfter } from '../storage/database.js';
 import { Draft, Snapshot } from '../storage/draft.js';
-import { deriveId } from '../storage/ids.js';
+import { deriveId, isId } from '../storage/ids.js';
 import { viewItem } from '../storage/items.js';
 import { maskInData } from '../storage/mask.js';
 import { cannotOpen } from '../storage/problems.js';
@@ -32,7 +32,7 @@ import type { RouteContext, Routes } from './route.js';
 const WHAT_IT_TAKES = {
   approval: 'An approval takes only an answer.',
   hand_over: 'A hand-over takes messages, and is closed.',
-  stuck: 'A stuck call is resolved, by saying whether it happened.',
+  stuck: 'A stuck call is resolved if an effect is in doubt, and otherwise closed.',
 };
 
 type Word = { by: string; note?: string; requestId?: string };
@@ -91,10 +91,12 @@ export function staffRoutes(
         const moved = await actions.change(item.openCallId ?? '', toEvent(word))(draft);
         if (moved === 'sealed') throw cannotOpen(context.log, 'An action');
         // The action was read after its item, and another word may have come between.
-        if (!moved || moved.action === moved.before)
-          throw itemClosed(
-            (await draft.read(database.inbox, context.id, { anew: true }))?.closed ?? null,
-          );
+        if (moved && moved.action !== moved.before) return;
+        const { closed = null } =
+          (await draft.read(database.inbox, context.id, { anew: true })) ?? {};
+        throw closed || kind !== 'stuck'
+          ? itemClosed(closed)
+          : new HttpProblem(409, 'wrong_kind', WHAT_IT_TAKES[kind]);
       },
     );
     // With no queue, nothing goes on once this request is answered.
@@ -173,6 +175,9 @@ export function staffRoutes(
     },
     async 'POST /inbox/{id}/close'(context) {
       const body = await readBody(context.request, closingSchema);
+      if (isId(context.id) && (await database.inbox.get(context.id))?.data.kind === 'stuck') {
+        return decide(context, 'stuck', body, (word) => ({ type: 'resolve', ...word }));
+      }
       const { sessionId } = await act(context, 'hand_over', body, (draft, open, word) =>
         endHandOver(draft, database, settings, open, { ...word, how: 'handed_back' }),
       );

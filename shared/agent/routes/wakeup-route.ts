@@ -17,7 +17,7 @@ export async function postWakeup(
   const id = readTicket((await readBody(request, wakeupSchema)).ticket);
   if (!id) throw new HttpProblem(404, 'ticket_not_found', 'That is not a ticket.');
   throttle?.count(id);
-  await scheduler.schedule({ kind: 'look', id }, nextSlot()).catch((error: unknown) => {
+  await scheduler.schedule({ kind: 'wake', id }, nextSlot()).catch((error: unknown) => {
     log.error('A wakeup was not given a task', { error });
     const detail = 'The task queue could not be reached.';
     throw new HttpProblem(503, 'queue_unavailable', detail, retryAfter(1000));

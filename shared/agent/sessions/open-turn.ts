@@ -4,7 +4,7 @@ import type { AgentPhrases } from '../phrases/english.js';
 import type { Scope } from '../schedule/job.js';
 import type { Settings } from '../settings.js';
 import type { Cards } from './cards.js';
-import type { Journal } from './journal.js';
+import type { History } from './history.js';
 import type { Memory } from './memory.js';
 import type { SessionWriter } from './session-writer.js';
 import type { TurnFeed } from './turn-feed.js';
@@ -22,7 +22,7 @@ export interface Hold {
 
 /** A turn while it runs. */
 export interface OpenTurn extends Hold, Scope {
-  journal: Journal;
+  history: History;
   feed: TurnFeed;
   /** Of the tools that the actor may use. */
   manifests: Manifests;

@@ -1,6 +1,7 @@
-import type { SensitiveKind } from '../../tool/manifest/manifest.js';
+import type { SensitiveKind, ToolManifest } from '../../tool/manifest/manifest.js';
 import { findPlaceholders, writePlaceholder } from '../../tool/protocol/placeholders.js';
-import { hasExpired } from '../storage/database.js';
+import type { Action } from '../actions/action.js';
+import { hasExpired, type Database } from '../storage/database.js';
 import type { HeldValue } from '../storage/documents.js';
 import { seal, unseal } from '../storage/seal.js';
 import type { SessionWriter } from './session-writer.js';
@@ -31,42 +32,33 @@ export class Vault {
     if (values.length === 0) return;
     const expiresAt = new Date(Date.now() + HELD_MS);
     const added = values.slice(-MOST_HELD).map(({ placeholder, value }) => {
-      return { placeholder, expiresAt, sealed: seal(this.#bind(placeholder, expiresAt), value) };
+      return {
+        placeholder,
+        expiresAt,
+        sealed: seal(bind({ placeholder, expiresAt }, this.#home), value),
+      };
     });
     this.#held = [...this.#held, ...added].slice(-MOST_HELD);
     this.#save();
   }
 
-  /** The values of these kinds that `args` mentions, by placeholder. */
   reveal(kinds: SensitiveKind[], args: unknown): Record<string, string> {
-    const usable = this.#mentioned(kinds, args).filter((held) => !hasExpired(held));
-    return Object.fromEntries(usable.flatMap((held) => this.#open(held)));
+    return reveal(this.#held, this.#home, kinds, args);
   }
 
   /** With a card go the other placeholders under which the user typed the same one. */
   erase(kinds: SensitiveKind[], args: unknown): void {
     const values = Object.values(this.reveal(kinds, args));
     const kept = this.#held.filter(
-      (held) => !this.#open(held).some(([, value]) => values.includes(value)),
+      (held) => !open(held, this.#home).some(([, value]) => values.includes(value)),
     );
     if (kept.length === this.#held.length) return;
     this.#held = kept;
     this.#save();
   }
 
-  #mentioned(kinds: SensitiveKind[], args: unknown): HeldValue[] {
-    const placeholders = kinds.flatMap((kind) => findPlaceholders(kind, JSON.stringify(args)));
-    return this.#held.filter(({ placeholder }) => placeholders.includes(placeholder));
-  }
-
-  #open({ placeholder, expiresAt, sealed }: HeldValue): [placeholder: string, value: string][] {
-    const value = unseal(this.#bind(placeholder, expiresAt), sealed);
-    return value === undefined ? [] : [[placeholder, value]];
-  }
-
-  #bind(placeholder: string, expiresAt: Date): unknown[] {
-    const { sessionId, session } = this.#writer;
-    return ['vault', sessionId, session.nonce, placeholder, expiresAt];
+  get #home(): Home {
+    return { sessionId: this.#writer.sessionId, nonce: this.#writer.session.nonce };
   }
 
   #save(): void {
@@ -82,4 +74,45 @@ export class Vault {
         : writer.database.vaults.delete(writer.sessionId),
     );
   }
+}
+
+/** For an action that goes on outside a turn, while its values are still held. */
+export async function revealLater(
+  { vaults }: Database,
+  { sensitive }: ToolManifest,
+  { sessionId, nonce, given }: Action,
+): Promise<Record<string, string> | undefined> {
+  if (sensitive.length === 0) return undefined;
+  return reveal(
+    (await vaults.get(sessionId))?.data.values ?? [],
+    { sessionId, nonce },
+    sensitive,
+    given.args,
+  );
+}
+
+type Home = { sessionId: string; nonce: string };
+
+/** The values of these kinds that `args` mentions, by placeholder. */
+function reveal(
+  held: HeldValue[],
+  home: Home,
+  kinds: SensitiveKind[],
+  args: unknown,
+): Record<string, string> {
+  const placeholders = kinds.flatMap((kind) => findPlaceholders(kind, JSON.stringify(args)));
+  const usable = held.filter((one) => placeholders.includes(one.placeholder) && !hasExpired(one));
+  return Object.fromEntries(usable.flatMap((one) => open(one, home)));
+}
+
+function open(held: HeldValue, home: Home): [placeholder: string, value: string][] {
+  const value = unseal(bind(held, home), held.sealed);
+  return value === undefined ? [] : [[held.placeholder, value]];
+}
+
+function bind(
+  { placeholder, expiresAt }: Omit<HeldValue, 'sealed'>,
+  { sessionId, nonce }: Home,
+): unknown[] {
+  return ['vault', sessionId, nonce, placeholder, expiresAt];
 }

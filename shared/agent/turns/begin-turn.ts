@@ -69,7 +69,16 @@ export function beginNewsTurn(
   const { writer } = hold;
   writer.update({ openTurn: writer.session.nextSequence });
   if (input.kind === 'event') recordRequest(writer, input);
-  return [writer.append(acceptNews(hold, toolbox, input, canTell && input.kind !== 'event'))];
+  return [
+    writer.append(
+      acceptNews(
+        hold,
+        toolbox,
+        input,
+        canTell && input.kind !== 'event' && !('quiet' in input && input.quiet),
+      ),
+    ),
+  ];
 }
 
 function recordRequest(writer: SessionWriter, input: SentInput, confirmationId?: string): void {

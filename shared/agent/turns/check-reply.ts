@@ -38,10 +38,10 @@ export async function askChecked(
 
 /** A check that fails has not let the text through, and gives no reason to retry for. */
 async function check(
-  { settings: { checkReply, logOnly }, journal, writer, actor, feed, log }: OpenTurn,
+  { settings: { checkReply, logOnly }, history, writer, actor, feed, log }: OpenTurn,
   { text, tools }: Spoken,
 ): Promise<ReplyVerdict | undefined> {
-  const { calls, receipts } = structuredClone(viewTurn(journal.turn));
+  const { calls, receipts } = structuredClone(viewTurn(history.turn));
   const about = { sessionId: writer.sessionId, userId: actor.userId };
   let verdict: ReplyVerdict | undefined;
   try {

@@ -24,28 +24,29 @@ export function endTurn(
   { usage = NO_USAGE, ...ending }: Ending,
   route: Route,
 ): void {
-  const { journal, writer, settings } = turn;
+  const { history, writer, settings } = turn;
   const { database, sessionId } = writer;
-  const previous = journal.conversation.turns.at(-2);
+  const previous = history.conversation.turns.at(-2);
   const unsent = previous?.reply?.unsent ? previous : undefined;
   const [receipts, displays] = unsent ? [allReceipts(unsent), allDisplays(unsent)] : [[], []];
   // Every turn reads the log from the window on, so that must move without the model too.
   if (usage.steps === 0)
-    writer.update({ window: moveWindow(journal.conversation.exchanges, writer.session.window) });
-  journal.add({
+    writer.update({ window: moveWindow(history.conversation.exchanges, writer.session.window) });
+  history.add({
     kind: 'reply',
     ...ending,
-    usage: addUsage(journal.turn.usage, usage),
+    usage: addUsage(history.turn.usage, usage),
     unsent: route === 'none' || undefined,
     carried: receipts.length > 0 ? receipts.slice(-MOST_CARRIED.receipts) : undefined,
     carriedDisplays: displays.length > 0 ? displays.slice(-MOST_CARRIED.displays) : undefined,
   });
-  const { results, openings } = journal.turn;
-  countTokens(settings.limits, writer, journal.turn);
-  if (route === 'delivery') oweDelivery(writer, journal.turn);
+  const { results, openings } = history.turn;
+  countTokens(settings.limits, writer, history.turn);
+  if (route === 'delivery') oweDelivery(writer, history.turn);
 
-  for (const { tells } of [...openings.flatMap(({ outcome }) => outcome ?? []), ...results]) {
-    if (tells) writer.change(actions.change(tells.id, { type: 'told', news: tells.news }));
+  for (const { tells, result, receipt } of [...openings.flatMap(({ outcome }) => outcome ?? []), ...results]) {
+    const status = receipt?.status ?? (result.status === 'Pending' ? 'pending' : undefined);
+    if (tells) writer.change(actions.change(tells.id, { type: 'told', news: tells.news, status }));
   }
   // Until now an input has stayed in the queue, where a task or the sweep would find it.
   const { taken = [], turnOwner } = writer.session;

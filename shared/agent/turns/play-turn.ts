@@ -26,13 +26,13 @@ export async function playTurn(
   actions: Actions,
   { closing, givesUp = false }: { closing?: Closure; givesUp?: boolean },
 ): Promise<Ending | undefined> {
-  const { writer, journal, cards, memory, actor, settings, feed, log, trace } = turn;
+  const { writer, history, cards, memory, actor, settings, feed, log, trace } = turn;
   const { stepsPerTurn, secondsPerTurn } = settings.limits;
   const deadline = Date.now() + secondsPerTurn * 1000;
   const listTools = (): Tool[] =>
     toolbox.tools.filter(({ manifest }) => mayCall(manifest, actor.roles ?? []));
 
-  const { exchanges } = journal.conversation;
+  const { exchanges } = history.conversation;
   const recent = exchanges
     .slice(-2)
     .flatMap(callsOf)
@@ -94,10 +94,10 @@ export async function playTurn(
   for (;;) {
     await writer.flushIfLarge();
     writer.signal.throwIfAborted();
-    feed.follow(journal.turn);
+    feed.follow(history.turn);
     turn.manifests = new Map(listTools().map(({ manifest }) => [manifest.name, manifest]));
     const move = nextMove({
-      ...{ conversation: journal.conversation, manifests: turn.manifests, closing, stepsPerTurn },
+      ...{ conversation: history.conversation, manifests: turn.manifests, closing, stepsPerTurn },
       handedOver: readHandOver(writer.session) !== undefined,
       isOutOfTime: Date.now() >= deadline,
     });

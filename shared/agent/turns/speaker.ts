@@ -27,10 +27,10 @@ export async function askModel(
   briefing: Briefing,
   { textOnly, givesUp }: { textOnly: boolean; givesUp: boolean },
 ): Promise<Ending | undefined> {
-  const { journal, writer, cards } = turn;
+  const { history, writer, cards } = turn;
   const { window: before, nextSequence } = writer.session;
-  const { exchanges } = journal.conversation;
-  const isNews = journal.turn.news !== undefined;
+  const { exchanges } = history.conversation;
+  const isNews = history.turn.news !== undefined;
   const question = { exchanges, window: before, nextSequence, briefing, textOnly, isNews };
   const { outcome, window, usage } = await askChecked(turn, model, question);
   writer.update({ window });
@@ -40,24 +40,24 @@ export async function askModel(
     // After a side effect the caller must hear what was done, and not only of the failure.
     if (givesUp || listEffects(turn).length > 0)
       return { ...stop(turn, 'model_unavailable'), cutShort, usage };
-    if (usage.steps > 0) journal.add({ kind: 'usage', usage });
+    if (usage.steps > 0) history.add({ kind: 'usage', usage });
     throw outcome.problem;
   }
   if ('stopped' in outcome) return { ...stop(turn, outcome.stopped), cutShort, usage };
 
   const { parts, text, tools } = outcome;
-  if (tools.length > 0) return void journal.add({ kind: 'step', parts, text, tools, usage });
-  cards.noteReply([...journal.turn.said, text].join(PARAGRAPH_BREAK), { isNews });
+  if (tools.length > 0) return void history.add({ kind: 'step', parts, text, tools, usage });
+  cards.noteReply([...history.turn.said, text].join(PARAGRAPH_BREAK), { isNews });
   return { text, parts, cutShort, usage };
 }
 
 export function askPerson(
-  { journal, writer, phrases, settings }: OpenTurn,
+  { history, writer, phrases, settings }: OpenTurn,
   { call, summary: own, until }: Extract<Move, { kind: 'askPerson' }>,
   toCome: number,
 ): Ending {
   const { step, index, name } = call;
-  const calls = journal.conversation.lastStep?.calls ?? [];
+  const calls = history.conversation.lastStep?.calls ?? [];
   const position = calls.filter((other) => other !== call && other.shown.length > 0).length + 1;
   const count = position + toCome;
   const summary = count > 1 ? `${fillIn(phrases.oneOfSeveral, { position, count })} ${own}` : own;
@@ -71,7 +71,7 @@ export function askPerson(
     confirmation: { ...confirmation, step, index, expiresAt, answerableByText: true },
   });
 
-  const unanswered = journal.turn.results.filter(
+  const unanswered = history.turn.results.filter(
     (one) => one.notRun === 'lapsed' && one.name === name,
   );
   const askedAgain = unanswered.length > 0 ? unanswered.slice(0, 1).map(callId) : undefined;
@@ -84,9 +84,9 @@ export function standBy(turn: OpenTurn): Ending {
 
 export function close(turn: OpenTurn, closing: Closure | undefined): Ending {
   const text = announceHandOver(turn);
-  if (turn.journal.turn.news) return { text: text ?? '' };
+  if (turn.history.turn.news) return { text: text ?? '' };
   // The user may never be sent this turn's notice, so even an effect with no receipt of its own gets one.
-  const owed = turn.journal.turn.results.flatMap((entry) => {
+  const owed = turn.history.turn.results.flatMap((entry) => {
     if (entry.receipt || entry.notRun || !effectOf(entry, turn.manifests)) return [];
     const { isVague, ...receipt } = writeReceipt(
       entry,
@@ -102,15 +102,15 @@ export function close(turn: OpenTurn, closing: Closure | undefined): Ending {
   };
 }
 
-export function listEffects({ journal, manifests }: OpenTurn, except?: number): EffectStatus[] {
-  const results = journal.turn.results.filter(({ sequence }) => sequence !== except);
+export function listEffects({ history, manifests }: OpenTurn, except?: number): EffectStatus[] {
+  const results = history.turn.results.filter(({ sequence }) => sequence !== except);
   return results.flatMap((result) => effectOf(result, manifests) ?? []);
 }
 
 function stop(turn: OpenTurn, stopped: StopReason): Ending {
   // After news the user has asked nothing, so there is nothing to apologize for.
   return {
-    text: turn.journal.turn.news ? '' : writeNotice(stopped, listEffects(turn), turn.phrases),
+    text: turn.history.turn.news ? '' : writeNotice(stopped, listEffects(turn), turn.phrases),
     stopped,
   };
 }
@@ -118,6 +118,6 @@ function stop(turn: OpenTurn, stopped: StopReason): Ending {
 /** Only in the turn that began it. The model has told of none of that turn's other effects, and never will. */
 function announceHandOver(turn: OpenTurn): string | undefined {
   const { since = -1 } = readHandOver(turn.writer.session) ?? {};
-  if (since < turn.journal.turn.start) return undefined;
+  if (since < turn.history.turn.start) return undefined;
   return writeNotice('handed_over', listEffects(turn, since), turn.phrases);
 }

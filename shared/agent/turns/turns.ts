@@ -9,7 +9,7 @@ import type { Gemini } from '../model/gemini.js';
 import type { Scope } from '../schedule/job.js';
 import type { Scheduler } from '../schedule/scheduler.js';
 import { Cards } from '../sessions/cards.js';
-import { Journal } from '../sessions/journal.js';
+import { History } from '../sessions/history.js';
 import { Memory } from '../sessions/memory.js';
 import type { Hold, OpenTurn } from '../sessions/open-turn.js';
 import type { Storage } from '../sessions/session-store.js';
@@ -91,23 +91,23 @@ export class Turns {
     const openings = this.#begin(hold, found, options, log);
 
     // A claim that succeeds proves that the log has not grown, so the two can travel together.
-    const history = this.#storage.entryLog.read(
+    const earlier = this.#storage.entryLog.read(
       found.session,
       before.window.start,
       before.nextSequence,
     );
-    history.catch(() => {});
+    earlier.catch(() => {});
     this.#gemini.warmUp();
     const followUp = (): Promise<void> => this.#followUp(found, writer.session, log);
 
-    let journal: Journal | undefined;
+    let history: History | undefined;
     let route: Route = 'none';
     try {
       await writer.claim();
-      journal = new Journal(writer, [...(await history), ...openings]);
+      history = new History(writer, [...(await earlier), ...openings]);
       const { trace, feed = new TurnFeed() } = requester;
       const start = { manifests: new Map(), manifestChanges: 0, resumedAt: before.nextSequence };
-      const turn: OpenTurn = { ...hold, ...start, journal, feed, log, trace };
+      const turn: OpenTurn = { ...hold, ...start, history, feed, log, trace };
       const ending = await playTurn(turn, this.#gemini, this.#toolbox, this.#actions, options);
       if (ending)
         endTurn(
@@ -116,22 +116,22 @@ export class Turns {
           ending,
           (route = this.#chooseRoute(turn, ending, requester, options)),
         );
-      tendWindow(writer, journal.entries);
+      tendWindow(writer, history.entries);
     } catch (error) {
       // The turn stays open: the same request takes it up, and any other closes it.
-      if (journal) countTokens(this.#settings.limits, writer, journal.turn);
+      if (history) countTokens(this.#settings.limits, writer, history.turn);
       await writer.release().then(followUp, followUp);
       // Logged here, a fault names its turn. A job's is for its caller to try again.
       throw requester.hasLeft ? toProblem(error, log) : error;
     }
     await writer.release().finally(followUp);
     if (route === 'delivery') await this.#scheduler.nudge(log, { kind: 'deliver', id });
-    else await this.noteSent({ id, data: writer.session }, journal.turn, requester);
+    else await this.noteSent({ id, data: writer.session }, history.turn, requester);
 
-    const { usage, reply } = journal.turn;
+    const { usage, reply } = history.turn;
     log.info('Turn finished', { latencyMs: Date.now() - started, usage, stopped: reply?.stopped });
-    await reportTurn(this.#settings, { identity: actor, sessionId: id, model }, journal.turn, log);
-    return journal.turn;
+    await reportTurn(this.#settings, { identity: actor, sessionId: id, model }, history.turn, log);
+    return history.turn;
   }
 
   /** A summary counts as sent once it is stored and about to be handed on, and not before. */
@@ -199,11 +199,12 @@ export class Turns {
   ): Route {
     const isHeard = hasLeft !== undefined && !hasLeft() && !closing;
     // Cloud Run does not pass on that a caller has left, and few wait out an outage of the model.
-    const mayBeMissed = hasLeft?.() || (!closing && stopped === 'model_unavailable');
+    // The turn that would carry a closed turn's receipts may fail, or never come.
+    const mayBeMissed = hasLeft?.() || closing !== undefined || stopped === 'model_unavailable';
     const isOwed =
       !hasLeft ||
       turn.writer.session.taken?.length ||
-      (mayBeMissed && listEffects(turn).length > 0);
+      (mayBeMissed && listEffects(turn).length + turn.history.turn.receipts.length > 0);
     if (isOwed && this.#settings.deliver && this.#scheduler.kind !== 'none') return 'delivery';
     return isHeard ? 'response' : 'none';
   }

@@ -4,8 +4,9 @@ import type { Display, Failure, Issue, Outcome } from '../../result/envelope.js'
 import type { SensitiveKind, StateScope } from '../manifest/manifest.js';
 import type { Approval } from '../protocol/approval.js';
 import type { ToolRule } from '../rules/decision.js';
+import type { Step } from '../steps/step.js';
 import type { CloudSettings } from './cloud-settings.js';
-import type { Prerequisite, ResultsOf } from './tool-types.js';
+import type { AsJson, Prerequisite, ResultsOf } from './tool-types.js';
 
 export type Awaitable<Value> = Value | Promise<Value>;
 
@@ -46,10 +47,27 @@ export interface Question {
   display?: Display;
   /** Of what the summary is about. If it has changed by the approval, the person is asked again. */
   version?: string | number | bigint | Date;
+  /** JSON that `run` gets as `context.plan`. If it has changed by the approval, the person is asked again. */
+  plan?: unknown;
   /** Roles. After the user, somebody else who has one of them must approve too. */
   approvers?: string[];
   /** How long staff have to approve, 3 days by default. Without `approvers`, how long the user has. */
   expiresInSeconds?: number;
+}
+
+export type ConfirmAnswer = string | Question | false | Failure;
+
+type PlanIn<Asked> = Asked extends Failure
+  ? never
+  : 'plan' extends keyof Asked
+    ? AsJson<Asked['plan']>
+    : undefined;
+
+/** What only `run` is given. */
+export interface RunContext<Plan = unknown> {
+  step: Step;
+  /** The `plan` that `confirm` gave, and that was approved. */
+  plan: Plan;
 }
 
 /** At most `most` in any `hours`, for one user over all sessions. */
@@ -81,6 +99,7 @@ export interface ToolDefinition<
   Answer extends Outcome = Outcome,
   LateAnswer extends Outcome | undefined = Outcome | undefined,
   Name extends string = string,
+  Asked extends ConfirmAnswer = ConfirmAnswer,
   Context = HandlerContext<ResultsOf<After>>,
 > {
   name: Name;
@@ -113,10 +132,7 @@ export interface ToolDefinition<
    * Gives the summary that the person must approve, a `failure` to refuse, or `false` when this
    * call needs no approval. It runs again just before `run`, so it must be safe to repeat.
    */
-  confirm?(
-    args: z.output<Parameters>,
-    context: Context,
-  ): Awaitable<string | Question | false | Failure>;
+  confirm?(args: z.output<Parameters>, context: Context): Awaitable<Asked>;
   /**
    * Looks up, by `context.idempotencyKey`, what an earlier attempt at this call did; `undefined`
    * means nothing. It is asked when an answer is lost, and until a `Pending` or `Unknown` call has ended.
@@ -126,5 +142,5 @@ export interface ToolDefinition<
   cancel?(context: Context): Awaitable<Outcome | undefined>;
   /** Settles what earlier calls left pending. `POST /sweep` runs it, and answers with its result. */
   sweep?(context: Pick<HandlerContext, 'log'>): Awaitable<object>;
-  run(args: z.output<Parameters>, context: Context): Awaitable<Answer>;
+  run(args: z.output<Parameters>, context: Context & RunContext<PlanIn<Asked>>): Awaitable<Answer>;
 }

@@ -9,7 +9,7 @@ import type { Invocation } from './invocation.js';
 import { readArguments, type Arguments } from './read-arguments.js';
 import { readConfirmation } from './read-confirmation.js';
 
-export type Admission = { terms?: Terms } & (
+export type Admission = { terms?: Terms; plan?: unknown } & (
   { args: Arguments; objection?: undefined } | { args?: Arguments; objection: Envelope }
 );
 
@@ -30,15 +30,20 @@ export async function admit(invocation: Invocation): Promise<Admission> {
   if (charge && 'error' in charge) return { args, objection: charge };
 
   const lock = await findLock(invocation, args);
-  const { question, ...conditions } = await readConfirmation(invocation, args);
+  const { question, plan, ...conditions } = await readConfirmation(invocation, args);
   if (question?.status === 'Error') return { args, objection: question };
-  const found = { ...conditions, charge, lock };
+  const found = {
+    ...conditions,
+    charge,
+    lock,
+    plan: plan === undefined ? undefined : digest(plan),
+  };
   const terms = Object.values(found).some((term) => term !== undefined) ? found : undefined;
   // What needs no approval now is not what was approved.
   if (!question && invocation.request.context?.approvedSummary !== undefined) {
     return { args, objection: refusals.changedMeanwhile() };
   }
-  if (!question || isApproved(invocation, question, conditions.version)) return { args, terms };
+  if (!question || isApproved(invocation, question, found)) return { args, terms, plan };
   if (args.shareable) notes.repairedArgs = args.input;
   if (terms) notes.terms = terms;
   return { args, terms, objection: question };
@@ -81,10 +86,11 @@ function isApprovedByStaff({ request, context }: Invocation, approvers: string[]
 function isApproved(
   { request, secrets }: Invocation,
   { summary }: NeedsConfirmation,
-  version: string | undefined,
+  found: Terms,
 ): boolean {
   const { approvedSummary, terms } = request.context ?? {};
   // A direct caller may approve by the summary alone.
-  const isSameVersion = terms?.version === undefined || terms.version === version;
-  return isSameVersion && hideSecrets(summary, secrets) === approvedSummary;
+  const isSame = (term: 'version' | 'plan'): boolean =>
+    (terms?.[term] ?? found[term]) === found[term];
+  return isSame('version') && isSame('plan') && hideSecrets(summary, secrets) === approvedSummary;
 }

@@ -8,6 +8,7 @@ import {
   type ToolRoute,
 } from '../protocol/protocol.js';
 import { changedMeanwhile } from '../protocol/refusals.js';
+import { continueSteps } from '../steps/run-steps.js';
 import { checkOutcome } from './check-outcome.js';
 import { toResponse, type Invocation } from './invocation.js';
 import { planTool } from './plan-tool.js';
@@ -18,6 +19,9 @@ export async function answerRequest(
   route: ToolRoute,
   invocation: Invocation,
 ): Promise<ToolResponse | ToolPlan> {
+  const { journal } = invocation.request.context ?? {};
+  if (journal && (journal.order ?? journal.done.length > 0))
+    return continueSteps(invocation, journal);
   if (route === 'recover' || route === 'cancel') return lookUp(route, invocation);
   const { manifest, request } = invocation;
   const { manifest: known = manifest.digest, repeated } = request.context ?? {};

@@ -24,13 +24,15 @@ export interface Invocation {
   context: HandlerContext;
   notes: ToolNotes;
   secrets: Secrets;
+  scope: CallScope;
 }
 
 export function beginInvocation(
   { tool, manifest }: Pick<Invocation, 'tool' | 'manifest'>,
   request: ToolRequest,
-  { signal, log }: CallScope,
+  scope: CallScope,
 ): Invocation {
+  const { signal, log } = scope;
   const { context: given = {} } = request;
   const notes: ToolNotes = { repairs: [], state: {} };
   const secrets: Secrets = { byPlaceholder: given.secrets ?? {}, revealed: new Map() };
@@ -54,7 +56,7 @@ export function beginInvocation(
     erase: (...kinds) => void (notes.erase = [...(notes.erase ?? []), ...kinds]),
     ...(given.phrases && { phrases: given.phrases }),
   };
-  return { tool, manifest, request, context, notes, secrets };
+  return { tool, manifest, request, context, notes, secrets, scope };
 }
 
 /** The envelope with its notes, cleared of sensitive values. */

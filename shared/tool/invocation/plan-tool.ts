@@ -3,6 +3,7 @@ import { digest, isPlainData } from '../../values/digest.js';
 import type { ToolPlan } from '../protocol/protocol.js';
 import { internalFault } from '../protocol/refusals.js';
 import { listGuardedValues } from '../rules/guarded-values.js';
+import { usesSteps } from '../steps/uses-steps.js';
 import { admit, type Admission } from './admit.js';
 import { hideSecrets } from './hide-secrets.js';
 import { toResponse, type Invocation } from './invocation.js';
@@ -18,6 +19,7 @@ export async function planTool(invocation: Invocation): Promise<ToolPlan> {
     input: args?.shareable ? args.input : undefined,
     parsedDigest: args && isPlainData(args.parsed) ? digest(args.parsed) : undefined,
     terms,
+    usesSteps: usesSteps(invocation.tool) || undefined,
     guarded:
       args &&
       manifest.from &&

@@ -3,27 +3,30 @@ import { MOST_ROLES, rolesSchema } from '../../result/envelope-schema.js';
 import { digest } from '../../values/digest.js';
 import { isRecord } from '../../values/json.js';
 import { writeJson } from '../../values/write-json.js';
+import type { Secrets } from '../fields/sensitive-field.js';
 import type { ToolManifest } from '../manifest/manifest.js';
 import { DISPLAY_RULE, isFitDisplay } from '../protocol/display.js';
 import type { Terms } from '../rules/terms.js';
+import { MOST_JOURNAL_BYTES } from '../steps/orders.js';
 import { checkOutcome } from './check-outcome.js';
+import { hideSecrets } from './hide-secrets.js';
 import type { Invocation } from './invocation.js';
 import type { Arguments } from './read-arguments.js';
 
 export const LONGEST_SUMMARY = 4000;
-const KEYS = ['summary', 'display', 'version', 'approvers', 'expiresInSeconds'];
+const KEYS = ['summary', 'display', 'version', 'plan', 'approvers', 'expiresInSeconds'];
 
 /** What `confirm` says of a call: a question for the person, a refusal, or nothing. */
 export async function readConfirmation(
-  { tool, manifest, context }: Invocation,
+  { tool, manifest, context, secrets }: Invocation,
   { parsed }: Arguments,
-): Promise<{ question?: NeedsConfirmation | Failure } & Omit<Terms, 'charge'>> {
+): Promise<{ question?: NeedsConfirmation | Failure; plan?: unknown } & Omit<Terms, 'plan'>> {
   const asked = tool.confirm ? await tool.confirm(parsed, context) : false;
   if (asked === false) return {};
   if (isRecord(asked) && 'status' in asked && asked.status === 'Error') {
     return { question: checkOutcome(asked as Failure, tool) as Failure };
   }
-  const { summary, display, version, approvers, expiresInSeconds, ...rest } = (
+  const { summary, display, version, plan, approvers, expiresInSeconds, ...rest } = (
     isRecord(asked) ? asked : { summary: asked }
   ) as Record<string, unknown>;
   if (typeof summary !== 'string' || !summary.trim() || summary.length > LONGEST_SUMMARY) {
@@ -42,9 +45,18 @@ export async function readConfirmation(
   return {
     question: { status: 'NeedsConfirmation', summary, ...shown },
     version: version === undefined ? undefined : digest(version),
+    plan: readPlan(plan, secrets),
     approvers: readApprovers(approvers, manifest),
     expiresInSeconds: readSeconds(expiresInSeconds),
   };
+}
+
+function readPlan(given: unknown, secrets: Secrets): unknown {
+  if (given === undefined) return undefined;
+  const json = writeJson(given);
+  if (Buffer.byteLength(json) <= MOST_JOURNAL_BYTES)
+    return hideSecrets(JSON.parse(json) as unknown, secrets);
+  throw new Error(`confirm's plan may have ${MOST_JOURNAL_BYTES / 1000} kB as JSON.`);
 }
 
 function readApprovers(given: unknown, { sensitive }: ToolManifest): string[] | undefined {

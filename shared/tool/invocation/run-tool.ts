@@ -3,6 +3,8 @@ import { unknownOutcome, type Envelope } from '../../result/envelope.js';
 import { pick } from '../../values/pick.js';
 import type { ToolResponse } from '../protocol/protocol.js';
 import { changedMeanwhile, checksTimedOut, internalFault } from '../protocol/refusals.js';
+import { runHandler } from '../steps/run-steps.js';
+import { usesSteps } from '../steps/uses-steps.js';
 import { admitToRun, type Admission } from './admit.js';
 import { checkOutcome } from './check-outcome.js';
 import { toResponse, type Invocation } from './invocation.js';
@@ -31,12 +33,14 @@ async function runFirstTime(invocation: Invocation): Promise<Envelope | undefine
   const { tool, request, context, notes } = invocation;
   let reachedHandler = false;
   try {
-    const { args, objection } = await admitInTime(invocation);
+    const { args, objection, plan } = await admitInTime(invocation);
     if (objection) return objection;
     reachedHandler = true;
-    return await run(invocation, args);
+    return await run(invocation, args, plan);
   } catch (error) {
     if (error instanceof StalePlanError) return undefined;
+    // It has thrown before its first step.
+    reachedHandler &&= !usesSteps(tool);
     const reference = logFault(context.log, 'A tool threw', error);
     return internalFault(reference, reachedHandler && !tool.readOnly);
   } finally {
@@ -49,7 +53,8 @@ async function runAgain(invocation: Invocation): Promise<Envelope | undefined> {
   const { tool, context } = invocation;
   try {
     const admission = tool.idempotent ? await admitInTime(invocation) : undefined;
-    if (admission && !admission.objection) return await run(invocation, admission.args);
+    if (admission && !admission.objection)
+      return await run(invocation, admission.args, admission.plan);
     const first =
       (admission?.args && (await tool.findFirstAttempt?.(admission.args.parsed, context))) ??
       (await tool.recover?.(context));
@@ -74,8 +79,9 @@ async function admitInTime(invocation: Invocation): Promise<Admission> {
   return context.signal.aborted ? timedOut : admission;
 }
 
-async function run({ tool, context, notes }: Invocation, args: Arguments): Promise<Envelope> {
-  const outcome = checkOutcome(await tool.run(args.parsed, context), tool);
+async function run(invocation: Invocation, args: Arguments, plan: unknown): Promise<Envelope> {
+  const { tool, notes } = invocation;
+  const outcome = await runHandler(invocation, args, plan);
   if (outcome.status === 'Success')
     notes.state = pick(args.input, Object.keys(tool.remember ?? {}));
   return outcome;

@@ -5,6 +5,7 @@ import type { SensitiveKind, ToolManifest } from '../manifest/manifest.js';
 import type { RuleDecision } from '../rules/decision.js';
 import type { GuardedValue } from '../rules/guarded-values.js';
 import { termsSchema, type Terms } from '../rules/terms.js';
+import { assignmentSchema, type StepReport } from '../steps/orders.js';
 import { approvalSchema } from './approval.js';
 
 const values = z.record(z.string(), z.unknown());
@@ -44,6 +45,8 @@ export const toolRequestSchema = z.strictObject({
       terms: termsSchema,
       /** An earlier attempt at this call may have run. */
       repeated: z.boolean(),
+      /** The caller keeps the journal of steps. It is empty until one has begun. */
+      journal: assignmentSchema,
       /** The digest of the manifest by which the agent judged this call of a model's. */
       manifest: z.string(),
     })
@@ -67,6 +70,8 @@ export interface ToolNotes {
   decisions?: RuleDecision[];
   /** With `NeedsConfirmation`, and for a call that staff must approve. They go back with the approval. */
   terms?: Terms;
+  /** For a caller that keeps the journal. The envelope counts only if the handler has returned. */
+  steps?: StepReport;
 }
 
 /** For a caller whose manifest is not the tool's. */
@@ -87,6 +92,8 @@ export interface ToolPlan extends ManifestNews {
   /** Stands for what the handler would get, after defaults and transforms. It covers any card. */
   parsedDigest?: string;
   terms?: Terms;
+  /** Its handler is known to take steps. */
+  usesSteps?: boolean;
   guarded?: GuardedValue[];
   decisions?: RuleDecision[];
 }
@@ -98,6 +105,6 @@ export function bareResponse(envelope: Envelope): ToolResponse {
 
 export function splitResponse(response: ToolResponse): { envelope: Envelope; notes: ToolNotes } {
   const { repairs, state, repairedArgs, erase, untouched, decisions, terms, ...rest } = response;
-  const { manifest, outdated, ...envelope } = rest;
+  const { manifest, outdated, steps, ...envelope } = rest;
   return { envelope, notes: { repairs, state, repairedArgs, erase, untouched, decisions, terms } };
 }

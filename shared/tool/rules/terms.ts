@@ -13,8 +13,9 @@ const chargeSchema = z.object({
 
 /** What a plan found, beside its summary. The call runs only while this still holds. */
 export const termsSchema = z.object({
-  /** A digest of the `version` that `confirm` gave. */
+  /** Digests of what `confirm` gave. */
   version: z.string().optional(),
+  plan: z.string().optional(),
   charge: chargeSchema.optional(),
   /** A digest of what `lock` gave. */
   lock: z.string().optional(),

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { failure, success, type Failure } from '../../../result/envelope.js';
-import { shorten } from '../../../values/json.js';
+import { isEqual, shorten } from '../../../values/json.js';
 import { fillIn } from '../../../values/locale.js';
 import { createTool } from '../../define-tool.js';
 import type { AnyDefinition, Awaitable, HandlerContext } from '../../definition/tool-definition.js';
@@ -14,7 +14,7 @@ import { chooseRecordPhrases } from './record-phrases.js';
 import {
   attemptWrite,
   checkStored,
-  Plans,
+  planWrite,
   type StoredRecord,
   type WriteAnswer,
 } from './stored-record.js';
@@ -57,7 +57,6 @@ export function defineDeleteTool<Loaded extends StoredRecord, Name extends strin
 ): Tool<Record<string, string>, { Deleted: true }, Name> {
   const { type, listTool } = definition;
   const { noun, parameter } = spellType(type);
-  const plans = new Plans<{ id: string; current: Loaded }>();
 
   const behaviour: Omit<AnyDefinition, 'name' | 'description'> = {
     idempotent: true,
@@ -70,15 +69,18 @@ export function defineDeleteTool<Loaded extends StoredRecord, Name extends strin
       const target = { id, current: checkStored(loaded) };
       const dependents = (await definition.dependents?.(target, context)) ?? [];
       if (dependents.length > 0) return inUse(noun, dependents);
-      plans.keep(context, target);
       const { deleteRecord } = chooseRecordPhrases(context);
       return {
         summary: fillIn(deleteRecord, { noun, name: quoteName(loaded.name) }),
         version: loaded.version,
+        plan: planWrite(loaded),
       };
     },
-    async run(_args, context) {
-      const target = plans.take(context);
+    async run(args, context) {
+      const id = args[parameter] as string;
+      const current = await definition.load(id, context);
+      if (!current || !isEqual(planWrite(current), context.plan)) throw new StalePlanError();
+      const target = { id, current };
       const { recordDeleted } = chooseRecordPhrases(context);
       const answer = await attemptWrite(() => definition.delete(target, context));
       // A write that its client sent twice conflicts with itself.

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { repairArgs } from '../../../coerce/repair-args.js';
 import { takeAsText } from '../../../coerce/take-as-text.js';
 import { success, type Issue, type Outcome } from '../../../result/envelope.js';
-import { isBlank, isRecord } from '../../../values/json.js';
+import { isBlank, isEqual, isRecord } from '../../../values/json.js';
 import { fillIn } from '../../../values/locale.js';
 import { createTool } from '../../define-tool.js';
 import type { AnyDefinition, Awaitable, HandlerContext } from '../../definition/tool-definition.js';
@@ -18,7 +18,7 @@ import type { RecordOptions } from '../record-tool.js';
 import { planSave, type SavePlan } from './plan-save.js';
 import { chooseRecordPhrases } from './record-phrases.js';
 import { listSaveFields, writeSaveParameters, type Relation } from './save-fields.js';
-import { attemptWrite, Plans, type StoredRecord, type WriteAnswer } from './stored-record.js';
+import { attemptWrite, planWrite, type StoredRecord, type WriteAnswer } from './stored-record.js';
 import { quoteName, summarizeSave } from './summarize-save.js';
 
 export interface StoredValues<Values> extends StoredRecord {
@@ -101,7 +101,6 @@ export function defineSaveTool<
   const { noun, parameter } = spellType(definition.type);
   const fields = listSaveFields(definition);
   const parameters = writeSaveParameters(definition, fields);
-  const plans = new Plans<SavePlan>();
   const newId = (context: HandlerContext): string => deriveUuid(definition.name, context);
   const wasCreated = async (context: HandlerContext): Promise<boolean> =>
     Boolean(await definition.load(newId(context), context));
@@ -139,18 +138,21 @@ export function defineSaveTool<
       if (!plan) return notFound(definition);
       const { current, changes, issues } = plan;
       if (issues.length > 0) return invalidArguments(issues);
-      plans.keep(context, plan);
       if (current && changes.length === 0) return false;
       return {
         summary: summarizeSave(noun, current?.name, changes, context),
         version: current?.version,
+        plan: planWrite(current),
       };
     },
     async run(args, context) {
-      const plan = plans.take(context);
+      const plan = await planSave({ definition, fields }, args, context);
+      if (!plan) throw new StalePlanError();
       const { current, values, changes } = plan;
       const id = (args[parameter] as string | undefined) ?? newId(context);
       if (current && changes.length === 0) return report(id, plan, context);
+      if (!isEqual(planWrite(current), context.plan) || plan.issues.length > 0)
+        throw new StalePlanError();
       const answer = await attemptWrite(() => definition.save({ id, values, current }, context));
       // A creation can also fail on another condition than its id, such as a unique name.
       if (answer === false && (current || !(await wasCreated(context)))) throw new StalePlanError();

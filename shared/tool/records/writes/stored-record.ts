@@ -1,5 +1,5 @@
-import type { Awaitable, HandlerContext } from '../../definition/tool-definition.js';
-import { StalePlanError } from '../../invocation/run-tool.js';
+import { digest } from '../../../values/digest.js';
+import type { Awaitable } from '../../definition/tool-definition.js';
 import type { RecordId } from '../../keys/id-keys.js';
 
 /** A record as a Save or Delete tool loads it. It may hold anything else that the write needs. */
@@ -25,18 +25,9 @@ export async function attemptWrite(write: () => Awaitable<WriteAnswer>): Promise
   }
 }
 
-/** Hands what `confirm` read to the `run` of the same request, so that it writes what was approved. */
-export class Plans<Plan> {
-  readonly #byRequest = new WeakMap<HandlerContext, Plan>();
-
-  keep(context: HandlerContext, plan: Plan): void {
-    this.#byRequest.set(context, plan);
-  }
-
-  take(context: HandlerContext): Plan {
-    if (!this.#byRequest.has(context)) throw new StalePlanError();
-    return this.#byRequest.get(context) as Plan;
-  }
+/** The plan of a write. A loaded record need not be JSON, so `run` loads it again and compares this. */
+export function planWrite(current: StoredRecord | undefined): { version: string } {
+  return { version: digest(current?.version) };
 }
 
 export function checkStored<Loaded extends StoredRecord>(record: Loaded): Loaded {

@@ -4,7 +4,7 @@ import { emptyTurn, fold } from '../conversation/fold.js';
 import type { SessionWriter } from './session-writer.js';
 
 /** The log of a session whose lease is held, from the model's window on. */
-export class Journal {
+export class History {
   readonly #writer: Pick<SessionWriter, 'append'>;
   readonly #entries: Logged[];
   #folded: Conversation | undefined;

@@ -1,0 +1,16 @@
+import type { StepView } from 'surehand/client';
+import { make } from './dom.js';
+
+/** Each step of an action, with the keys to look for at its provider. */
+export function showSteps(steps: StepView[] | undefined): HTMLElement | undefined {
+  const rows = steps?.map(({ name, status, key, undoKey }) =>
+    make(
+      'li',
+      'row',
+      make('span', '', name),
+      make('span', `badge ${status}`, status.replaceAll('_', ' ')),
+      make('code', 'muted', undoKey ? `${key}, undo ${undoKey}` : key),
+    ),
+  );
+  return rows && make('ol', 'steps', ...rows);
+}

@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto';
+import type { Failure, Pending, UnknownOutcome } from '../../result/envelope.js';
+import type { Awaitable } from '../definition/tool-definition.js';
+import type { AsJson } from '../definition/tool-types.js';
+
+/** What a step's function gives when it has no result. */
+type NoResult = Failure | Pending | UnknownOutcome;
+
+type StepResult<Ran, Found> = AsJson<
+  Exclude<Ran, NoResult> | Exclude<Found, NoResult | null | undefined>
+>;
+
+interface Undo<Result> {
+  run(result: Result, key: string): unknown;
+  /** It gets the undo's own key. */
+  find?(key: string): unknown;
+  idempotent?: boolean;
+  settleSeconds?: number;
+}
+
+export interface StepOptions<Ran = unknown, Found = unknown> {
+  /** Gives a value if it is done, a `failure` if it certainly is not, or `pending()`. A throw leaves it in doubt. */
+  run(key: string): Awaitable<Ran>;
+  /** Looks the effect up, and answers as `run` does, or with `undefined` or `null` for nothing. */
+  find?(key: string): Awaitable<Found>;
+  /** Reverses it, if a later step or the handler fails. */
+  undo?: Undo<StepResult<Ran, Found>>['run'] | Undo<StepResult<Ran, Found>>;
+  /** Calls off a pending step, and answers as `find` does. */
+  cancel?(key: string): unknown;
+  /** `run` may be run again under the same key. */
+  idempotent?: boolean;
+  /** How long an attempt may take to show in `find`, before the step is run again. 300 by default. */
+  settleSeconds?: number;
+  /** How long after the action is done `find` may still report a `failure`, which undoes the rest. */
+  watchSeconds?: number;
+}
+
+/**
+ * Makes one effect, at most once. The handler is run from its top for each step, and a step that is
+ * done gives its stored result at once. So it must have no effect outside its steps.
+ *
+ * @example
+ * const slot = await step('hold the slot', {
+ *   run: (key) => carrier.hold(day, key),
+ *   find: (key) => carrier.findHold(key),
+ *   undo: (slot) => carrier.release(slot.id),
+ * });
+ */
+export type Step = <Ran, Found = Ran | NoResult | null | undefined>(
+  name: string,
+  options: StepOptions<Ran, Found>,
+) => Promise<StepResult<Ran, Found>>;
+
+/** A step has two effects: itself, and its undo. */
+export type StepPart = 'run' | 'undo';
+
+/** The same for every attempt at one effect, and another for any other. */
+export function stepKey(idempotencyKey: string, name: string, part: StepPart): string {
+  const parts = JSON.stringify([idempotencyKey, name, part]);
+  return createHash('sha256').update(parts).digest('hex').slice(0, 32);
+}
