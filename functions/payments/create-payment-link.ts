@@ -14,6 +14,7 @@ export default defineTool({
     'Gives the user a link to a secure page, where they pay the authorized billing account. Use it when they ask for a link. It closes any earlier link.',
   parameters: z.object({ amount: fields.money(CURRENCY, AMOUNT_LIMITS) }),
   after: [processAuthorization],
+  idempotent: true,
   cloud: { firestore: 'write', optionalSecrets: ['STRIPE_SECRET_KEY'] },
   run: ({ amount }, context) => makePayment(() => planLink(amount, context), undefined, context),
   recover: recoverPayment,

@@ -1,17 +1,11 @@
-import {
-  unknownOutcome,
-  type Failure,
-  type Money,
-  type Outcome,
-  type HandlerContext,
-} from 'surehand';
-import { ConflictError } from 'surehand/store';
+import { type Failure, type Money, type Outcome, type HandlerContext } from 'surehand';
+import { ConflictError, type StoredDocument } from 'surehand/store';
 import { charge } from './charge.js';
 import { alreadyPaid, paymentPending, type Chargeable } from './check-account.js';
 import { documentId } from './document-id.js';
 import { currentGatewayName } from './gateways/find-gateway.js';
 import type { FoundCard, PaymentMethod } from './gateways/gateway.js';
-import { accounts, authorizations, payments } from './ledger.js';
+import { accounts, authorizations, payments, type Payment } from './ledger.js';
 import { reportPayment } from './report-payment.js';
 
 export type Plan = Chargeable & Partial<FoundCard> & { amount: Money };
@@ -23,8 +17,8 @@ export async function makePayment(
   context: HandlerContext,
 ): Promise<Outcome> {
   const id = documentId(context);
-  const plan = await planAlone(makePlan, context);
-  // It is read after the plan, whose refusal may be due to another attempt at this very payment.
+  const first = await makePlan();
+  // It is read after the plan, so that the open link which that has found is never this call's own.
   const begun = await payments.get(id);
   if (begun) {
     return reportPayment(
@@ -32,9 +26,9 @@ export async function makePayment(
       context,
     );
   }
+  const plan =
+    'error' in first || !first.waiting ? first : await replace(first.waiting, makePlan, context);
   if ('error' in plan) return plan;
-  // A later attempt may have been refused by now, and the person told that nothing was paid.
-  if (context.signal.aborted) return unknownOutcome();
 
   const { account, authorization, amount, card, customerId } = plan;
   const intent = {
@@ -66,17 +60,13 @@ export async function recoverPayment(context: HandlerContext): Promise<Outcome |
 }
 
 /** Gives a plan only once the account's open link is closed at the gateway, so that both cannot be paid. */
-async function planAlone(
+async function replace(
+  waiting: StoredDocument<Payment>,
   makePlan: () => Promise<Plan | Failure>,
   context: HandlerContext,
 ): Promise<Plan | Failure> {
-  const plan = await makePlan();
-  if ('error' in plan || !plan.waiting) return plan;
-  // A repeat closes nothing: the link is its own, or a later payment's.
-  if (await payments.get(documentId(context))) return paymentPending();
-
-  const hasExpired = Number(plan.waiting.data.waitingUntil) <= Date.now();
-  const { data } = await charge.cancel(plan.waiting, hasExpired ? 'expired' : 'replaced', context);
+  const hasExpired = Number(waiting.data.waitingUntil) <= Date.now();
+  const { data } = await charge.cancel(waiting, hasExpired ? 'expired' : 'replaced', context);
   if (data.status === 'succeeded') return alreadyPaid();
   if (data.status === 'pending') return paymentPending();
   const fresh = await makePlan();

@@ -15,6 +15,7 @@ export default defineTool({
       .meta({ description: 'It is printed on the bill.', examples: ['B-1001'] }),
   }),
   remember: { billingId: 'user' },
+  idempotent: true,
   cloud: { firestore: 'write' },
   async run({ billingId }, context) {
     const { userId } = context;

@@ -1,12 +1,11 @@
-import { defineTool, failure, type Failure, type ToolContext } from 'surehand';
+import { defineTool, failure, type Failure, type HandlerContext } from 'surehand';
 import type * as z from 'zod';
 import { charge } from './charge.js';
 import { checkAccount, type AuthorizedContext } from './check-account.js';
 import { explainFailure } from './declines.js';
-import { documentId } from './document-id.js';
 import { currentGatewayName, findGateway } from './gateways/find-gateway.js';
 import type { FoundCard, PaymentMethod } from './gateways/gateway.js';
-import { payments, type Account } from './ledger.js';
+import type { Account } from './ledger.js';
 import { makePayment, recoverPayment, type Plan } from './make-payment.js';
 import { paymentParameters, toPaymentMethod } from './payment-parameters.js';
 import processAuthorization from './process-authorization.js';
@@ -20,13 +19,11 @@ export default defineTool({
   description: 'Pays a bill: charges a card for the billing account that was authorized.',
   parameters: paymentParameters,
   after: [processAuthorization],
+  idempotent: true,
   cloud: { firestore: 'write', optionalSecrets: ['STRIPE_SECRET_KEY'] },
 
   async confirm(args, context) {
     const plan = await planPayment(args, context);
-    // Only an approved payment gets on record, so this is a repeat, which `run` finishes.
-    // It is read after the plan, whose refusal may be due to another attempt at this very payment.
-    if (await payments.get(documentId(context))) return false;
     return 'error' in plan ? plan : summarize(plan, context.locale);
   },
 
@@ -48,7 +45,7 @@ async function planPayment(args: Args, context: AuthorizedContext): Promise<Card
 async function findCard(
   method: PaymentMethod,
   account: Account,
-  { log }: ToolContext,
+  { log }: HandlerContext,
 ): Promise<FoundCard | Failure> {
   if ('card' in method)
     return { card: { brand: method.card.brand, lastFour: method.card.lastFour } };

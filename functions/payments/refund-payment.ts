@@ -20,15 +20,13 @@ export default defineTool({
     amount: fields.money(CURRENCY, { min: 1, max: AMOUNT_LIMITS.max }),
   }),
   budget: { amount: ({ amount }) => amount.minor, currency: CURRENCY, ...REFUND_BUDGET },
+  idempotent: true,
   cloud: { firestore: 'write', optionalSecrets: ['STRIPE_SECRET_KEY'] },
 
   async confirm({ paymentIdKey, amount }, context) {
     let payment = await payments.get(paymentIdKey);
     if (payment?.data.userId === context.userId)
       payment = await reconcileRefunds(await charge.reconcile(payment, context), context);
-    // If this call has a refund on record, it was approved and is being sent again. The record is
-    // read after the payment, or the call's own reservation could look like another's.
-    if (await refunds.get(documentId(context))) return false;
     const plan = planRefund(payment, amount, context.userId);
     if ('error' in plan) return plan;
     const summary = summarize(amount, plan.payment.data, context.locale);

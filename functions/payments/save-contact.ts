@@ -13,5 +13,6 @@ export default defineTool({
   // Otherwise a group's description could talk the model into saving another address.
   from: { email: ['user'] },
   remember: { name: 'user', email: 'user' },
+  idempotent: true,
   run: (contact) => success(contact),
 });

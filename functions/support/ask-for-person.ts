@@ -14,6 +14,7 @@ export default defineTool({
       .optional()
       .describe('For staff: what the user needs, and what has been tried.'),
   }),
+  idempotent: true,
   run({ note = 'The user asked for a person.' }, { sessionId }) {
     if (!sessionId) {
       const message = 'Staff can only join a conversation with the agent, and this call has none.';

@@ -6,8 +6,7 @@ import processAuthorization from '../../functions/payments/process-authorization
 import processPayment from '../../functions/payments/process-payment.js';
 import refundPayment from '../../functions/payments/refund-payment.js';
 import { chooseWording } from '../../functions/payments/wording/choose-wording.js';
-import { rootLog } from '../../shared/http/log.js';
-import { VISA } from './links.js';
+import { follow, VISA } from './links.js';
 import { setUpRefunds } from './refunds.js';
 
 async function authorize(locale) {
@@ -71,7 +70,7 @@ test("a link's label and its later receipt are in the call's language", async ()
   const link = await callTool(createPaymentLink, { amount: '49,99' }, context);
   expect(link.display.label).toBe('Payer 49,99 USD');
   await app.visit(link);
-  const { receipt } = await createPaymentLink.recover({ context }, { log: rootLog });
+  const { receipt } = await follow(createPaymentLink, 'recover', context);
   expect(receipt).toContain('Paiement de 49,99 USD effectué par lien');
 });
 

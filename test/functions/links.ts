@@ -20,6 +20,10 @@ export const wait = (minutes) => vi.setSystemTime(Date.now() + minutes * 60_000)
 export const submit = (url, form) =>
   fetch(url, { method: 'POST', body: new URLSearchParams(form) });
 
+/** Asks a tool's `recover` or `cancel`, as the agent does. */
+export const follow = (tool, route, context) =>
+  tool.answer(route, { context }, { log: rootLog, signal: AbortSignal.timeout(30_000) });
+
 async function serve(handler) {
   const server = createServer(handler);
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -67,7 +71,7 @@ export async function setUpLinks(gateway, store?) {
       ...answer,
       ticket: context.ticket,
       again: () => callTool(tool, args, { ...context, approvedSummary: answer.summary }),
-      recover: () => tool.recover({ context }, { log: rootLog }),
+      recover: () => follow(tool, 'recover', context),
     };
   }
 

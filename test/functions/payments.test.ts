@@ -9,8 +9,8 @@ import listPayments from '../../functions/payments/list-payments.js';
 import processAuthorization from '../../functions/payments/process-authorization.js';
 import processPayment from '../../functions/payments/process-payment.js';
 import { sampleAccounts } from '../../functions/payments/sample-accounts.js';
-import { rootLog } from '../../shared/http/log.js';
 import { testStores } from '../support/stores.js';
+import { follow } from './links.js';
 import { READ_KEY, SECRET_KEY, startStripeServer } from './stripe-server.js';
 
 const VISA = '4242424242424242';
@@ -51,10 +51,7 @@ async function ask(card = VISA, amount: unknown = 49.99) {
       { ...context, approvedSummary: asked.summary, ...more },
     );
   const recover = () =>
-    processPayment.recover(
-      { context: { userId: 'demo', idempotencyKey: context.idempotencyKey } },
-      { log: rootLog } as never,
-    );
+    follow(processPayment, 'recover', { userId: 'demo', idempotencyKey: context.idempotencyKey });
   return { ...asked, approve, recover };
 }
 const pay = async (card?) => (await ask(card)).approve();
@@ -196,21 +193,19 @@ describe.each(testStores)('payments on the $name store', ({ create }) => {
     expect(await charged()).toEqual([4999]);
   });
 
-  test('races and repeats under one key charge once', async () => {
+  test('resends that race under one key charge once', async () => {
     const { approve } = await ask();
-    const answers = [...(await Promise.all([approve(), approve(), approve()])), await approve()];
-    expect(answers.map(({ status }) => status)).toEqual(Array(4).fill('Success'));
+    const resend = () => approve({ repeated: true });
+    await Promise.all([resend(), resend(), resend()]);
+    expect((await resend()).status).toBe('Success');
     expect(await charged()).toEqual([4999]);
   });
 
-  test('an attempt that its own repeat overtakes reports the payment', async () => {
-    const { approve } = await ask();
-    vi.spyOn(authorizations, 'get').mockImplementationOnce(async (id) => {
-      await approve({ repeated: true });
-      return authorizations.get(id);
-    });
-    expect((await approve()).status).toBe('Success');
-    expect(await charged()).toEqual([4999]);
+  test('the resend of a declined payment is not tried on the card again', async () => {
+    const { approve } = await ask(DECLINED);
+    await approve();
+    expect((await approve({ repeated: true })).error.code).toBe('card_declined');
+    expect((await accounts.get('B-1001')).data.recentDeclines).toHaveLength(1);
   });
 
   test('a race under two keys charges once', async () => {
@@ -223,7 +218,7 @@ describe.each(testStores)('payments on the $name store', ({ create }) => {
   test('a repeat whose card is gone tells what the first attempt did', async () => {
     const { approve } = await ask(TIMES_OUT);
     const repeat = () => approve({ repeated: true, secrets: {} });
-    expect((await repeat()).error.code).toBe('invalid_arguments');
+    expect((await repeat()).status).toBe('Unknown');
     await approve();
     expect((await repeat()).status).toBe('Success');
   });

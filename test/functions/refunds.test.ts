@@ -40,7 +40,7 @@ describe.each(setups)('refunds, with $gateway on the $name store', ({ gateway, c
     expect(await app.refunded()).toEqual([]);
     expect(await asked.recover()).toMatchObject({ status: 'Unknown' });
 
-    const answers = [...(await Promise.all([asked.run(), asked.run()])), await asked.recover()];
+    const answers = [...(await Promise.all([asked.run(), asked.resend()])), await asked.recover()];
     for (const { receipt } of answers)
       expect(receipt).toMatch(/^Refunded 20\.00 USD to Visa ending 4242 for account B-1001\./);
     expect(await app.refunded()).toEqual([2000]);
@@ -83,7 +83,7 @@ describe.each(setups)('refunds, with $gateway on the $name store', ({ gateway, c
     await app.refund(key, 25);
     expect((await app.ask(key, 15.01)).error.message).toContain('Only 15.00 USD');
     const rest = await app.ask(key, 15);
-    expect(endings([await rest.run(), await rest.run()])).toEqual(['Success', 'Success']);
+    expect(endings([await rest.run(), await rest.resend()])).toEqual(['Success', 'Success']);
     expect((await app.ask(key, 0.01)).error.code).toBe('refund_too_large');
     expect(await app.refunded()).toEqual([2500, 1500]);
   });

@@ -7,7 +7,7 @@ import processAuthorization from '../../functions/payments/process-authorization
 import processPayment from '../../functions/payments/process-payment.js';
 import refundPayment from '../../functions/payments/refund-payment.js';
 import { rootLog } from '../../shared/http/log.js';
-import { setUpLinks } from './links.js';
+import { follow, setUpLinks } from './links.js';
 
 /** The payment tools, with the means to pay and to take a refund through its steps. */
 export async function setUpRefunds(gateway, store?) {
@@ -24,15 +24,23 @@ export async function setUpRefunds(gateway, store?) {
   /** Gives the question. `run` sends the call as approved by the user and by any `staff`. */
   async function ask(paymentIdKey, amount, userId = 'demo') {
     const args = { paymentIdKey, amount };
-    const context = { userId, idempotencyKey: randomUUID(), ticket: 'the-ticket', planned: true };
+    const context = { userId, idempotencyKey: randomUUID(), ticket: 'the-ticket' };
     const asked = await callTool(refundPayment, args, context);
     const { summary, terms } = asked;
-    function run(...staff) {
+    function send(staff, repeated?) {
       const approvals = [userId, ...staff].map((by) => ({ by, at: '2026-12-25', summary }));
-      const approved = { ...context, approvals, terms, approvedSummary: summary };
-      return callTool(refundPayment, args, approved);
+      const approved = { ...context, approvals, terms, approvedSummary: summary, repeated };
+      return callTool(refundPayment, args, {
+        ...approved,
+        manifest: refundPayment.manifest.digest,
+      });
     }
-    return { ...asked, run, recover: () => refundPayment.recover({ context }, { log: rootLog }) };
+    return {
+      ...asked,
+      run: (...staff) => send(staff),
+      resend: () => send([], true),
+      recover: () => follow(refundPayment, 'recover', context),
+    };
   }
 
   /** The amounts that the gateway has paid back. */

@@ -40,7 +40,7 @@ test.each([1, 2 * DAY])('a resend after %d minutes needs no idempotency key', as
   await runWith('refund', 'after', 'drop');
   wait(minutes);
   stripe.forgetKeys();
-  expect((await asked.run()).status).toBe('Success');
+  expect((await asked.resend()).status).toBe('Success');
   expect(await app.refunded()).toEqual([3000]);
 });
 
@@ -52,25 +52,27 @@ test("a refund is found beyond the first page of its payment's refunds", async (
 });
 
 test('a request that never arrived is sent by a prompt resend, and never by a look', async () => {
+  asked = await app.ask(key, 20);
   await runWith('refund', 'before', 'drop');
   wait(5);
   expect((await asked.recover()).status).toBe('Unknown');
   expect(await app.sweep()).toMatchObject({ pending: 1 });
   expect(await app.refunded()).toEqual([]);
-  expect((await asked.run()).status).toBe('Success');
-  expect(await app.refunded()).toEqual([3000]);
+  expect((await asked.resend()).status).toBe('Success');
+  expect(await app.refunded()).toEqual([2000]);
 });
 
 test('a late resend sends nothing, and the amount is held until the refund is given up', async () => {
+  asked = await app.ask(key, 20);
   await runWith('refund', 'before', '500');
   wait(59);
-  expect((await asked.run()).status).toBe('Unknown');
-  expect((await app.show(key)).RefundUnderWay).toBe('30.00 USD');
-  expect((await app.ask(key, 71)).error.code).toBe('refund_too_large');
-  expect((await app.ask(key, 21)).terms.approvers).toEqual(['staff']);
+  expect((await asked.resend()).status).toBe('Unknown');
+  expect((await app.show(key)).RefundUnderWay).toBe('20.00 USD');
+  expect((await app.ask(key, 81)).error.code).toBe('refund_too_large');
+  expect((await app.ask(key, 31)).terms.approvers).toEqual(['staff']);
   wait(1);
   expect(await app.sweep()).toMatchObject({ failed: 1 });
-  expect((await asked.run()).receipt).toContain('Nothing was refunded.');
+  expect((await asked.resend()).receipt).toContain('Nothing was refunded.');
   expect((await app.refund(key, 100)).status).toBe('Success');
   expect(await app.refunded()).toEqual([10_000]);
 });
@@ -98,7 +100,7 @@ test.each([
   spy.mockRestore();
   wait(2);
   expect((await asked.recover()).status).toBe(status);
-  expect((await asked.run()).status).toBe(status);
+  expect((await asked.resend()).status).toBe(status);
   expect(await app.refunded()).toEqual(refunded);
 });
 

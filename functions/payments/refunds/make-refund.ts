@@ -1,11 +1,4 @@
-import {
-  failure,
-  unknownOutcome,
-  type Failure,
-  type Money,
-  type Outcome,
-  type HandlerContext,
-} from 'surehand';
+import { failure, type Failure, type Money, type Outcome, type HandlerContext } from 'surehand';
 import { ConflictError } from 'surehand/store';
 import { documentId } from '../document-id.js';
 import { payments, refunds } from '../ledger.js';
@@ -36,8 +29,6 @@ export async function makeRefund(
     // `confirm` saw an earlier total, and another refund may have been reserved since.
     if (plan.needsStaff && !context.approvals.some(({ by }) => by !== context.userId))
       return needsStaffNow();
-    // This attempt timed out, and a later one may have reported a failure, so it must not start now.
-    if (context.signal.aborted) return unknownOutcome();
     try {
       return await reserveAndSend(id, plan, amount, context);
     } catch (error) {

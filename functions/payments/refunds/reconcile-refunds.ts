@@ -1,4 +1,4 @@
-import type { ToolContext } from 'surehand';
+import type { HandlerContext } from 'surehand';
 import { commit, type StoredDocument } from 'surehand/store';
 import { findGateway } from '../gateways/find-gateway.js';
 import { payments, refunds, type Payment, type Refund } from '../ledger.js';
@@ -8,7 +8,7 @@ import { isOlderThan, noteOnPayment, refund } from './refund.js';
 /** The payment, once the gateway has been asked about those of its refunds that can still change. */
 export async function reconcileRefunds(
   payment: StoredDocument<Payment>,
-  context: ToolContext,
+  context: HandlerContext,
 ): Promise<StoredDocument<Payment>> {
   const ids = payment.data.refunds?.map(({ id }) => id) ?? [];
   if (ids.length === 0) return payment;
@@ -22,7 +22,7 @@ export async function reconcileRefunds(
 }
 
 /** A bank can send a refund back after the gateway has called it a success. */
-async function recheck(stored: StoredDocument<Refund>, { log }: ToolContext): Promise<void> {
+async function recheck(stored: StoredDocument<Refund>, { log }: HandlerContext): Promise<void> {
   const { id, data } = stored;
   if (data.status !== 'succeeded' || !data.reference || isOlderThan(data, REFUND_MINUTES.watch))
     return;
