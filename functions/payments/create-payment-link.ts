@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { checkAccount, type AuthorizedContext } from './check-account.js';
 import { currentGatewayName } from './gateways/find-gateway.js';
 import { findPageUrl } from './gateways/find-page-url.js';
-import { makePayment, recoverPayment, type Plan } from './make-payment.js';
+import { cancelPayment, makePayment, recoverPayment, type Plan } from './make-payment.js';
 import processAuthorization from './process-authorization.js';
 import { AMOUNT_LIMITS, CURRENCY } from './settings.js';
 
@@ -18,6 +18,7 @@ export default defineTool({
   cloud: { firestore: 'write', optionalSecrets: ['STRIPE_SECRET_KEY'] },
   run: ({ amount }, context) => makePayment(() => planLink(amount, context), undefined, context),
   recover: recoverPayment,
+  cancel: cancelPayment,
 });
 
 async function planLink(amount: Money, context: AuthorizedContext): Promise<Plan | Failure> {

@@ -18,6 +18,7 @@ const DECLINES = {
 /** These are no fault of the card's, and do not count towards a lock. */
 const OTHER_FAILURES = {
   abandoned: 'Offer to try again.',
+  cancelled: 'Do not offer it again.',
   card_number_refused:
     'Offer a payment link, or ask the user to enter the card in the payment form and pass its paymentMethodId.',
   expired: 'Offer to try again.',

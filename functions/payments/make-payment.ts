@@ -59,16 +59,33 @@ export async function recoverPayment(context: HandlerContext): Promise<Outcome |
   return payment && reportPayment(await charge.reconcile(payment, context), context);
 }
 
+/** Closes this call's link or challenge, unless it has been paid. */
+export async function cancelPayment(context: HandlerContext): Promise<Outcome | undefined> {
+  const payment = await payments.get(documentId(context));
+  if (!payment) return undefined;
+  // A challenge that has failed already must count as a decline.
+  const current = await charge.reconcile(payment, context);
+  return reportPayment(await close(current, 'cancelled', context), context);
+}
+
 /** Gives a plan only once the account's open link is closed at the gateway, so that both cannot be paid. */
 async function replace(
   waiting: StoredDocument<Payment>,
   makePlan: () => Promise<Plan | Failure>,
   context: HandlerContext,
 ): Promise<Plan | Failure> {
-  const hasExpired = Number(waiting.data.waitingUntil) <= Date.now();
-  const { data } = await charge.cancel(waiting, hasExpired ? 'expired' : 'replaced', context);
+  const { data } = await close(waiting, 'replaced', context);
   if (data.status === 'succeeded') return alreadyPaid();
   if (data.status === 'pending') return paymentPending();
   const fresh = await makePlan();
   return 'error' in fresh || !fresh.waiting ? fresh : paymentPending();
+}
+
+function close(
+  payment: StoredDocument<Payment>,
+  reason: 'replaced' | 'cancelled',
+  context: HandlerContext,
+): Promise<StoredDocument<Payment>> {
+  const hasExpired = Number(payment.data.waitingUntil) <= Date.now();
+  return charge.cancel(payment, hasExpired ? 'expired' : reason, context);
 }

@@ -6,7 +6,7 @@ import { explainFailure } from './declines.js';
 import { currentGatewayName, findGateway } from './gateways/find-gateway.js';
 import type { FoundCard, PaymentMethod } from './gateways/gateway.js';
 import type { Account } from './ledger.js';
-import { makePayment, recoverPayment, type Plan } from './make-payment.js';
+import { cancelPayment, makePayment, recoverPayment, type Plan } from './make-payment.js';
 import { paymentParameters, toPaymentMethod } from './payment-parameters.js';
 import processAuthorization from './process-authorization.js';
 import { minutesFromNow, REPEAT_WARNING_MINUTES } from './settings.js';
@@ -30,6 +30,7 @@ export default defineTool({
   run: (args, context) =>
     makePayment(() => planPayment(args, context), toPaymentMethod(args), context),
   recover: recoverPayment,
+  cancel: cancelPayment,
   sweep: (context) => charge.sweep(context),
 });
 

@@ -32,7 +32,8 @@ function describeLink(payment: Payment, words: LocalWording): string {
     case 'succeeded':
       return words.link.paid(values);
     case 'failed':
-      if (reason === 'expired' || reason === 'replaced') return words.link[reason](values);
+      if (reason === 'expired' || reason === 'replaced' || reason === 'cancelled')
+        return words.link[reason](values);
       return `${words.link.failed(values)} ${describeFailure(reason, words)}`;
     case 'pending':
       return waitingUrl ? words.link.ready(values) : words.link.notReady(values);

@@ -75,6 +75,17 @@ test("a link's label and its later receipt are in the call's language", async ()
 });
 
 test.each([
+  ['es', 'se canceló a petición suya. No se cobró nada.'],
+  ['de', 'auf Ihren Wunsch geschlossen. Es wurde nichts abgebucht.'],
+  ['fr', 'annulé à votre demande. Rien n’a été débité.'],
+  ['pt', 'cancelado a seu pedido. Nada foi cobrado.'],
+])('a cancelled link has its receipt in %s', async (locale, words) => {
+  const { context } = await authorize(locale);
+  await callTool(createPaymentLink, { amount: 20 }, context);
+  expect((await follow(createPaymentLink, 'cancel', context)).receipt).toContain(words);
+});
+
+test.each([
   ['49,99', '49,99 USD'],
   ['49,9', '49,90 USD'],
   ['1.234,56', '1.234,56 USD'],

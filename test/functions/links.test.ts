@@ -44,6 +44,35 @@ describe.each(setups)(
       expect(await app.charged()).toEqual([]);
     });
 
+    test('a link that is cancelled cannot be paid, and frees the account', async () => {
+      const link = await app.link();
+      expect(await link.cancel()).toMatchObject({
+        status: 'Error',
+        receipt: expect.stringContaining(
+          'B-1001 was cancelled at your request. Nothing was charged.',
+        ),
+      });
+      await app.visit(link);
+      await app.visit(await app.link(30));
+      expect(await app.charged()).toEqual([3000]);
+    });
+
+    test.each([
+      ['Paid 49.99 USD', (link) => app.visit(link)],
+      ['has expired', () => wait(60)],
+      ['replaced', () => app.link(30)],
+    ])('a cancellation that comes too late says "%s"', async (words, end) => {
+      const link = await app.link();
+      await end(link);
+      expect((await link.cancel()).receipt).toContain(words);
+    });
+
+    test('cancelling a challenge that has failed does not hide the decline', async () => {
+      const asked = await app.ask(CHALLENGED);
+      await app.visit(await asked.again(), false);
+      expect((await asked.cancel()).error.code).toBe('card_declined');
+    });
+
     test('a link that was paid in time is paid, however late that is noticed', async () => {
       const link = await app.link();
       await app.visit(link);
@@ -114,10 +143,11 @@ describe.each(setups)(
       ['authenticate', (challenge) => app.visit(challenge, false)],
       ['expired', () => wait(30)],
       ['replaced', () => app.link()],
+      ['cancelled at your request', (_challenge, asked) => asked.cancel()],
     ])('a challenge that ends with "%s" cannot be answered later', async (word, end) => {
       const asked = await app.ask(CHALLENGED);
       const challenge = await asked.again();
-      await end(challenge);
+      await end(challenge, asked);
       expect(await asked.recover()).toMatchObject({
         status: 'Error',
         receipt: expect.stringContaining(word),
@@ -146,6 +176,14 @@ describe('when Stripe fails', () => {
     wait(60);
     app.stripe.fault = { step: 'expire', when: 'before', how: '500' };
     expect((await link.recover()).status).toBe('Pending');
+  });
+
+  test('a link is not reported as cancelled until Stripe has closed it', async () => {
+    const link = await app.link();
+    app.stripe.fault = { step: 'expire', when: 'before', how: '500' };
+    expect((await link.cancel()).status).toBe('Pending');
+    app.stripe.fault = undefined;
+    expect((await link.recover()).receipt).toContain('cancelled');
   });
 
   test('a challenge whose answer was lost still reaches the payer', async () => {

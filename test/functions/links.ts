@@ -72,6 +72,7 @@ export async function setUpLinks(gateway, store?) {
       ticket: context.ticket,
       again: () => callTool(tool, args, { ...context, approvedSummary: answer.summary }),
       recover: () => follow(tool, 'recover', context),
+      cancel: () => follow(tool, 'cancel', context),
     };
   }
 

@@ -26,6 +26,7 @@ export const english: Wording = {
     authentication_required:
       "The card's bank asked the cardholder to authenticate, and that did not succeed.",
     abandoned: 'The payment was interrupted, and has been cancelled.',
+    cancelled: 'It was cancelled at your request.',
     card_number_refused: 'Card numbers cannot be taken in the chat.',
     expired: 'Its link has expired.',
     replaced: 'Its link was closed, and replaced by a newer payment.',
@@ -43,6 +44,8 @@ export const english: Wording = {
       `The link to pay ${amount} for account ${account} has expired. Nothing was charged.`,
     replaced: ({ amount, account }) =>
       `The link to pay ${amount} for account ${account} was closed, and replaced by a newer payment. Nothing was charged through it.`,
+    cancelled: ({ amount, account }) =>
+      `The link to pay ${amount} for account ${account} was cancelled at your request. Nothing was charged.`,
     failed: ({ amount, account }) =>
       `The link to pay ${amount} for account ${account} could not be made.`,
   },

@@ -28,6 +28,7 @@ export const french: Wording = {
     authentication_required:
       'La banque a demandé au titulaire de la carte de s’authentifier, et cela a échoué.',
     abandoned: 'Le paiement a été interrompu, puis annulé.',
+    cancelled: 'Il a été annulé à votre demande.',
     card_number_refused: 'Les numéros de carte ne sont pas acceptés dans le chat.',
     expired: 'Son lien a expiré.',
     replaced: 'Son lien a été fermé et remplacé par un paiement plus récent.',
@@ -46,6 +47,8 @@ export const french: Wording = {
       `Le lien pour payer ${amount} pour le compte ${account} a expiré. Rien n’a été débité.`,
     replaced: ({ amount, account }) =>
       `Le lien pour payer ${amount} pour le compte ${account} a été fermé et remplacé par un paiement plus récent. Rien n’a été débité par ce lien.`,
+    cancelled: ({ amount, account }) =>
+      `Le lien pour payer ${amount} pour le compte ${account} a été annulé à votre demande. Rien n’a été débité.`,
     failed: ({ amount, account }) =>
       `Le lien pour payer ${amount} pour le compte ${account} n’a pas pu être créé.`,
   },

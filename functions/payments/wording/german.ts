@@ -28,6 +28,7 @@ export const german: Wording = {
     authentication_required:
       'Die Bank hat eine Authentifizierung verlangt, die nicht gelungen ist.',
     abandoned: 'Die Zahlung wurde unterbrochen und storniert.',
+    cancelled: 'Sie wurde auf Ihren Wunsch storniert.',
     card_number_refused: 'Kartennummern können im Chat nicht angenommen werden.',
     expired: 'Der Link dazu ist abgelaufen.',
     replaced: 'Der Link dazu wurde geschlossen und durch eine neuere Zahlung ersetzt.',
@@ -45,6 +46,8 @@ export const german: Wording = {
       `Der Link zur Zahlung von ${amount} für das Konto ${account} ist abgelaufen. Es wurde nichts abgebucht.`,
     replaced: ({ amount, account }) =>
       `Der Link zur Zahlung von ${amount} für das Konto ${account} wurde geschlossen und durch eine neuere Zahlung ersetzt. Darüber wurde nichts abgebucht.`,
+    cancelled: ({ amount, account }) =>
+      `Der Link zur Zahlung von ${amount} für das Konto ${account} wurde auf Ihren Wunsch geschlossen. Es wurde nichts abgebucht.`,
     failed: ({ amount, account }) =>
       `Der Link zur Zahlung von ${amount} für das Konto ${account} konnte nicht erstellt werden.`,
   },

@@ -27,6 +27,7 @@ export const portuguese: Wording = {
     incorrect_cvc: 'O código de segurança está incorreto.',
     authentication_required: 'O banco pediu a autenticação do titular do cartão, e ela falhou.',
     abandoned: 'O pagamento foi interrompido e cancelado.',
+    cancelled: 'Foi cancelado a seu pedido.',
     card_number_refused: 'Não é possível aceitar números de cartão no chat.',
     expired: 'O link expirou.',
     replaced: 'O link foi fechado e substituído por um pagamento mais recente.',
@@ -44,6 +45,8 @@ export const portuguese: Wording = {
       `O link para pagar ${amount} da conta ${account} expirou. Nada foi cobrado.`,
     replaced: ({ amount, account }) =>
       `O link para pagar ${amount} da conta ${account} foi fechado e substituído por um pagamento mais recente. Nada foi cobrado por ele.`,
+    cancelled: ({ amount, account }) =>
+      `O link para pagar ${amount} da conta ${account} foi cancelado a seu pedido. Nada foi cobrado.`,
     failed: ({ amount, account }) =>
       `Não foi possível criar o link para pagar ${amount} da conta ${account}.`,
   },

@@ -28,6 +28,7 @@ export const spanish: Wording = {
     authentication_required:
       'El banco pidió al titular de la tarjeta que se autenticara, y la autenticación falló.',
     abandoned: 'El pago se interrumpió y se ha cancelado.',
+    cancelled: 'Se canceló a petición suya.',
     card_number_refused: 'No se pueden aceptar números de tarjeta en el chat.',
     expired: 'Su enlace ha caducado.',
     replaced: 'Su enlace se cerró y fue sustituido por un pago más reciente.',
@@ -46,6 +47,8 @@ export const spanish: Wording = {
       `El enlace para pagar ${amount} de la cuenta ${account} ha caducado. No se cobró nada.`,
     replaced: ({ amount, account }) =>
       `El enlace para pagar ${amount} de la cuenta ${account} se cerró y fue sustituido por un pago más reciente. No se cobró nada a través de él.`,
+    cancelled: ({ amount, account }) =>
+      `El enlace para pagar ${amount} de la cuenta ${account} se canceló a petición suya. No se cobró nada.`,
     failed: ({ amount, account }) =>
       `No se pudo crear el enlace para pagar ${amount} de la cuenta ${account}.`,
   },

@@ -25,6 +25,7 @@ export interface Wording {
     paid: Sentence<'amount' | 'account'>;
     expired: Sentence<'amount' | 'account'>;
     replaced: Sentence<'amount' | 'account'>;
+    cancelled: Sentence<'amount' | 'account'>;
     failed: Sentence<'amount' | 'account'>;
   };
   refund: {
