@@ -22,8 +22,15 @@ export interface Chargeable {
 }
 
 /** The authorized account, if it may be charged now. It looks a pending payment up, and closes no link. */
-export async function checkAccount(context: AuthorizedContext): Promise<Chargeable | Failure> {
+export async function checkAccount(
+  billingId: string | undefined,
+  context: AuthorizedContext,
+): Promise<Chargeable | Failure> {
   let found = await readAuthorized(context);
+  if (found && billingId && billingId !== found.account.id)
+    return authorizeAgain(
+      `The authorization is for ${found.account.id}, and not for ${billingId}.`,
+    );
   const pendingId = found?.account.data.pendingPaymentId;
   let pending = pendingId ? await payments.get(pendingId) : undefined;
   if (pending) {

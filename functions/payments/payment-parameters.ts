@@ -1,5 +1,6 @@
 import { fields } from 'surehand';
 import * as z from 'zod';
+import { authorizedBillingId } from './billing-id.js';
 import type { PaymentMethod } from './gateways/gateway.js';
 import { AMOUNT_LIMITS, CURRENCY } from './settings.js';
 
@@ -8,6 +9,7 @@ const CARD_FIELDS = ['creditCardNumber', 'expiryDate', 'cvv'] as const;
 export const paymentParameters = z
   .object({
     amount: fields.money(CURRENCY, AMOUNT_LIMITS),
+    billingId: authorizedBillingId,
     creditCardNumber: fields.cardNumber().optional(),
     expiryDate: fields.cardExpiry().optional(),
     cvv: fields.cvv().optional(),

@@ -1,6 +1,7 @@
 import { defineTool, failure, success, toIdKey } from 'surehand';
 import { commit, ConflictError } from 'surehand/store';
 import * as z from 'zod';
+import { billingId } from './billing-id.js';
 import { documentId } from './document-id.js';
 import { accounts, authorizations } from './ledger.js';
 import { AUTHORIZATION_MINUTES, minutesFromNow } from './settings.js';
@@ -8,12 +9,7 @@ import { AUTHORIZATION_MINUTES, minutesFromNow } from './settings.js';
 export default defineTool({
   name: 'processAuthorization',
   description: 'Authorizes a billing account, so that it can then be charged.',
-  parameters: z.object({
-    billingId: z
-      .string()
-      .regex(/^B-\d{4,}$/)
-      .meta({ description: 'It is printed on the bill.', examples: ['B-1001'] }),
-  }),
+  parameters: z.object({ billingId }),
   remember: { billingId: 'user' },
   idempotent: true,
   cloud: { firestore: 'write' },

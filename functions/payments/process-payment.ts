@@ -37,7 +37,7 @@ export default defineTool({
 type CardPlan = Plan & FoundCard;
 
 async function planPayment(args: Args, context: AuthorizedContext): Promise<CardPlan | Failure> {
-  const chargeable = await checkAccount(context);
+  const chargeable = await checkAccount(args.billingId, context);
   if ('error' in chargeable) return chargeable;
   const found = await findCard(toPaymentMethod(args), chargeable.account.data, context);
   return 'error' in found ? found : { ...chargeable, ...found, amount: args.amount };

@@ -46,6 +46,15 @@ export function readTools(body: GeminiBody): Tool[] {
     const prerequisite = findTool(first);
     if (prerequisite) findTool(second)?.prerequisites.push(prerequisite);
   }
+  for (const tool of tools) {
+    // Calls are made one at a time here, so none need say which call of a prerequisite it follows.
+    const settled = tool.prerequisites.flatMap(({ parameters }) =>
+      parameters.map(({ name }) => name),
+    );
+    tool.parameters = tool.parameters.filter(
+      ({ name, isNeeded }) => isNeeded || !settled.includes(name),
+    );
+  }
   for (const parameter of tools.flatMap((tool) => tool.parameters)) {
     parameter.source = findTool(/\bfrom ([\w.:-]*\w)/.exec(parameter.description)?.[1]);
   }
