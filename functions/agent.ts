@@ -6,6 +6,7 @@ import lookupGroupTypes from './groups/lookup-group-types.js';
 import saveGroup from './groups/save-group.js';
 import createPaymentLink from './payments/create-payment-link.js';
 import getPayment from './payments/get-payment.js';
+import listBalances from './payments/list-balances.js';
 import listPayments from './payments/list-payments.js';
 import processAuthorization from './payments/process-authorization.js';
 import processPayment from './payments/process-payment.js';
@@ -17,12 +18,13 @@ import askForPerson from './support/ask-for-person.js';
 
 export default defineAgent({
   instructions:
-    'You help members pay their bills, get refunds and find groups to join. Be brief, and write plain text.',
+    'You help members see what they owe, pay their bills, get refunds and find groups to join. Be brief, and write plain text.',
   tools: [
     processAuthorization,
     processPayment,
     createPaymentLink,
     saveContact,
+    listBalances,
     listPayments,
     getPayment,
     refundPayment,

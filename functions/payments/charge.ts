@@ -4,6 +4,7 @@ import type { PaymentMethod } from './gateways/gateway.js';
 import { isDecline } from './declines.js';
 import {
   accounts,
+  addToBalance,
   authorizations,
   payments,
   type Account,
@@ -47,7 +48,7 @@ export const charge = defineSideEffect<PaymentIntent, PaymentMethod | undefined>
   onSettled: release,
 });
 
-/** Frees the account, and uses up or reopens the authorization. */
+/** Frees the account, notes the outcome on it, and uses up or reopens the authorization. */
 async function release({ data: payment }: StoredDocument<Payment>): Promise<Write[]> {
   const [account, authorization] = await Promise.all([
     accounts.get(payment.billingId),
@@ -64,6 +65,7 @@ async function release({ data: payment }: StoredDocument<Payment>): Promise<Writ
 function noteOutcome(account: Account, payment: Payment): Partial<Account> {
   if (payment.status === 'succeeded') {
     return {
+      ...addToBalance(account, -payment.amount.minor),
       lastPayment: { minor: payment.amount.minor, paidAt: payment.createdAt },
       recentDeclines: [],
       ...(payment.waitingUrl && { paidOnPages: (account.paidOnPages ?? 0) + 1 }),

@@ -5,6 +5,8 @@ import type { CardLabel, GatewayName } from './gateways/gateway.js';
 export interface Account {
   userId: string;
   active: boolean;
+  /** What is owed, in minor units. Below 0 it is a credit. Without one it is not known, and stays so. */
+  balance?: number;
   /** The gateway's customer whose saved cards may pay this account. Without one, none may. */
   customerId?: string;
   /** An account has one payment under way at most. */
@@ -93,10 +95,15 @@ export function sumRefunds(payment: Payment, status?: RefundShare['status']): nu
     .reduce((sum, { minor }) => sum + minor, 0);
 }
 
-export function newAccount(userId: string): Account {
+export function addToBalance({ balance }: Account, minor: number): Partial<Account> {
+  return balance === undefined ? {} : { balance: balance + minor };
+}
+
+export function newAccount(userId: string, balance = 0): Account {
   return {
     userId,
     active: true,
+    balance,
     pendingPaymentId: null,
     lastPayment: null,
     recentDeclines: [],

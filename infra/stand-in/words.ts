@@ -13,6 +13,8 @@ const glossary = new Map(
     bill: 'factura facturas',
     account: 'cuenta',
     amount: 'importe monto cantidad',
+    owe: 'debo',
+    balance: 'saldo',
     card: 'tarjeta',
     expiry: 'caducidad caduca vencimiento vence',
     link: 'enlace',

@@ -90,3 +90,13 @@ test("after the bank's decline, it waits for a change and takes a new amount", a
   const { confirmation } = await session.send(`20, with ${VISA}, 12/39, cvv 123`);
   expect(confirmation.summary).toContain('Charge 20.00 USD to Visa ending 4242');
 });
+
+test.each([
+  'what do I owe?',
+  "What's my balance?",
+  'How much do I owe on my account?',
+  '¿Cuánto debo?',
+])('answers %j', async (text) => {
+  const { session } = await start();
+  expect((await session.send(text)).reply).toContain('- B-1001, 120.00 USD owed\n');
+});

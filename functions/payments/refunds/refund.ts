@@ -1,7 +1,15 @@
 import { defineSideEffect, type StoredDocument, type Write } from 'surehand/store';
 import { findGateway } from '../gateways/find-gateway.js';
 import type { RefundStatus } from '../gateways/gateway.js';
-import { payments, refunds, type Refund, type RefundIntent } from '../ledger.js';
+import {
+  accounts,
+  addToBalance,
+  payments,
+  refunds,
+  sumRefunds,
+  type Refund,
+  type RefundIntent,
+} from '../ledger.js';
 import { minutesFromNow, REFUND_MINUTES } from '../settings.js';
 
 type Verdict =
@@ -46,15 +54,24 @@ export const refund = defineSideEffect<RefundIntent>({
   onSettled: noteOnPayment,
 });
 
-/** Marks the refund's share of its payment as paid back, or frees it. */
+/** Marks the refund's share of its payment as paid back, or frees it. What is paid back is owed again. */
 export async function noteOnPayment({ id, data }: StoredDocument<Refund>): Promise<Write[]> {
-  const payment = await payments.get(data.paymentId);
+  const [payment, account] = await Promise.all([
+    payments.get(data.paymentId),
+    accounts.get(data.billingId),
+  ]);
   if (!payment) return [];
   const shares = (payment.data.refunds ?? []).flatMap((share) => {
     if (share.id !== id) return [share];
     return data.status === 'failed' ? [] : [{ ...share, status: data.status }];
   });
-  return [payments.update(payment, { refunds: shares })];
+  const paidBack =
+    sumRefunds({ ...payment.data, refunds: shares }, 'succeeded') -
+    sumRefunds(payment.data, 'succeeded');
+  const writes = [payments.update(payment, { refunds: shares })];
+  if (account?.data.balance !== undefined && paidBack !== 0)
+    writes.push(accounts.update(account, addToBalance(account.data, paidBack)));
+  return writes;
 }
 
 export function isOlderThan({ createdAt }: Refund, minutes: number): boolean {
