@@ -35,6 +35,7 @@ export default defineAgent({
     deleteGroup,
     askForPerson,
   ],
+  confirmByText: true,
   webhooks: [stripe, sandbox],
   audit: { roles: ['auditor', 'staff'] },
   mcp: {},

@@ -5,3 +5,6 @@ export interface Call {
   args: Record<string, unknown>;
   outcome: Envelope;
 }
+
+/** What the stand-in says or calls next. */
+export type Step = { text: string } | Omit<Call, 'outcome'>;

@@ -1,47 +1,54 @@
 import type { Part } from '@google/genai';
 import type { GeminiBody } from '../../shared/testing/check-request.js';
+import { answerAside } from './answer-aside.js';
 import { askFor, describeAbilities, describeEvent, phraseOutcome } from './describe.js';
-import { findGoal, isCancellation } from './find-goal.js';
+import { findGoal } from './find-goal.js';
 import { makeSloppy } from './make-sloppy.js';
-import { planStep, type Step } from './plan-step.js';
+import { planStep } from './plan-step.js';
 import { readEvent } from './read-event.js';
-import type { Call } from './call.js';
+import type { Call, Step } from './call.js';
 import { listCalls, readHistory, type History, type Values } from './read-history.js';
-import { readTools, type Tool } from './read-tools.js';
-import { repeatsDecline } from './repeats-decline.js';
+import { readTools, WITHDRAW, type Tool } from './read-tools.js';
+import { repeatsDecline } from './repeats.js';
 import type { Sentences } from './sentences.js';
+import { planTakeBack, readTakenBack } from './take-back.js';
 import { humanize, takeFirstSentence } from './words.js';
 
 /** The second call of a tool in one turn follows its prerequisite; a third would be a loop. */
 const callsPerTool = 2;
 const asksForMore = /^\W*([a-z]+ ){0,3}(more|next page|más)( [a-z]+)?\W*$/i;
 
-export function chooseReply(body: GeminiBody): Part {
+export function chooseReply(body: GeminiBody): Part[] {
   const mayCall = body.toolConfig?.functionCallingConfig?.mode !== 'NONE';
   const history = readHistory(body.contents);
   const { sentences } = history;
   const event = readEvent(body.contents.at(-1));
-  if (event && !mayCall) return { text: describeEvent(event, sentences) };
+  if (event && !mayCall) return [{ text: describeEvent(event, sentences) }];
 
   const tools = readTools(body);
+  const aside = mayCall && answerAside(tools, history);
+  if (aside) return aside;
   const step = chooseStep(tools, history);
-  if ('text' in step) return step;
+  if ('text' in step) return [step];
 
   const calls = history.turns.at(-1)?.calls ?? [];
   const isLooping = calls.filter(({ name }) => name === step.name).length >= callsPerTool;
   if (isLooping || !mayCall) {
     const latest = calls.at(-1);
-    return { text: latest ? phraseOutcome(latest, sentences) : sentences.mayNotCall };
+    return [{ text: latest ? phraseOutcome(latest, sentences) : sentences.mayNotCall }];
   }
+  // Only a tool repairs its arguments, and the agent answers this call itself.
+  if (step.name === WITHDRAW) return [{ functionCall: step }];
   const args = makeSloppy(step.args, listCalls(history.turns).length);
-  return { functionCall: { name: step.name, args } };
+  return [{ functionCall: { name: step.name, args } }];
 }
 
 function chooseStep(tools: Tool[], history: History): Step {
   const { sentences } = history;
   const { text = '', calls = [] } = history.turns.at(-1) ?? {};
   const latest = calls.at(-1);
-  if (isCancellation(text)) return { text: sentences.dropped };
+  const takenBack = readTakenBack(text, tools);
+  if (takenBack) return planTakeBack(takenBack, history);
   const nextPage = asksForMore.test(text) && planNextPage(tools, history);
   if (nextPage) return latest ? { text: phraseOutcome(latest, sentences) } : nextPage;
 

@@ -4,7 +4,8 @@ import { matchTool, type Match } from './match-tool.js';
 import { isFinished, type History, type Turn } from './read-history.js';
 import { listChain, type Tool } from './read-tools.js';
 import { readValues } from './read-values.js';
-import { asksToRetry, splitMessages } from './words.js';
+import { readTakenBack } from './take-back.js';
+import { asksToRetry } from './words.js';
 
 export interface Goal {
   tool: Tool;
@@ -12,23 +13,15 @@ export interface Goal {
   start: number;
 }
 
-const cancellation =
-  /^\W*(cancel( it| that)?|stop|never ?mind|forget it|cancelar?|olv[ií]dalo)\W*$/i;
-
 /** More than one word of a tool's name scores: enough to be a new request, not an answer. */
 const clearMatch = 5;
-
-/** Of messages that were queued together, the last one decides. */
-export function isCancellation(text: string): boolean {
-  return cancellation.test(splitMessages(text).at(-1) ?? '');
-}
 
 /** Replays the conversation to find what the newest message is about. */
 export function findGoal(tools: Tool[], history: History): Goal | undefined {
   let unfinished: Goal[] = [];
   let current: Goal | undefined;
   for (const [index, turn] of history.turns.entries()) {
-    if (isCancellation(turn.text)) {
+    if (readTakenBack(turn.text, tools)) {
       unfinished = [];
       current = undefined;
       continue;
@@ -37,9 +30,9 @@ export function findGoal(tools: Tool[], history: History): Goal | undefined {
     const goal =
       unfinished.findLast(({ tool }) => continues(tool, turn, match, history.today)) ??
       (match && { tool: match.tool, start: index });
-    const isDone = turn.calls.some((call) => call.name === goal?.tool.name && isFinished(call));
-    unfinished = unfinished.filter((other) => other !== goal);
-    if (goal && !isDone) unfinished.push(goal);
+    unfinished = [...unfinished.filter((other) => other !== goal), ...(goal ? [goal] : [])].filter(
+      ({ tool }) => !turn.calls.some((call) => call.name === tool.name && isFinished(call)),
+    );
     current = goal;
   }
   return current;

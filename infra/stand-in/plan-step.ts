@@ -1,3 +1,4 @@
+import type { Step } from './call.js';
 import { collectValues } from './collect-values.js';
 import { askFor, phraseOutcome, isQuestionAbout } from './describe.js';
 import type { Goal } from './find-goal.js';
@@ -5,8 +6,6 @@ import { findKey, listRecords } from './find-key.js';
 import { isFinished, listCalls, type History, type Values } from './read-history.js';
 import type { Parameter, Tool } from './read-tools.js';
 import { findKeywords } from './words.js';
-
-export type Step = { text: string } | { name: string; args: Values };
 
 interface Plan {
   goal: Goal;

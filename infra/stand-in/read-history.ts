@@ -17,8 +17,14 @@ export interface Turn extends Message {
   calls: Call[];
 }
 
+export interface OpenRequest {
+  id: string;
+  tool: string;
+}
+
 export interface History {
   turns: Turn[];
+  open: OpenRequest[];
   known: Values;
   today: string;
   sentences: Sentences;
@@ -29,6 +35,7 @@ const contextHeading = '[Context, not written by the user]';
 export function readHistory(contents: Content[]): History {
   const history: History = {
     turns: [],
+    open: [],
     known: {},
     today: new Date().toISOString().slice(0, 10),
     sentences: chooseSentences(),
@@ -62,6 +69,9 @@ function readContext(context: string, history: History): void {
   history.today = /^Today: (\d{4}-\d\d-\d\d)/m.exec(context)?.[1] ?? history.today;
   history.sentences = chooseSentences(/^The user's locale: ([\w-]+)/m.exec(context)?.[1]);
   history.known = JSON.parse(/^Already known: (\{.*\})$/m.exec(context)?.[1] ?? '{}') as Values;
+  history.open = JSON.parse(
+    /^Open requests: (\[.*\])$/m.exec(context)?.[1] ?? '[]',
+  ) as OpenRequest[];
 }
 
 export function listCalls(turns: Turn[]): Call[] {
@@ -71,6 +81,16 @@ export function listCalls(turns: Turn[]): Call[] {
 /** By the user, or by someone else, as in `card_declined`. */
 export function isDeclined({ outcome }: Call): boolean {
   return outcome.status === 'Error' && outcome.error.code.endsWith('declined');
+}
+
+/** The user wrote something other than a plain answer to its confirmation. */
+export function isUnanswered({ outcome }: Call): boolean {
+  return outcome.status === 'Error' && ['unanswered', 'cancelled'].includes(outcome.error.code);
+}
+
+/** The call whose confirmation the newest message has interrupted. */
+export function findUnanswered({ turns }: History): Call | undefined {
+  return turns.at(-2)?.calls.findLast(isUnanswered);
 }
 
 export function isFinished({ outcome }: Call): boolean {

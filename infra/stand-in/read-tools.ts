@@ -1,5 +1,8 @@
 import type { GeminiBody } from '../../shared/testing/check-request.js';
 
+/** The agent's own tool. It is called only to take a request back. */
+export const WITHDRAW = 'withdrawRequest';
+
 interface Schema {
   type?: string;
   description?: string;
@@ -36,9 +39,11 @@ export interface Tool {
 /** What the declarations and the prompt's order rules say about the tools. */
 export function readTools(body: GeminiBody): Tool[] {
   const declarations = body.tools?.flatMap((tool) => tool.functionDeclarations ?? []) ?? [];
-  const tools = declarations.map(({ name = '', description = '', parametersJsonSchema }) =>
-    readTool(name, description, parametersJsonSchema ?? {}),
-  );
+  const tools = declarations
+    .filter(({ name }) => name !== WITHDRAW)
+    .map(({ name = '', description = '', parametersJsonSchema }) =>
+      readTool(name, description, parametersJsonSchema ?? {}),
+    );
   const findTool = (name?: string): Tool | undefined => tools.find((tool) => tool.name === name);
 
   const prompt = body.systemInstruction?.parts?.map((part) => part.text).join('\n') ?? '';

@@ -22,6 +22,10 @@ const english = {
   whatToChange: 'That was declined. Tell me what to change, or say "try again".',
   failed: 'That did not work.',
   dropped: 'All right, I have dropped that.',
+  withdrawn: 'All right, that is withdrawn.',
+  nothingOpen: 'Nothing like that is open, so there is nothing to withdraw.',
+  cannotAnswer: 'I cannot answer that, since I only match keywords. Nothing is done yet.',
+  notDoneYet: 'Nothing is done yet.',
   mayNotCall: 'I may not call a tool right now.',
 };
 
@@ -62,6 +66,11 @@ const spanish: Sentences = {
   whatToChange: 'Eso se rechazó. Dígame qué quiere cambiar, o diga "otra vez".',
   failed: 'No ha funcionado.',
   dropped: 'De acuerdo, lo dejo.',
+  withdrawn: 'De acuerdo, queda anulado.',
+  nothingOpen: 'No hay nada así pendiente, por lo que no hay nada que anular.',
+  cannotAnswer:
+    'No puedo responder a eso, porque solo busco palabras clave. Aún no se ha hecho nada.',
+  notDoneYet: 'Aún no se ha hecho nada.',
   mayNotCall: 'Ahora no puedo usar ninguna herramienta.',
 };
 

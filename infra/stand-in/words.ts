@@ -18,6 +18,7 @@ const glossary = new Map(
     card: 'tarjeta',
     expiry: 'caducidad caduca vencimiento vence',
     link: 'enlace',
+    request: 'solicitud',
     cvv: 'cvc',
   }).flatMap(([english, words]) => words.split(' ').map((word) => [word, english] as const)),
 );

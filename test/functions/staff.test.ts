@@ -45,6 +45,15 @@ test('a refund of 80 USD is approved by staff, paid once, told and audited', asy
   expect((await as('demo', 'member').request('GET', '/audit')).status).toBe(403);
 });
 
+test('a refund that waits for staff is withdrawn in words', async () => {
+  const { session, sam } = await start(100);
+  await session.approve(await session.send('refund $80 of my last payment'));
+  expect((await session.send('forget that request')).receipts).toMatchObject([
+    { status: 'not_done' },
+  ]);
+  expect(await sam.inbox()).toEqual([]);
+});
+
 test('a small refund goes to staff when another session has refunded meanwhile', async () => {
   const { app, agent, session, sam } = await start(100);
   const other = await agent.open('b');

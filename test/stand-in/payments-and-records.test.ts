@@ -305,3 +305,9 @@ test.each(['Delete the group Hill Choir', 'Remove Hill Choir'])(
     ]);
   },
 );
+
+test('leaves "cancel my subscription" to a tool that does that', async () => {
+  const chat = openChat({}, [declare('endSubscription', 'Cancels the subscription.')]);
+  await chat.say('cancel my subscription');
+  expect(chat.calls).toEqual([['endSubscription', {}]]);
+});

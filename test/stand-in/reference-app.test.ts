@@ -9,10 +9,11 @@ const standIn = await startStandIn();
 afterAll(() => standIn.close());
 
 async function start(locale?) {
-  const { charged } = await setUpLinks('sandbox');
-  const { agent } = await startQueued({ tools: reference.tools, model: standIn });
+  const { charged, visit } = await setUpLinks('sandbox');
+  const { confirmByText } = reference.options;
+  const { agent } = await startQueued({ tools: reference.tools, confirmByText, model: standIn });
   const session = await createClient({ url: agent.url, userId: 'demo', locale }).createSession();
-  return { session, charged };
+  return { session, charged, visit };
 }
 
 const SUMMARY = '¿Cobrar 49,99 USD a la tarjeta Visa terminada en 4242 para la cuenta B-1001?';
@@ -99,4 +100,95 @@ test.each([
 ])('answers %j', async (text) => {
   const { session } = await start();
   expect((await session.send(text)).reply).toContain('- B-1001, 120.00 USD owed\n');
+});
+
+const PAY = `Pay 25 on B-1001 with ${VISA}, 12/39, cvv 123`;
+const LINK = 'Send me a payment link for $25 on B-1001';
+
+test.each([
+  ['is there a fee?', 'I cannot answer that'],
+  ['Is there a fee for this payment?', 'I cannot answer that'],
+  ['yes, but is there a fee?', 'I cannot answer that'],
+  ['hmm', 'Nothing is done yet.'],
+])('%j during a confirmation gets a reply and the question again', async (text, reply) => {
+  const { session, charged } = await start();
+  const { summary } = (await session.send(PAY)).confirmation;
+  for (const turn of [await session.send(text), await session.send(text)]) {
+    expect(turn).toMatchObject({ confirmation: { summary }, receipts: [] });
+    expect(turn.reply).toMatch(new RegExp(`^${reply}`));
+  }
+  expect((await session.send('yes')).reply).toMatch(/^Done\./);
+  const { messages } = await session.read();
+  expect(messages.flatMap(({ receipts = [] }) => receipts)).toMatchObject([{ status: 'done' }]);
+  expect(await charged()).toEqual([2500]);
+  expect((await session.send('pay my bill')).reply).toContain('What is the amount?');
+});
+
+test.each(['no', "No, I don't want that", 'never mind', 'cancel that payment', 'what do I owe?'])(
+  '%j during a confirmation ends it',
+  async (text) => {
+    const { session } = await start();
+    await session.send(PAY);
+    const turn = await session.send(text);
+    expect(turn.confirmation).toBeUndefined();
+    expect(turn.receipts).toMatchObject([{ status: 'not_done' }]);
+  },
+);
+
+test.each(['no, make it 30', '30', 'Can I pay $30?'])(
+  '%j during a confirmation changes it',
+  async (text) => {
+    const { session } = await start();
+    await session.send(PAY);
+    expect((await session.send(text)).confirmation.summary).toContain('Charge 30.00 USD');
+  },
+);
+
+test.each([
+  ['cancel that link'],
+  ['forget that request'],
+  ['never mind'],
+  ['cancela ese enlace'],
+  ['What do I owe?', 'Could you cancel the payment link, please?'],
+])('withdraws a link on %j, %j', async (...messages) => {
+  const { session, charged, visit } = await start();
+  const { receipts, displays } = await session.send(LINK);
+  let turn;
+  for (const text of messages) turn = await session.send(text);
+  expect(turn).toMatchObject({
+    reply: 'All right, that is withdrawn.',
+    receipts: [
+      { id: receipts[0].id, status: 'not_done', text: expect.stringContaining('cancelled') },
+    ],
+  });
+  await visit({ display: displays[0] });
+  expect(await charged()).toEqual([]);
+  expect((await session.send('cancel that link')).reply).toContain('nothing to withdraw');
+});
+
+test("withdraws a bank's challenge, which is a link too", async () => {
+  const { session } = await start();
+  await session.send('Pay 25 on B-1001 with pm_card_authenticationRequired');
+  await session.send('yes');
+  expect((await session.send('cancel that link')).receipts).toMatchObject([
+    { status: 'not_done', text: expect.stringContaining('cancelled at your request') },
+  ]);
+});
+
+test('says that a link was paid before it could be withdrawn', async () => {
+  const { session, visit } = await start();
+  await visit({ display: (await session.send(LINK)).displays[0] });
+  const { reply, receipts } = await session.send('cancel that link');
+  expect(reply).toContain('That did not work.');
+  expect(receipts).toMatchObject([{ status: 'done' }]);
+});
+
+test.each([
+  ['cancel my refund request'],
+  ['What do I owe?', 'never mind'],
+  ['Pay 30 with pm_card_visa', 'cancel that payment'],
+])('leaves a link open on %j, %j', async (...messages) => {
+  const { session } = await start();
+  for (const text of [LINK, ...messages]) await session.send(text);
+  expect((await session.read()).waiting).toHaveLength(1);
 });

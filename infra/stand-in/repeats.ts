@@ -1,3 +1,4 @@
+import type { Call } from './call.js';
 import type { Goal } from './find-goal.js';
 import { findKey } from './find-key.js';
 import { isDeclined, listCalls, type History } from './read-history.js';
@@ -6,12 +7,18 @@ import { readBatch } from './read-values.js';
 import { asksToRetry } from './words.js';
 
 /** Whether calling the goal's tool now would offer, unasked, the very call that was declined. */
-export function repeatsDecline({ tool, start }: Goal, { turns, today }: History): boolean {
+export function repeatsDecline(goal: Goal, history: History): boolean {
+  const repeated = findRepeated(goal, history);
+  const text = history.turns.at(-1)?.text ?? '';
+  return repeated !== undefined && isDeclined(repeated) && !asksToRetry(text);
+}
+
+/** The last call of the goal's tool, if the newest message changes nothing about it. */
+export function findRepeated({ tool, start }: Goal, { turns, today }: History): Call | undefined {
   const message = turns.at(-1);
   const calls = listCalls(turns.slice(start));
   const position = calls.findLastIndex(({ name }) => name === tool.name);
-  const declined = calls[position];
-  if (!message || !declined || !isDeclined(declined) || asksToRetry(message.text)) return false;
+  if (!message || position < 0) return undefined;
 
   const picksRecord = tool.parameters.some(
     (each) => each.source && findKey(each, message.text, turns),
@@ -25,5 +32,5 @@ export function repeatsDecline({ tool, start }: Goal, { turns, today }: History)
     );
     return values.some((value) => !before.includes(JSON.stringify(value)));
   });
-  return !picksRecord && !givesValue;
+  return picksRecord || givesValue ? undefined : calls[position];
 }
