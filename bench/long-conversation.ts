@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { defineAgent } from 'surehand/agent';
+import { backendAuth, defineAgent } from 'surehand/agent';
 import { createFirestoreStore, type Store } from 'surehand/store';
 import { MESSAGES, type Model } from './model.js';
 import { post } from './start-function.js';
@@ -40,7 +40,8 @@ export async function measureConversation(model: Model, emulatorHost: string): P
     createFirestoreStore({ projectId: 'demo-bench', emulatorHost }),
   );
   const gemini = { apiKey: 'bench', httpOptions: { baseUrl: model.url } };
-  const newInstance = () => defineAgent({ ...benchAgent.options, store, gemini });
+  const newInstance = () =>
+    defineAgent({ ...benchAgent.options, store, gemini, authenticate: backendAuth() });
   let instance = newInstance();
   const server = createServer((request, response) => void instance.handler(request, response));
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -7,6 +7,7 @@ import { formatTurn } from '../infra/chat/format-turn.js';
 import { plainText } from '../infra/chat/plain-text.js';
 import { watchForStop } from '../infra/cli/process-signals.js';
 import { startLocalStack, type LocalStack } from '../infra/dev/start-local-stack.js';
+import { english } from '../shared/agent/phrases/english.js';
 
 const CARD = [
   'My card is 4242 4242 4242 4242',
@@ -56,8 +57,10 @@ async function play(
       print(formatTurn(turn));
       calls.push(...turn.calls);
       if (!turn.confirmation) break;
-      print('Approve? [y/N] y');
-      turn = await session.approve(turn.confirmation.id);
+      const { id, summary } = turn.confirmation;
+      const isRepeat = [english.again, english.maybeAgain].some((text) => summary.includes(text));
+      print(`Approve? [y/N] ${isRepeat ? 'n' : 'y'}`);
+      turn = await (isRepeat ? session.decline(id) : session.approve(id));
     }
   }
   if (!calls.some(({ name, result }) => name === goal && result.status === 'Success')) {
@@ -82,6 +85,7 @@ try {
       '20.00',
       ...CARD,
     ]);
+    await play(stack, 'What is left to pay', 'listBalances', ['What do I owe?']);
     await play(stack, 'A record lookup', 'getGroup', ['Tell me about Riverside Small Group']);
   });
 } catch (error) {

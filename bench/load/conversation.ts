@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatMoney } from 'surehand';
 import { createClient, type Session, type Turn } from 'surehand/client';
+import { isWarning } from '../../test/faults/is-warning.js';
 
 const LONGEST_PAUSE_MS = 20_000;
 const CARDS = { good: '4242 4242 4242 4242', challenged: '4000 0027 6000 3184' };
@@ -106,6 +107,7 @@ async function payByCard(record: Conversation, count: number, card: string): Pro
   const text = `Pay $${count}.00 on ${billingId} with ${card}, cvc 737`;
   const { confirmation } = await send(record, text, count);
   if (!confirmation) return;
+  if (isWarning(confirmation.summary)) return void (await session.decline(confirmation.id));
   record.approved.push(count * 100);
   const [turn] = await Promise.all([
     session.approve(confirmation.id),

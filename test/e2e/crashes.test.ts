@@ -1,21 +1,29 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startCrashStack } from '../support/crash-stack.js';
 import { responsesIn, textsOf, withKey } from '../support/durability.js';
 import { testStores } from '../support/stores.js';
 
+// While the model is asked, the agent stores a tool's answer after 200 ms.
+const STORED_WITHIN_MS = 2000;
+
+// The tool is not idempotent and has no `recover`, so an answer that is lost stays unknown.
 describe.each(testStores)('on $name', ({ name }) => {
   let stack;
   beforeAll(async () => void (stack = await startCrashStack(name)));
   afterAll(() => stack.stop());
 
   describe.each([
-    ['before the call', []],
-    ['during the call', ['pay: Success']],
-    ['after the call', ['pay: Success']],
-  ])('when the agent is killed %s', (point, known) => {
+    ['before the call', 'Success', []],
+    ['during the call', 'Unknown', ['pay: Unknown']],
+    ['after the call', 'Success', ['pay: Success']],
+  ])('when the agent is killed %s', (point, status, known) => {
     async function crash() {
       const session = await stack.agent.open();
-      stack.at(point, () => stack.kill('agent'));
+      stack.at(point, async () => {
+        if (point === 'after the call') await sleep(STORED_WITHIN_MS);
+        await stack.kill('agent');
+      });
       expect((await session.post('@pay', withKey('a'))).status).toBe(502);
       await stack.endLease(session);
       return session;
@@ -24,8 +32,8 @@ describe.each(testStores)('on $name', ({ name }) => {
     test('the same request finishes the turn, with one charge', async () => {
       const session = await crash();
       const turn = await session.send('@pay', withKey('a'));
-      expect(turn.calls).toMatchObject([{ name: 'pay', result: { status: 'Success' } }]);
-      expect(new Set(stack.world.charges).size).toBe(1);
+      expect(turn.calls).toMatchObject([{ name: 'pay', result: { status } }]);
+      expect(stack.world.charges).toHaveLength(1);
       expect(await textsOf(session)).toEqual(['@pay', 'Done.']);
     });
 
@@ -33,7 +41,7 @@ describe.each(testStores)('on $name', ({ name }) => {
       const session = await crash();
       await session.send('Hello');
       expect(responsesIn(stack.world.lastPrompt)).toEqual(known);
-      expect(new Set(stack.world.charges).size).toBe(known.length);
+      expect(stack.world.charges).toHaveLength(known.length);
       expect(await textsOf(session)).toEqual([
         '@pay',
         expect.stringContaining('interrupted'),
@@ -44,12 +52,12 @@ describe.each(testStores)('on $name', ({ name }) => {
   });
 
   test.each([
-    ['before the call', 1],
-    ['during the call', 2],
-  ])('when the tool is killed %s the turn goes on, with one key', async (point, attempts) => {
+    ['before the call', 'Success'],
+    ['during the call', 'Unknown'],
+  ])('when the tool is killed %s the turn goes on, with one charge', async (point, status) => {
     stack.at(point, () => stack.kill('pay'));
     const turn = await (await stack.agent.open()).send('@pay');
-    expect(turn.calls).toMatchObject([{ result: { status: 'Success' } }]);
-    expect(stack.world.charges).toEqual(Array(attempts).fill(stack.world.charges[0]));
+    expect(turn.calls).toMatchObject([{ result: { status } }]);
+    expect(stack.world.charges).toHaveLength(1);
   });
 });

@@ -32,3 +32,30 @@ test(
     );
   },
 );
+
+test(
+  'a link that is cancelled is told once, though its page wakes the call',
+  { timeout: 240_000 },
+  async () => {
+    const stack = await startStack({ store: 'embedded' });
+    onTestFinished(() => stack.stop());
+    const session = await createClient({
+      url: `${stack.url}/agent`,
+      userId: 'demo',
+    }).createSession();
+    const { displays } = await session.send('Send me a payment link for $25 on B-1001');
+    // The page is running by then, so its wakeup arrives during the turn.
+    expect((await fetch(displays[0].url)).status).toBe(200);
+    expect((await session.send('Cancel that link')).reply).toContain('withdrawn');
+
+    const body = new URLSearchParams({ card: '4242 4242 4242 4242' });
+    expect((await fetch(displays[0].url, { method: 'POST', body })).status).toBe(410);
+    expect((await session.send('What do I owe?')).reply).toContain('120.00 USD owed');
+    const { messages, waiting } = await session.read();
+    expect(waiting).toEqual([]);
+    expect(messages.flatMap(({ receipts = [] }) => receipts)).toMatchObject([
+      { status: 'pending' },
+      { status: 'not_done', text: expect.stringContaining('was cancelled') },
+    ]);
+  },
+);

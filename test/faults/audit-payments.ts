@@ -19,6 +19,15 @@ export async function auditPayments(store: Store, journal: Journal) {
   const unequal = paid
     .filter(({ data }) => chargedAmounts.get(data.reference ?? '') !== data.amount.minor)
     .map(({ id }) => `payment ${id} has no charge of its amount`);
+  const allAccounts = await readAll(store, accounts);
+  // A payer's account opens at 0.
+  const wrongBalances = allAccounts
+    .filter(({ data }) => data.userId.startsWith('payer-'))
+    .filter(
+      ({ id, data }) =>
+        data.balance !== -sumAmounts(paid.filter((one) => one.data.billingId === id)),
+    )
+    .map(({ id }) => `account ${id}`);
   const doubled: string[] = [];
   const unapproved: string[] = [];
   const unspent = [...journal.approvals.values()];
@@ -44,7 +53,7 @@ export async function auditPayments(store: Store, journal: Journal) {
       .filter(([, success]) => !takeOne(unclaimed, success))
       .map(([key]) => `success ${key} is not in the ledger`),
     ...ledger.filter(({ data }) => data.status === 'pending').map(({ id }) => `${id} is pending`),
-    ...(await readAll(store, accounts))
+    ...allAccounts
       .filter(({ data }) => data.pendingPaymentId)
       .map(({ id }) => `account ${id} is still held`),
   ];
@@ -76,13 +85,17 @@ export async function auditPayments(store: Store, journal: Journal) {
     'ledger: paid': paid.length,
     'ledger: cents': sumAmounts(paid),
     'ledger: abandoned': ledger.filter(({ data }) => data.reason === 'abandoned').length,
+    'ledger: cancelled': ledger.filter(({ data }) => data.reason === 'cancelled').length,
     'ledger: expired': ledger.filter(({ data }) => data.reason === 'expired').length,
     'ledger: replaced': ledger.filter(({ data }) => data.reason === 'replaced').length,
     'successes that clients saw': journal.successes.size,
     'searched: documents': documents,
   };
   const { wrongAnswers } = journal;
-  return { figures, violations: { unequal, doubled, unapproved, lost, leaks, wrongAnswers } };
+  return {
+    figures,
+    violations: { unequal, wrongBalances, doubled, unapproved, lost, leaks, wrongAnswers },
+  };
 }
 
 function takeOne<Item extends object>(items: Item[], wanted: Partial<Item>) {

@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Turn } from '../../shared/api/agent-api.js';
 import { createClient } from './create-client.js';
 import type { Killer } from './create-killer.js';
 import type { Visitor } from './create-visitor.js';
 import type { Approval, Journal } from './journal.js';
+import { isWarning } from './is-warning.js';
 import { readMinor, toDollars, type PaymentPlan } from './plan-payments.js';
+import { CANCELLING } from './start-unruly-model.js';
 
 interface DriveOptions {
   agentUrls: string[];
@@ -89,7 +92,7 @@ async function converse(plan: PaymentPlan, options: DriveOptions) {
       if (!label.startsWith('Pay') || readMinor(label) === plan.minor) links.add(url);
     }
     for (const { name, result } of calls) {
-      if (name === 'processAuthorization') continue;
+      if (name === 'processAuthorization' || name === 'withdrawRequest') continue;
       seen.add(result.status === 'Error' ? result.error.code : result.status);
       if (result.status !== 'Success') continue;
       const { IdKey, Amount, BillingId } = result.result as Record<string, string>;
@@ -104,8 +107,9 @@ async function converse(plan: PaymentPlan, options: DriveOptions) {
       note(turn);
       if (!turn.confirmation) return;
       const { id, summary } = turn.confirmation;
-      const shown = readSummary(summary);
-      const approves = mayApprove && shown.minor === plan.minor;
+      if (isWarning(summary)) journal.count('person: declined a repeat');
+      const shown = isWarning(summary) ? undefined : readSummary(summary);
+      const approves = mayApprove && shown?.minor === plan.minor;
       if (approves) mayApprove = false;
       turn = await (approves ? approve(id, shown) : decline(id));
     }
@@ -114,6 +118,14 @@ async function converse(plan: PaymentPlan, options: DriveOptions) {
   journal.sessionsInUse.add(sessionId);
   journal.sessions.push(session);
   if (plan.link) await payWith();
+  if (plan.link === 'cancels') {
+    // Some pay the link at the very moment when they take it back.
+    const cancel = post(`${path}/messages`, { text: CANCELLING });
+    await Promise.all([
+      cancel,
+      plan.paysWhileCancelling && sleep(plan.minor % 400).then(visitLinks),
+    ]);
+  }
   if (!plan.link || plan.link === 'alsoPaysByCard') await payWith(plan.card);
   if (seen.has('card_declined')) await payWith(plan.spareCard);
   if (plan.link !== 'ignores') await visitLinks();

@@ -61,6 +61,8 @@ test.each([
   'webhooks: repeated',
   'gateway: declined cards',
   'ledger: expired',
+  'ledger: cancelled',
+  'person: declined a repeat',
   'person: tried a closed page',
   'kills: agent',
   'kills: processPayment',
@@ -71,6 +73,10 @@ test.each([
 
 test('the audit catches a double charge', async () => {
   expect((await auditWith({})).doubled).toHaveLength(1);
+});
+
+test('the audit catches a payment that its balance lacks', async () => {
+  expect((await auditWith({})).wrongBalances).toEqual([`account ${paid.billingId}`]);
 });
 
 test('the audit catches a charge that nobody approved', async () => {

@@ -15,7 +15,7 @@ const SHARES = {
   model: { skipsStep: 0.15, repeatsCalls: 0.15, changesAmount: 0.1, changesAmountLater: 0.1 },
   person: { sendsTwice: 0.2, approvesTwice: 0.2, declines: 0.1 },
   card: { declined: 0.1, timeout: 0.1, challenged: 0.1 },
-  link: { pays: 0.15, alsoPaysByCard: 0.05, ignores: 0.02 },
+  link: { pays: 0.15, alsoPaysByCard: 0.05, ignores: 0.02, cancels: 0.05 },
   webhook: { lost: 0.06, repeated: 0.06 },
   kill: { agent: 0.015, processPayment: 0.015, both: 0.015 },
 };
@@ -56,9 +56,11 @@ export function planPayments(count: number, seed: number, { faults = true } = {}
     approving.filter((index) => !link.get(index)),
   );
   const accountCount = Math.ceil(count / PAYMENTS_PER_ACCOUNT);
+  const firstToCancel = all.find((index) => link.get(index) === 'cancels');
   // A neighbour's payment can replace a link, so some have an account to themselves and end as planned.
   const alone = new Set([
     all.find((index) => link.get(index) === 'ignores'),
+    firstToCancel,
     visiting.find((index) => link.get(index)),
     visiting.find((index) => !link.get(index)),
     ...Object.keys(SHARES.webhook).map((fault) =>
@@ -84,6 +86,7 @@ export function planPayments(count: number, seed: number, { faults = true } = {}
       link: link.get(index),
       webhook: webhook.get(index),
       kill: kill.get(index),
+      paysWhileCancelling: index !== firstToCancel && draw('pays', index) % 3 > 0,
       leavesAfterKill: draw('leaves', index) % 2 === 0,
     };
   });

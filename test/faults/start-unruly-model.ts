@@ -4,6 +4,7 @@ import { readMinor, toDollars, type PaymentPlan } from './plan-payments.js';
 
 /** What a payer says on coming back to a turn that was cut off. */
 export const RETURNING = 'Any news?';
+export const CANCELLING = 'Cancel that link.';
 
 /** A model that follows each payment's script, whatever the tools answer. */
 export function startUnrulyModel(plans: PaymentPlan[], journal: Journal) {
@@ -13,6 +14,12 @@ export function startUnrulyModel(plans: PaymentPlan[], journal: Journal) {
     journal.search('model requests', body);
     const texts = body.contents.map(({ parts = [] }) => parts.map(({ text }) => text).join(' '));
     if (texts.some((text) => text.includes(RETURNING))) return { parts: [{ text: 'Done.' }] };
+    if (texts.some((text) => text.includes(CANCELLING))) {
+      const id = /Open requests: \[\{"id":"(.+?)"/.exec(texts.at(-1)!)?.[1];
+      const withdraws = id && texts.at(-1)!.includes(CANCELLING);
+      const functionCall = { name: 'withdrawRequest', args: { id } };
+      return { parts: [withdraws ? { functionCall } : { text: 'Done.' }] };
+    }
     const start = texts.findLastIndex((text) => text.includes('Pay $'));
     const plan = byAmount.get(readMinor(texts[start]!))!;
     const done = body.contents.slice(start).filter(({ role }) => role === 'model').length;
