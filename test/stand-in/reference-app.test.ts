@@ -124,7 +124,7 @@ test.each([
   expect((await session.send('pay my bill')).reply).toContain('What is the amount?');
 });
 
-test.each(['no', "No, I don't want that", 'never mind', 'cancel that payment', 'what do I owe?'])(
+test.each(['no', 'no, not now', 'never mind', 'cancel that payment', 'what do I owe?'])(
   '%j during a confirmation ends it',
   async (text) => {
     const { session } = await start();
