@@ -1,5 +1,8 @@
 import type { GeminiBody } from '../../shared/testing/check-request.js';
 
+/** The agent's own tool. It is called only to take a request back. */
+export const WITHDRAW = 'withdrawRequest';
+
 interface Schema {
   type?: string;
   description?: string;
@@ -36,15 +39,26 @@ export interface Tool {
 /** What the declarations and the prompt's order rules say about the tools. */
 export function readTools(body: GeminiBody): Tool[] {
   const declarations = body.tools?.flatMap((tool) => tool.functionDeclarations ?? []) ?? [];
-  const tools = declarations.map(({ name = '', description = '', parametersJsonSchema }) =>
-    readTool(name, description, parametersJsonSchema ?? {}),
-  );
+  const tools = declarations
+    .filter(({ name }) => name !== WITHDRAW)
+    .map(({ name = '', description = '', parametersJsonSchema }) =>
+      readTool(name, description, parametersJsonSchema ?? {}),
+    );
   const findTool = (name?: string): Tool | undefined => tools.find((tool) => tool.name === name);
 
   const prompt = body.systemInstruction?.parts?.map((part) => part.text).join('\n') ?? '';
   for (const [, first, second] of prompt.matchAll(/^- Call (\S+) before (\S+)\.$/gm)) {
     const prerequisite = findTool(first);
     if (prerequisite) findTool(second)?.prerequisites.push(prerequisite);
+  }
+  for (const tool of tools) {
+    // Calls are made one at a time here, so none need say which call of a prerequisite it follows.
+    const settled = tool.prerequisites.flatMap(({ parameters }) =>
+      parameters.map(({ name }) => name),
+    );
+    tool.parameters = tool.parameters.filter(
+      ({ name, isNeeded }) => isNeeded || !settled.includes(name),
+    );
   }
   for (const parameter of tools.flatMap((tool) => tool.parameters)) {
     parameter.source = findTool(/\bfrom ([\w.:-]*\w)/.exec(parameter.description)?.[1]);

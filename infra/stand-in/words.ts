@@ -13,9 +13,12 @@ const glossary = new Map(
     bill: 'factura facturas',
     account: 'cuenta',
     amount: 'importe monto cantidad',
+    owe: 'debo',
+    balance: 'saldo',
     card: 'tarjeta',
     expiry: 'caducidad caduca vencimiento vence',
     link: 'enlace',
+    request: 'solicitud',
     cvv: 'cvc',
   }).flatMap(([english, words]) => words.split(' ').map((word) => [word, english] as const)),
 );
