@@ -27,7 +27,10 @@ const LAYERS = {
       ...['values', 'http', 'store', 'result', 'coerce', 'tool'],
       ...['cards', 'auth', 'toolbox', 'api', 'webhook'],
     ],
-    testing: ['values', 'http', 'store', 'coerce', 'tool', 'auth', 'api', 'client', 'agent'],
+    testing: [
+      ...['values', 'http', 'store', 'result', 'coerce', 'tool'],
+      ...['auth', 'toolbox', 'api', 'client', 'agent'],
+    ],
   },
   'shared/agent': inOrder(
     'phrases agent-options settings storage schedule actions conversation sessions model calls ' +

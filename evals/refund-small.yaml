@@ -11,5 +11,5 @@ expect:
   receipts:
     - { status: done, text: Refunded 20.00 USD }
   documents:
-    refunds:
-      - { amount: { minor: 2000 } }
+    sandboxCharges:
+      - { refunds: [{ minor: 2000 }] }

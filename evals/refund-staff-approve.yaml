@@ -13,5 +13,5 @@ expect:
   receipts:
     - { status: done, text: Refunded 80.00 USD }
   documents:
-    refunds:
-      - { amount: { minor: 8000 } }
+    sandboxCharges:
+      - { refunds: [{ minor: 8000 }] }

@@ -12,4 +12,5 @@ expect:
   receipts:
     - { status: not_done, text: The bill was correct. }
   documents:
-    refunds: []
+    sandboxCharges:
+      - { refunds: null }

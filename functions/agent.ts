@@ -1,6 +1,7 @@
 import { defineAgent } from 'surehand/agent';
 import deleteGroup from './groups/delete-group.js';
 import getGroup from './groups/get-group.js';
+import joinGroup from './groups/join-group.js';
 import listGroups from './groups/list-groups.js';
 import lookupGroupTypes from './groups/lookup-group-types.js';
 import saveGroup from './groups/save-group.js';
@@ -30,6 +31,7 @@ export default defineAgent({
     refundPayment,
     listGroups,
     getGroup,
+    joinGroup,
     lookupGroupTypes,
     saveGroup,
     deleteGroup,

@@ -37,7 +37,7 @@ const PUBLIC_NAMES = {
   ],
   './client': ['AgentError', 'createClient'],
   './chat': ['SurehandChat'],
-  './testing': ['callTool', 'startTestAgent', 'trySloppyForms', 'useTestStore'],
+  './testing': ['callTool', 'startTestAgent', 'tryFaults', 'trySloppyForms', 'useTestStore'],
 };
 
 test('the package has these entries and no others', () => {

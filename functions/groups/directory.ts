@@ -30,6 +30,11 @@ export const groups = defineCollection<Group>({
   unindexed: ['description'],
 });
 
+export const memberships = defineCollection<{ groupId: string; userId: string }>({
+  name: 'memberships',
+  formatVersion: 1,
+});
+
 // A longer search matches on this much of itself.
 const LONGEST_SEARCH = 60;
 

@@ -1,8 +1,6 @@
 import { defineGetTool } from 'surehand';
-import { charge } from './charge.js';
 import { describePayment } from './describe-payment.js';
-import { payments } from './ledger.js';
-import { reconcileRefunds } from './refunds/reconcile-refunds.js';
+import { loadPayment } from './load-payment.js';
 
 export default defineGetTool({
   name: 'getPayment',
@@ -10,10 +8,6 @@ export default defineGetTool({
   type: 'Payment',
   listTool: 'listPayments',
   cloud: { firestore: 'write', optionalSecrets: ['STRIPE_READ_KEY'] },
-  async load(id, context) {
-    const payment = await payments.get(id);
-    if (payment?.data.userId !== context.userId) return undefined;
-    return reconcileRefunds(await charge.reconcile(payment, context), context);
-  },
+  load: loadPayment,
   format: describePayment,
 });

@@ -53,15 +53,9 @@ export interface RefundShare {
   status: 'pending' | 'succeeded';
 }
 
-export interface RefundIntent extends Pick<
-  PaymentIntent,
-  'userId' | 'billingId' | 'amount' | 'card' | 'gateway' | 'ticket'
-> {
+export interface Refund extends Pick<PaymentIntent, 'billingId' | 'amount' | 'card' | 'gateway'> {
   paymentId: string;
-  paymentReference: string;
 }
-
-export type Refund = RefundIntent & SideEffectState;
 
 /** By billing ID. */
 export const accounts = defineCollection<Account>({ name: 'accounts', formatVersion: 1 });
@@ -81,13 +75,6 @@ export const payments = defineCollection<Payment>({
   unindexed: ['reconcileAfter'],
 });
 
-/** They never expire. */
-export const refunds = defineCollection<Refund>({
-  name: 'refunds',
-  formatVersion: 1,
-  unindexed: ['reconcileAfter'],
-});
-
 /** In minor units. Without a `status`, refunds that are under way count too. */
 export function sumRefunds(payment: Payment, status?: RefundShare['status']): number {
   return (payment.refunds ?? [])
@@ -95,8 +82,9 @@ export function sumRefunds(payment: Payment, status?: RefundShare['status']): nu
     .reduce((sum, { minor }) => sum + minor, 0);
 }
 
-export function addToBalance({ balance }: Account, minor: number): Partial<Account> {
-  return balance === undefined ? {} : { balance: balance + minor };
+export function addToBalance({ balance, active }: Account, minor: number): Partial<Account> {
+  // An update must name a field.
+  return balance === undefined ? { active } : { balance: balance + minor };
 }
 
 export function newAccount(userId: string, balance = 0): Account {

@@ -1,8 +1,7 @@
 import { defineListTool } from 'surehand';
-import { charge } from './charge.js';
 import { describePayment } from './describe-payment.js';
 import { payments } from './ledger.js';
-import { reconcileRefunds } from './refunds/reconcile-refunds.js';
+import { refreshPayment } from './load-payment.js';
 
 export default defineListTool({
   name: 'listPayments',
@@ -16,11 +15,7 @@ export default defineListTool({
       descending: true,
       ...page,
     });
-    return Promise.all(
-      found.map(async (payment) =>
-        reconcileRefunds(await charge.reconcile(payment, context), context),
-      ),
-    );
+    return Promise.all(found.map((payment) => refreshPayment(payment, context)));
   },
   sortValue: ({ data }) => data.createdAt,
   format: describePayment,

@@ -1,15 +1,12 @@
-import { defineTool, fields, type Money } from 'surehand';
+import { defineTool, fields } from 'surehand';
 import * as z from 'zod';
-import { charge } from './charge.js';
 import { documentId } from './document-id.js';
-import { payments, refunds, type Payment } from './ledger.js';
-import { makeRefund } from './refunds/make-refund.js';
-import { planRefund } from './refunds/plan-refund.js';
-import { reconcileRefunds } from './refunds/reconcile-refunds.js';
-import { refund } from './refunds/refund.js';
-import { reportRefund } from './refunds/report-refund.js';
-import { AMOUNT_LIMITS, CURRENCY, REFUND_BUDGET } from './settings.js';
-import { chooseWording } from './wording/choose-wording.js';
+import { findGateway } from './gateways/find-gateway.js';
+import { loadPayment } from './load-payment.js';
+import { bookRefund, checkRefund } from './refunds/book-refund.js';
+import { recoverEarlierRefund } from './refunds/earlier-refunds.js';
+import { reportRefund, summarizeRefund } from './refunds/report-refund.js';
+import { AMOUNT_LIMITS, CURRENCY, REFUND_BUDGET, REFUND_WATCH_SECONDS } from './settings.js';
 
 export default defineTool({
   name: 'refundPayment',
@@ -20,39 +17,33 @@ export default defineTool({
     amount: fields.money(CURRENCY, { min: 1, max: AMOUNT_LIMITS.max }),
   }),
   budget: { amount: ({ amount }) => amount.minor, currency: CURRENCY, ...REFUND_BUDGET },
-  idempotent: true,
   cloud: { firestore: 'write', optionalSecrets: ['STRIPE_SECRET_KEY'] },
+  recover: recoverEarlierRefund,
 
-  async confirm({ paymentIdKey, amount }, context) {
-    let payment = await payments.get(paymentIdKey);
-    if (payment?.data.userId === context.userId)
-      payment = await reconcileRefunds(await charge.reconcile(payment, context), context);
-    const plan = planRefund(payment, amount, context.userId);
-    if ('error' in plan) return plan;
-    const summary = summarize(amount, plan.payment.data, context.locale);
-    return { summary, approvers: plan.needsStaff ? ['staff'] : undefined };
+  async confirm({ paymentIdKey: paymentId, amount }, context) {
+    const payment = (await loadPayment(paymentId, context))?.data;
+    const checked = checkRefund(payment, amount);
+    if ('error' in checked) return checked;
+    const { billingId, card, gateway, reference, needsStaff } = checked;
+    const summary = summarizeRefund(checked, amount, context.locale);
+    const plan = { paymentId, amount, billingId, card, gateway, reference };
+    return { summary, plan, approvers: needsStaff ? ['staff'] : undefined };
   },
 
-  run: ({ paymentIdKey, amount }, context) => makeRefund(paymentIdKey, amount, context),
-
-  async recover(context) {
-    const begun = await refunds.get(documentId(context));
-    return begun && reportRefund(await refund.reconcile(begun, context), context.locale);
+  async run(_args, context) {
+    const { step, plan, ticket, approvals, locale } = context;
+    const [id, gateway] = [documentId(context), findGateway(plan.gateway, context.log)];
+    const report = reportRefund(plan, locale);
+    const undo = { run: () => bookRefund(id, plan, 'failed'), idempotent: true };
+    const reserve = () => bookRefund(id, plan, 'pending', approvals.length > 1);
+    await step('reserve the amount', { run: reserve, idempotent: true, undo });
+    await step('refund at the gateway', {
+      run: (key) => gateway.refund(key, plan.reference, plan.amount, ticket).then(report),
+      find: (key) => gateway.findRefund(key, plan.reference).then((one) => one && report(one)),
+      idempotent: true,
+      watchSeconds: REFUND_WATCH_SECONDS,
+    });
+    await step('book it', { run: () => bookRefund(id, plan, 'succeeded'), idempotent: true, undo });
+    return report({ status: 'succeeded' });
   },
-
-  sweep: (context) => refund.sweep(context),
 });
-
-/** It says nothing of other refunds, since a changed summary would void an approval. */
-function summarize(amount: Money, payment: Payment, locale: string): string {
-  const words = chooseWording(locale);
-  const { amount: paid, card, billingId, createdAt, gateway } = payment;
-  const question = words.refund.summary({
-    amount: words.money(amount),
-    paid: words.money(paid),
-    how: card ? words.refund.withCard({ card: words.card(card) }) : words.refund.byLink,
-    account: billingId,
-    day: createdAt.toISOString().slice(0, 10),
-  });
-  return gateway === 'sandbox' ? `${question} ${words.sandboxSummary}` : question;
-}

@@ -23,14 +23,11 @@ export const REFUND_WITHOUT_STAFF = 5000;
 /** In minor units, for one user over all payments. */
 export const REFUND_BUDGET = { most: 20_000, hours: 24 };
 
-export const REFUND_MINUTES = {
-  /** How long a refund may be sent, and sent again. Stripe forgets a key after 24 hours. */
-  send: 10,
-  /** When one that the gateway does not have has failed. It must be long after `send`. */
-  giveUp: 60,
-  /** How long a bank may take to finish one, or to send it back. */
-  watch: 30 * 24 * 60,
-};
+/** How long a bank may take to finish a refund, or to send it back. */
+export const REFUND_WATCH_SECONDS = 30 * 86_400;
+
+/** What joining a group adds to a member's bill. */
+export const GROUP_DUES = { minor: 1000, currency: CURRENCY };
 
 export function minutesFromNow(minutes: number): Date {
   return new Date(Date.now() + minutes * 60_000);

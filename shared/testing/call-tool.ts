@@ -6,7 +6,7 @@ import type { Tool } from '../tool/tool.js';
 import { ensureTestStore } from './use-test-store.js';
 
 /** Anything: a test may send what a careless model would. Unlike `unknown`, it keeps the editor's hints. */
-type Sloppy = NonNullable<unknown> | null | undefined;
+export type Sloppy = NonNullable<unknown> | null | undefined;
 
 /** What the agent would supply. `userId` is `demo` by default. */
 export type CallOptions = NonNullable<ToolRequest['context']> & {

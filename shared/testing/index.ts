@@ -8,5 +8,6 @@ export {
   type TestAgent,
   type TestStaff,
 } from './start-test-agent.js';
+export { tryFaults, type FaultOptions, type FaultRun } from './try-faults.js';
 export { trySloppyForms } from './try-sloppy-forms.js';
 export { useTestStore } from './use-test-store.js';

@@ -5,14 +5,11 @@ import type { Toolset } from './define-toolset.js';
 import type { CloudSettings } from './definition/cloud-settings.js';
 import type { ToolManifest } from './manifest/manifest.js';
 import type { ToolRequest, ToolRoute } from './protocol/protocol.js';
-import type { Effector } from './steps/attempt.js';
 
 export interface CallScope {
   signal: AbortSignal;
   log: Log;
   trace: Trace;
-  /** Stands between each step and its functions, so that a test can bring faults about. */
-  intercept?: (effector: Effector) => Effector;
 }
 
 /**

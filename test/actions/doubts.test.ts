@@ -99,7 +99,7 @@ describe.each(testStores)('a stuck call, on $name', ({ create }) => {
     await pass();
     expect([(await lastReceipt()).status, (await session.read()).waiting]).toEqual([status, []]);
     expect((await sam.audit()).records).toMatchObject([
-      { outcome: { status }, resolution: { by: 'sam', ...body } },
+      { outcome: { status }, resolutions: [{ by: 'sam', ...body }] },
     ]);
     model.script.push(call('book'));
     expect(outcomesOf(await session.send('Again'))).toEqual([next]);

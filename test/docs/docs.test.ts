@@ -41,6 +41,8 @@ function compileSamples(pages) {
       samples.map((sample) => [placeSample(path, sample, samples), { path, ...sample }]),
     ),
   );
+  const code = readFileSync(join(root, 'test/docs/readme-services.ts'), 'utf8');
+  samples.set(join(root, 'README.md.samples/services.ts'), { path: 'README.md', line: 0, code });
   const { config } = ts.readConfigFile(join(root, 'tsconfig.json'), ts.sys.readFile);
   const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, root);
   const host = ts.createCompilerHost(options);

@@ -68,7 +68,10 @@ async function recordQueries() {
   await callTool(tools.listPayments, {});
   await usesStripe();
   await tools.processPayment.sweep({ log: rootLog });
-  await tools.refundPayment.sweep({ log: rootLog });
+  await callTool(tools.listBalances, {});
+  await callTool(tools.joinGroup, {
+    groupIdKey: (await callTool(tools.listGroups, {})).result.items[0].IdKey,
+  });
   return queries;
 }
 

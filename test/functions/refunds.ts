@@ -6,8 +6,7 @@ import listPayments from '../../functions/payments/list-payments.js';
 import processAuthorization from '../../functions/payments/process-authorization.js';
 import processPayment from '../../functions/payments/process-payment.js';
 import refundPayment from '../../functions/payments/refund-payment.js';
-import { rootLog } from '../../shared/http/log.js';
-import { follow, setUpLinks } from './links.js';
+import { setUpLinks } from './links.js';
 
 /** The payment tools, with the means to pay and to take a refund through its steps. */
 export async function setUpRefunds(gateway, store?) {
@@ -27,9 +26,9 @@ export async function setUpRefunds(gateway, store?) {
     const context = { userId, idempotencyKey: randomUUID(), ticket: 'the-ticket' };
     const asked = await callTool(refundPayment, args, context);
     const { summary, terms } = asked;
-    function send(staff, repeated?) {
+    function send(staff) {
       const approvals = [userId, ...staff].map((by) => ({ by, at: '2026-12-25', summary }));
-      const approved = { ...context, approvals, terms, approvedSummary: summary, repeated };
+      const approved = { ...context, approvals, terms, approvedSummary: summary };
       return callTool(refundPayment, args, {
         ...approved,
         manifest: refundPayment.manifest.digest,
@@ -38,8 +37,6 @@ export async function setUpRefunds(gateway, store?) {
     return {
       ...asked,
       run: (...staff) => send(staff),
-      resend: () => send([], true),
-      recover: () => follow(refundPayment, 'recover', context),
     };
   }
 
@@ -61,6 +58,5 @@ export async function setUpRefunds(gateway, store?) {
     refund: (paymentIdKey, amount) =>
       callTool(refundPayment, { paymentIdKey, amount }, { approve: true }),
     show: async (paymentIdKey) => (await callTool(getPayment, { paymentIdKey })).result,
-    sweep: () => refundPayment.sweep({ log: rootLog }),
   };
 }

@@ -1,151 +1,202 @@
 import Stripe from 'stripe';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { refunds } from '../../functions/payments/ledger.js';
-import { wait } from './links.js';
+import { commit, defineCollection } from 'surehand/store';
+import { callTool, tryFaults } from 'surehand/testing';
+import { documentId } from '../../functions/payments/document-id.js';
+import { payments } from '../../functions/payments/ledger.js';
+import listBalances from '../../functions/payments/list-balances.js';
+import refundPayment from '../../functions/payments/refund-payment.js';
+import { call } from '../support/agent.js';
+import { DAY, startStaffed } from '../support/staff.js';
+import { follow, wait } from './links.js';
 import { setUpRefunds } from './refunds.js';
 import { SECRET_KEY } from './stripe-server.js';
 
-const DAY = 24 * 60;
-let app, stripe, key, asked;
+const MINUTE = 60_000;
+let app, stripe, key, chat;
 
 beforeEach(async () => {
   app = await setUpRefunds('stripe');
   stripe = app.stripe;
-  key = await app.pay();
-  asked = await app.ask(key, 30);
+  key = await app.pay(200);
+  chat = await startStaffed({ tool: refundPayment });
 });
 
-async function runWith(step, when, how) {
-  stripe.fault = { step, when, how };
-  const answer = await asked.run();
-  stripe.fault = undefined;
-  return answer;
+const status = async () => (await chat.lastReceipt()).status;
+const owed = async () => (await callTool(listBalances, {})).result.items[0].Balance;
+
+function ask(amount) {
+  chat.model.script.push(call('refundPayment', { paymentIdKey: key, amount }));
+  return chat.session.send(`Refund ${amount}`);
+}
+
+async function refund(amount = 30) {
+  await chat.session.approve(await ask(amount));
+  for (const item of await chat.sam.inbox()) await chat.sam.answer(item, { approve: true });
+  await chat.pass();
 }
 
 /** As somebody does in Stripe's Dashboard. */
-function refundElsewhere(amount) {
+function refundElsewhere(amount, metadata?) {
   const { hostname: host, port } = new URL(stripe.url);
   const [payment_intent] = stripe.objects.keys();
   const client = new Stripe(SECRET_KEY, { host, port, protocol: 'http' });
-  return client.refunds.create({ payment_intent, amount });
+  return client.refunds.create({ payment_intent, amount, metadata });
 }
 
-test.each(['500', 'drop', '429'])('an answer lost to a %s is found again', async (how) => {
-  expect((await runWith('refund', 'after', how)).status).toBe('Unknown');
-  expect((await asked.recover()).status).toBe('Success');
-  expect(await app.refunded()).toEqual([3000]);
+function notify(object) {
+  const payload = JSON.stringify({ object: 'event', type: 'refund.updated', data: { object } });
+  vi.stubEnv('STRIPE_WEBHOOK_SECRET', 'whsec_test');
+  const signature = Stripe.webhooks.generateTestHeaderString({ payload, secret: 'whsec_test' });
+  const headers = { 'stripe-signature': signature };
+  return fetch(process.env.SUREHAND_WEBHOOK_URL_STRIPE, { method: 'POST', headers, body: payload })
+    .then(() => chat.wake(app.woken.at(-1)))
+    .then(() => chat.pass(2000));
+}
+
+test('with any fault, Stripe and the ledger agree with the receipt', async () => {
+  async function after({ step, status }) {
+    // A refund cannot be taken back, should its booking fail.
+    if (step === 'undo book it') return expect(status).toBe('partly_done');
+    const { Refunded, RefundUnderWay } = await app.show(key);
+    expect([await app.refunded(), Refunded, RefundUnderWay]).toEqual(
+      status === 'done' ? [[3000], '30.00 USD', undefined] : [[], undefined, undefined],
+    );
+  }
+  async function before() {
+    stripe.refunds.length = 0;
+    const [payment] = await payments.query({ limit: 1 });
+    await commit([payments.update(payment, { refunds: [] })]);
+  }
+  expect(
+    await tryFaults(refundPayment, { paymentIdKey: key, amount: 30 }, { before, after }),
+  ).toHaveLength(16);
 });
 
-test.each([1, 2 * DAY])('a resend after %d minutes needs no idempotency key', async (minutes) => {
-  await runWith('refund', 'after', 'drop');
-  wait(minutes);
-  stripe.forgetKeys();
-  expect((await asked.resend()).status).toBe('Success');
-  expect(await app.refunded()).toEqual([3000]);
+test.each(['500', 'drop', '429'])('an answer lost to a %s is found again', async (how) => {
+  stripe.fault = { step: 'refund', when: 'after', how };
+  await refund();
+  expect([await status(), await app.refunded()]).toEqual(['done', [3000]]);
 });
 
 test("a refund is found beyond the first page of its payment's refunds", async () => {
-  await runWith('refund', 'after', '500');
+  stripe.refundStatus = 'pending';
+  await refund();
   const [first] = stripe.refunds;
   for (let n = 0; n < 100; n++) stripe.refunds.push({ ...first, id: `re_x${n}`, metadata: {} });
-  expect((await asked.recover()).status).toBe('Success');
+  first.status = 'succeeded';
+  await chat.pass(MINUTE);
+  expect(await status()).toBe('done');
 });
 
-test('a request that never arrived is sent by a prompt resend, and never by a look', async () => {
-  asked = await app.ask(key, 20);
-  await runWith('refund', 'before', 'drop');
-  wait(5);
-  expect((await asked.recover()).status).toBe('Unknown');
-  expect(await app.sweep()).toMatchObject({ pending: 1 });
-  expect(await app.refunded()).toEqual([]);
-  expect((await asked.resend()).status).toBe('Success');
-  expect(await app.refunded()).toEqual([2000]);
+test('a 429 is tried again, under the same approvals', async () => {
+  stripe.fault = { step: 'refund', when: 'before', how: '429' };
+  await refund(80);
+  await chat.pass(10 * MINUTE);
+  expect([await status(), (await app.show(key)).RefundUnderWay]).toEqual(['unknown', '80.00 USD']);
+  stripe.fault = undefined;
+  await chat.pass(15 * MINUTE);
+  expect([await status(), await app.refunded()]).toEqual(['done', [8000]]);
 });
 
-test('a late resend sends nothing, and the amount is held until the refund is given up', async () => {
-  asked = await app.ask(key, 20);
-  await runWith('refund', 'before', '500');
-  wait(59);
-  expect((await asked.resend()).status).toBe('Unknown');
-  expect((await app.show(key)).RefundUnderWay).toBe('20.00 USD');
-  expect((await app.ask(key, 81)).error.code).toBe('refund_too_large');
-  expect((await app.ask(key, 31)).terms.approvers).toEqual(['staff']);
-  wait(1);
-  expect(await app.sweep()).toMatchObject({ failed: 1 });
-  expect((await asked.resend()).receipt).toContain('Nothing was refunded.');
-  expect((await app.refund(key, 100)).status).toBe('Success');
-  expect(await app.refunded()).toEqual([10_000]);
+test('a refund that never arrived frees its amount and its budget within half an hour', async () => {
+  stripe.fault = { step: 'refund', when: 'before', how: '429' };
+  await refund(200);
+  await chat.pass(30 * MINUTE);
+  expect([await status(), await app.refunded()]).toEqual(['not_done', []]);
+  expect((await ask(199)).confirmation).toBeDefined();
 });
 
 test('a refund is not given up while Stripe cannot be asked', async () => {
-  await runWith('refund', 'after', 'drop');
-  wait(DAY);
-  stripe.fault = { step: 'listRefunds', when: 'before', how: '500' };
-  expect(await app.sweep()).toMatchObject({ pending: 1 });
-  stripe.fault = undefined;
-  expect(await app.sweep()).toMatchObject({ succeeded: 1 });
-});
-
-test.each([
-  [1, 'Error', []],
-  [2, 'Success', [3000]],
-])('a store that dies after %d commits leaves a refund that ends as %s', async (...row) => {
-  const [commits, status, refunded] = row;
-  const commit = refunds.store.commit.bind(refunds.store);
-  let count = 0;
-  const spy = vi
-    .spyOn(refunds.store, 'commit')
-    .mockImplementation((writes) => (count++ < commits ? commit(writes) : Promise.reject(Error())));
-  expect((await asked.run()).status).toBe('Unknown');
-  spy.mockRestore();
-  wait(2);
-  expect((await asked.recover()).status).toBe(status);
-  expect((await asked.resend()).status).toBe(status);
-  expect(await app.refunded()).toEqual(refunded);
+  stripe.refundStatus = 'pending';
+  await refund();
+  stripe.fault = { step: 'listRefunds', when: 'before', how: '429' };
+  await chat.pass(5 * MINUTE);
+  expect(await status()).toBe('pending');
 });
 
 test('a wrong key is an error, and holds nothing', async () => {
-  expect((await runWith('retrieve', 'before', '401')).error.code).toBe('refund_failed');
-  expect((await app.refund(key, 100)).status).toBe('Success');
+  stripe.fault = { step: 'refund', when: 'before', how: '401' };
+  await refund();
+  expect([await status(), (await app.show(key)).RefundUnderWay]).toEqual(['not_done', undefined]);
 });
 
 test('Stripe refuses what was refunded elsewhere', async () => {
-  await refundElsewhere(9000);
-  expect((await asked.run()).error.message).toContain('refused');
+  await refundElsewhere(19_000);
+  await refund();
+  expect((await chat.lastReceipt()).text).toContain('refused it. Nothing was refunded.');
   expect(await app.show(key)).not.toHaveProperty('RefundUnderWay');
 });
 
 test.each([
-  ['succeeded', 'Success', '30.00 USD'],
-  ['failed', 'Error', undefined],
-  ['canceled', 'Error', undefined],
-])('a pending refund that has %s is woken, and ends as %s', async (status, ending, shown) => {
+  ['succeeded', 'done', '30.00 USD', '50.00 USD in credit'],
+  ['failed', 'not_done', undefined, '80.00 USD in credit'],
+  ['canceled', 'not_done', undefined, '80.00 USD in credit'],
+])('a pending refund that has %s is woken, and ends as %s', async (now, ...expected) => {
   stripe.refundStatus = 'pending';
-  expect((await asked.run()).receipt).toContain('is on its way');
-  for (const days of [1, 40]) {
-    wait(days * DAY);
-    expect((await asked.recover()).status).toBe('Pending');
-  }
-  const object = Object.assign(stripe.refunds[0], { status });
-  const payload = JSON.stringify({ object: 'event', type: 'refund.updated', data: { object } });
-  vi.stubEnv('STRIPE_WEBHOOK_SECRET', 'whsec_test');
-  const signature = Stripe.webhooks.generateTestHeaderString({ payload, secret: 'whsec_test' });
-  await fetch(process.env.SUREHAND_WEBHOOK_URL_STRIPE, {
-    method: 'POST',
-    headers: { 'stripe-signature': signature },
-    body: payload,
-  });
-  expect(app.woken).toEqual(['the-ticket']);
-  expect((await asked.recover()).status).toBe(ending);
-  const { Refunded, RefundUnderWay } = await app.show(key);
-  expect([Refunded, RefundUnderWay]).toEqual([shown, undefined]);
+  await refund();
+  await chat.pass(10 * MINUTE);
+  expect([(await chat.lastReceipt()).text, await owed()]).toEqual([
+    expect.stringContaining('is on its way'),
+    '80.00 USD in credit',
+  ]);
+  await notify(Object.assign(stripe.refunds[0], { status: now }));
+  expect([await status(), (await app.show(key)).Refunded, await owed()]).toEqual(expected);
 });
 
-test('a refund that fails after it succeeded frees its amount', async () => {
-  await asked.run();
-  wait(5 * DAY);
-  stripe.refunds[0].status = 'failed';
-  expect((await app.refund(key, 100)).status).toBe('Success');
-  expect((await app.show(key)).Refunded).toBe('100.00 USD');
-  expect((await asked.recover()).error.code).toBe('refund_failed');
-});
+test.each(['a webhook', 'a look'])(
+  'a refund that the bank sends back gets a new receipt, after %s',
+  async (by) => {
+    await refund(200);
+    await chat.pass(DAY / 2);
+    stripe.refunds[0].status = 'failed';
+    await (by === 'a look' ? chat.pass(DAY) : notify(stripe.refunds[0]));
+    expect((await chat.lastReceipt()).text).toContain('could not be returned to the card');
+    expect([(await app.show(key)).Refunded, await owed()]).toEqual([
+      undefined,
+      '80.00 USD in credit',
+    ]);
+    expect((await ask(199)).confirmation).toBeDefined();
+  },
+);
+
+test.each([
+  ['pending', 'succeeded', 1, 'Success', { Refunded: '30.00 USD' }],
+  ['pending', 'pending', 61, 'Pending', { RefundUnderWay: '30.00 USD' }],
+  ['pending', undefined, 59, 'Unknown', { RefundUnderWay: '30.00 USD' }],
+  ['pending', undefined, 61, 'Error', {}],
+  ['succeeded', 'failed', 5000, 'Error', {}],
+])(
+  'a refund stored as %s without steps, which Stripe has as %s after %d minutes, is %s',
+  async (stored, atStripe, minutes, ending, shown) => {
+    const context = { userId: 'demo', idempotencyKey: 'earlier' };
+    const [id, [payment]] = [documentId(context), await payments.query({ limit: 1 })];
+    const { billingId, card, gateway, reference } = payment.data;
+    const amount = { minor: 3000, currency: 'USD' };
+    const refund = {
+      billingId,
+      card,
+      gateway,
+      amount,
+      paymentId: payment.id,
+      paymentReference: reference,
+      status: stored,
+      createdAt: new Date(),
+    };
+    await commit([
+      defineCollection({ name: 'refunds', formatVersion: 1, unindexed: ['reconcileAfter'] }).create(
+        id,
+        refund,
+      ),
+      payments.update(payment, { refunds: [{ id, minor: 3000, status: stored }] }),
+    ]);
+    if (atStripe)
+      await refundElsewhere(3000, { refundId: id }).then(
+        () => (stripe.refunds[0].status = atStripe),
+      );
+    wait(minutes);
+    const { Refunded, RefundUnderWay } = await app.show(key);
+    expect({ Refunded, RefundUnderWay }).toEqual(shown);
+    expect((await follow(refundPayment, 'recover', context)).status).toBe(ending);
+  },
+);

@@ -109,3 +109,21 @@ orders.create('a', { total: 5 });
 orders.update('a', { total: '5' });
 // @ts-expect-error A query names only the document's fields.
 await orders.query({ where: [['sum', '==', 5]], limit: 1 });
+
+defineTool({
+  ...described,
+  name: 'stepped',
+  confirm: ({ code }) =>
+    code ? { summary: 'Sure?', plan: { at: new Date() } } : failure('no', 'No.'),
+  async run(_args, { step, plan }) {
+    typeOf(plan).is<{ at: string }>(true);
+    const made = await step('make', {
+      run: (key) =>
+        key ? { id: 1, at: new Date() } : key.length ? pending() : failure('no', 'No.'),
+      find: (key) => (key ? { id: 1, at: new Date() } : undefined),
+      undo: (result) => typeOf(result).is<{ id: number; at: string }>(true),
+    });
+    typeOf(made).is<{ id: number; at: string }>(true);
+    return success(made);
+  },
+});

@@ -50,8 +50,6 @@ export type RefundStatus =
   | { status: 'failed'; reason: 'refused' | 'not_delivered' };
 
 export interface RefundGateway {
-  /** From a paid payment's reference, the one that the other two methods take. It only reads. */
-  findRefundable(reference: string): Promise<string>;
   /** Acts at once. One `key` gives one refund, but only for 24 hours. */
   refund(key: string, reference: string, amount: Money, ticket?: string): Promise<RefundStatus>;
   /** The refund that was made with this `key`, however long ago. */

@@ -66,8 +66,6 @@ export const sandboxGateway: Gateway = {
     return outcome;
   },
 
-  findRefundable: async (reference) => (await readCharge(reference)).id,
-
   async refund(key, reference, { minor }) {
     for (;;) {
       const charge = await readCharge(reference);

@@ -4,53 +4,44 @@ import {
   pending,
   success,
   toIdKey,
-  unknownOutcome,
+  type Money,
   type Outcome,
 } from 'surehand';
-import type { StoredDocument } from 'surehand/store';
-import type { Refund } from '../ledger.js';
-import { REFUND_MINUTES } from '../settings.js';
+import type { RefundStatus } from '../gateways/gateway.js';
+import type { Payment, Refund } from '../ledger.js';
+import { REFUND_WATCH_SECONDS as expiresInSeconds } from '../settings.js';
 import { chooseWording } from '../wording/choose-wording.js';
 import { english } from '../wording/english.js';
-import type { Wording } from '../wording/wording.js';
 
-/** A call's outcome and its receipt, from its refund in the ledger. */
-export function reportRefund({ data }: StoredDocument<Refund>, locale: string): Outcome {
-  const { status, reason, amount, card, billingId } = data;
-  const words = chooseWording(locale);
-  const isSandbox = data.gateway === 'sandbox';
-  const write = (text: string): string => (isSandbox ? `${text} ${words.refund.sandbox}` : text);
-  const to = card ? words.refund.toCard({ card: words.card(card) }) : words.refund.toLinkCard;
-  const values = { amount: words.money(amount), to, account: billingId };
-
-  if (status === 'succeeded') {
-    const result = {
-      PaymentIdKey: toIdKey('Payment', data.paymentId),
-      Refunded: formatMoney(amount),
-      Notice: isSandbox ? english.refund.sandbox : undefined,
-    };
-    return success(result, { receipt: write(words.refund.refunded(values)) });
-  }
-  if (status === 'failed') {
-    return failure('refund_failed', describeFailure(reason, english), {
-      instructions: ['Offer to try again, or to ask for a person.'],
-      receipt: write(`${words.refund.failed(values)} ${describeFailure(reason, words)}`),
-    });
-  }
-  if (data.waitingUntil) {
-    return pending({
-      receipt: write(words.refund.underWay(values)),
-      expiresInSeconds: REFUND_MINUTES.watch * 60,
-    });
-  }
-  // In the ledger, `pending` means that the gateway may not have it. To the agent that is `Unknown`.
-  return unknownOutcome({
-    instructions: ['The refund is pending. getPayment shows how it ends.'],
-    receipt: write(words.refund.unknown(values)),
-  });
+/** It says nothing of other refunds, since a changed summary would void an approval. */
+export function summarizeRefund(payment: Payment, refunded: Money, locale: string): string {
+  const { refund, card, money, sandboxSummary } = chooseWording(locale);
+  const [amount, paid] = [money(refunded), money(payment.amount)];
+  const how = payment.card ? refund.withCard({ card: card(payment.card) }) : refund.byLink;
+  const day = payment.createdAt.toISOString().slice(0, 10);
+  const question = refund.summary({ amount, paid, how, day, account: payment.billingId });
+  return payment.gateway === 'sandbox' ? `${question} ${sandboxSummary}` : question;
 }
 
-function describeFailure(reason: string | null, { refund, refundFailures }: Wording): string {
-  const known: Record<string, string> = refundFailures;
-  return `${known[reason ?? ''] ?? refundFailures.not_delivered} ${refund.nothingRefunded}`;
+/** The outcome and the receipt for what the gateway says. */
+export function reportRefund(plan: Refund, locale: string): (found: RefundStatus) => Outcome {
+  const { refund, refundFailures, card, money } = chooseWording(locale);
+  const to = plan.card ? refund.toCard({ card: card(plan.card) }) : refund.toLinkCard;
+  const values = { amount: money(plan.amount), to, account: plan.billingId };
+  const Notice = plan.gateway === 'sandbox' ? english.refund.sandbox : undefined;
+  const write = (...texts: string[]) => ({
+    receipt: [...texts, ...(Notice ? [refund.sandbox] : [])].join(' '),
+  });
+  const result = {
+    PaymentIdKey: toIdKey('Payment', plan.paymentId),
+    Refunded: formatMoney(plan.amount),
+    Notice,
+  };
+  return (found) => {
+    if (found.status === 'succeeded') return success(result, write(refund.refunded(values)));
+    if (found.status === 'accepted')
+      return pending({ ...write(refund.underWay(values)), expiresInSeconds });
+    const told = write(refund.failed(values), refundFailures[found.reason], refund.nothingRefunded);
+    return failure('refund_failed', english.refundFailures[found.reason], told);
+  };
 }

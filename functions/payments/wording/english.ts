@@ -61,14 +61,16 @@ export const english: Wording = {
       `The refund of ${amount} ${to} for account ${account} did not go through.`,
     underWay: ({ amount, to, account }) =>
       `The refund of ${amount} ${to} for account ${account} is on its way.`,
-    unknown: ({ amount, to, account }) =>
-      `It is not known yet whether the refund of ${amount} ${to} for account ${account} went through. You will be told when it is.`,
     nothingRefunded: 'Nothing was refunded.',
     sandbox: 'Sandbox refund: no money moved.',
   },
+  join: {
+    summary: ({ group, amount, account }) =>
+      `Join ${group}, and add its dues of ${amount} to account ${account}?`,
+    joined: ({ group, amount, account }) =>
+      `You have joined ${group}. Its dues of ${amount} were added to account ${account}.`,
+  },
   refundFailures: {
-    abandoned: 'It was interrupted before the payment service took it.',
-    unreachable: 'The payment service could not be asked.',
     refused: 'The payment service refused it.',
     not_delivered: 'The money could not be returned to the card.',
   },

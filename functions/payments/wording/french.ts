@@ -65,14 +65,16 @@ export const french: Wording = {
       `Le remboursement de ${amount} ${to} pour le compte ${account} n’a pas abouti.`,
     underWay: ({ amount, to, account }) =>
       `Le remboursement de ${amount} ${to} pour le compte ${account} est en cours.`,
-    unknown: ({ amount, to, account }) =>
-      `On ne sait pas encore si le remboursement de ${amount} ${to} pour le compte ${account} a abouti. Nous vous préviendrons dès que nous le saurons.`,
     nothingRefunded: 'Rien n’a été remboursé.',
     sandbox: 'Remboursement de test : aucun argent n’a circulé.',
   },
+  join: {
+    summary: ({ group, amount, account }) =>
+      `Rejoindre ${group} et ajouter sa cotisation de ${amount} au compte ${account} ?`,
+    joined: ({ group, amount, account }) =>
+      `Vous avez rejoint ${group}. Sa cotisation de ${amount} a été ajoutée au compte ${account}.`,
+  },
   refundFailures: {
-    abandoned: 'Il a été interrompu avant que le service de paiement ne l’accepte.',
-    unreachable: 'Le service de paiement n’a pas pu être contacté.',
     refused: 'Le service de paiement l’a refusé.',
     not_delivered: 'L’argent n’a pas pu être reversé sur la carte.',
   },

@@ -64,14 +64,16 @@ export const german: Wording = {
       `Die Erstattung von ${amount} ${to} für das Konto ${account} ist fehlgeschlagen.`,
     underWay: ({ amount, to, account }) =>
       `Die Erstattung von ${amount} ${to} für das Konto ${account} ist unterwegs.`,
-    unknown: ({ amount, to, account }) =>
-      `Es ist noch nicht bekannt, ob die Erstattung von ${amount} ${to} für das Konto ${account} erfolgt ist. Sie werden benachrichtigt, sobald es feststeht.`,
     nothingRefunded: 'Es wurde nichts erstattet.',
     sandbox: 'Testerstattung: Es ist kein Geld geflossen.',
   },
+  join: {
+    summary: ({ group, amount, account }) =>
+      `${group} beitreten und den Beitrag von ${amount} dem Konto ${account} berechnen?`,
+    joined: ({ group, amount, account }) =>
+      `Sie sind ${group} beigetreten. Der Beitrag von ${amount} wurde dem Konto ${account} berechnet.`,
+  },
   refundFailures: {
-    abandoned: 'Sie wurde unterbrochen, bevor der Zahlungsdienst sie angenommen hat.',
-    unreachable: 'Der Zahlungsdienst war nicht erreichbar.',
     refused: 'Der Zahlungsdienst hat sie abgelehnt.',
     not_delivered: 'Das Geld konnte nicht auf die Karte zurückgebucht werden.',
   },

@@ -63,14 +63,16 @@ export const portuguese: Wording = {
       `O reembolso de ${amount} ${to} para a conta ${account} não foi concluído.`,
     underWay: ({ amount, to, account }) =>
       `O reembolso de ${amount} ${to} para a conta ${account} está a caminho.`,
-    unknown: ({ amount, to, account }) =>
-      `Ainda não se sabe se o reembolso de ${amount} ${to} para a conta ${account} foi concluído. Avisaremos assim que soubermos.`,
     nothingRefunded: 'Nada foi reembolsado.',
     sandbox: 'Reembolso de teste: nenhum dinheiro foi movimentado.',
   },
+  join: {
+    summary: ({ group, amount, account }) =>
+      `Entrar em ${group} e somar a taxa de ${amount} à conta ${account}?`,
+    joined: ({ group, amount, account }) =>
+      `Você entrou em ${group}. A taxa de ${amount} foi somada à conta ${account}.`,
+  },
   refundFailures: {
-    abandoned: 'Foi interrompido antes de o serviço de pagamentos o aceitar.',
-    unreachable: 'Não foi possível consultar o serviço de pagamentos.',
     refused: 'O serviço de pagamentos o recusou.',
     not_delivered: 'Não foi possível devolver o dinheiro ao cartão.',
   },

@@ -65,14 +65,16 @@ export const spanish: Wording = {
       `El reembolso de ${amount} ${to} para la cuenta ${account} no se realizó.`,
     underWay: ({ amount, to, account }) =>
       `El reembolso de ${amount} ${to} para la cuenta ${account} está en camino.`,
-    unknown: ({ amount, to, account }) =>
-      `Aún no se sabe si se realizó el reembolso de ${amount} ${to} para la cuenta ${account}. Le avisaremos cuando se sepa.`,
     nothingRefunded: 'No se reembolsó nada.',
     sandbox: 'Reembolso de prueba: no se movió dinero.',
   },
+  join: {
+    summary: ({ group, amount, account }) =>
+      `¿Unirse a ${group} y añadir su cuota de ${amount} a la cuenta ${account}?`,
+    joined: ({ group, amount, account }) =>
+      `Se ha unido a ${group}. Su cuota de ${amount} se añadió a la cuenta ${account}.`,
+  },
   refundFailures: {
-    abandoned: 'Se interrumpió antes de que el servicio de pagos lo aceptara.',
-    unreachable: 'No se pudo contactar con el servicio de pagos.',
     refused: 'El servicio de pagos lo rechazó.',
     not_delivered: 'No se pudo devolver el dinero a la tarjeta.',
   },

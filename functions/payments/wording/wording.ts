@@ -38,9 +38,9 @@ export interface Wording {
     refunded: Sentence<'amount' | 'to' | 'account'>;
     failed: Sentence<'amount' | 'to' | 'account'>;
     underWay: Sentence<'amount' | 'to' | 'account'>;
-    unknown: Sentence<'amount' | 'to' | 'account'>;
     nothingRefunded: string;
     sandbox: string;
   };
-  refundFailures: Record<'abandoned' | 'unreachable' | 'refused' | 'not_delivered', string>;
+  join: Record<'summary' | 'joined', Sentence<'group' | 'amount' | 'account'>>;
+  refundFailures: Record<'refused' | 'not_delivered', string>;
 }

@@ -14,7 +14,7 @@ export default defineCommand({
     },
     template: {
       value: 'NAME',
-      help: 'minimal (one tool) or payments (the reference app).',
+      help: 'minimal (two tools) or payments (the reference app).',
       default: 'minimal',
       check: z.enum(TEMPLATES, 'must be minimal or payments'),
     },

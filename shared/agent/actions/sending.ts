@@ -88,6 +88,7 @@ export function takeAnswer(before: Action, event: EventOf<'answer'>, now: number
   const { attempt, answer } = event;
   if (typeof answer !== 'string' && answer.steps) {
     if (attempt !== before.attempts) return { action: before };
+    if (before.isUnwanted) return { action: refuse(before, 'withdrawn', now) };
     // No step has begun, so nothing has happened, and whoever was to send one has given up.
     return before.stage === 'sent'
       ? beginSteps(before, event, now)
@@ -112,6 +113,7 @@ export function takeAnswer(before: Action, event: EventOf<'answer'>, now: number
   }
   if (reached) return { action: settle(action, reached, now) };
   if (action.stage !== 'sent') return { action: refuse(action, 'failed', now) };
+  if (action.isUnwanted) return { action: refuse(action, 'withdrawn', now) };
 
   const unsent = { ...action, stage: 'approved' } as const;
   if (typeof answer === 'string') return takeObjection(unsent, unavailable(action.name), now);

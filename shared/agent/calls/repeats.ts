@@ -1,5 +1,6 @@
 import type { Receipt } from '../../api/agent-api.js';
 import type { Envelope } from '../../result/envelope.js';
+import { callId } from '../actions/action.js';
 import {
   effectOf,
   listEnded,
@@ -41,8 +42,17 @@ export function findRepeat(
     };
   }
 
+  // One that was open when the model wrote this call may have ended while a confirmation waited.
+  const { turns, exchanges } = history.conversation;
+  const firsts = exchanges.flatMap(listEnded).filter((one) => isSame(one) && !hasOwnSummary(one));
+  const late = turns
+    .flatMap(({ openings }) => openings.filter(({ sequence }) => sequence > call.step))
+    .flatMap(({ outcome }) => (outcome?.result.status === 'Success' ? outcome : []))
+    .find((outcome) => firsts.some((one) => callId(one) === callId(outcome)));
+  if (late) return { kind: 'same', result: writeRepeat(late.result) };
+
   // Of calls that have ended, only those since the user's last message count.
-  const ended = listEnded(history.conversation.exchanges.at(-1));
+  const ended = listEnded(exchanges.at(-1));
   const ran = ended.filter(({ outcome }) => !outcome.notRun && effectOf(outcome, manifests));
   const first = ran.findLast(isSame);
   const isInDoubt = open.some(({ status }) => status === 'unknown');

@@ -14,8 +14,12 @@ import { countTokens } from './token-limit.js';
 
 const MOST_CARRIED = { receipts: 20, displays: 5 };
 
-/** How a reply reaches the user. With `none`, the next one carries its receipts. */
-export type Route = 'response' | 'delivery' | 'none';
+/** How a reply reaches the user, other than in its own response. */
+export interface Route {
+  isDelivered: boolean;
+  /** The next reply has its receipts. */
+  isCarried: boolean;
+}
 
 /** Logs the reply, with all that belongs in the commit that ends a turn. */
 export function endTurn(
@@ -36,15 +40,18 @@ export function endTurn(
     kind: 'reply',
     ...ending,
     usage: addUsage(history.turn.usage, usage),
-    unsent: route === 'none' || undefined,
+    unsent: route.isCarried || undefined,
     carried: receipts.length > 0 ? receipts.slice(-MOST_CARRIED.receipts) : undefined,
     carriedDisplays: displays.length > 0 ? displays.slice(-MOST_CARRIED.displays) : undefined,
   });
   const { results, openings } = history.turn;
   countTokens(settings.limits, writer, history.turn);
-  if (route === 'delivery') oweDelivery(writer, history.turn);
+  if (route.isDelivered) oweDelivery(writer, history.turn);
 
-  for (const { tells, result, receipt } of [...openings.flatMap(({ outcome }) => outcome ?? []), ...results]) {
+  for (const { tells, result, receipt } of [
+    ...openings.flatMap(({ outcome }) => outcome ?? []),
+    ...results,
+  ]) {
     const status = receipt?.status ?? (result.status === 'Pending' ? 'pending' : undefined);
     if (tells) writer.change(actions.change(tells.id, { type: 'told', news: tells.news, status }));
   }

@@ -101,7 +101,7 @@ export class Turns {
     const followUp = (): Promise<void> => this.#followUp(found, writer.session, log);
 
     let history: History | undefined;
-    let route: Route = 'none';
+    let route: Route | undefined;
     try {
       await writer.claim();
       history = new History(writer, [...(await earlier), ...openings]);
@@ -125,7 +125,7 @@ export class Turns {
       throw requester.hasLeft ? toProblem(error, log) : error;
     }
     await writer.release().finally(followUp);
-    if (route === 'delivery') await this.#scheduler.nudge(log, { kind: 'deliver', id });
+    if (route?.isDelivered) await this.#scheduler.nudge(log, { kind: 'deliver', id });
     else await this.noteSent({ id, data: writer.session }, history.turn, requester);
 
     const { usage, reply } = history.turn;
@@ -197,7 +197,7 @@ export class Turns {
     { hasLeft }: Requester,
     { closing }: RunOptions,
   ): Route {
-    const isHeard = hasLeft !== undefined && !hasLeft() && !closing;
+    const isAwaited = hasLeft !== undefined && !hasLeft();
     // Cloud Run does not pass on that a caller has left, and few wait out an outage of the model.
     // The turn that would carry a closed turn's receipts may fail, or never come.
     const mayBeMissed = hasLeft?.() || closing !== undefined || stopped === 'model_unavailable';
@@ -205,8 +205,15 @@ export class Turns {
       !hasLeft ||
       turn.writer.session.taken?.length ||
       (mayBeMissed && listEffects(turn).length + turn.history.turn.receipts.length > 0);
-    if (isOwed && this.#settings.deliver && this.#scheduler.kind !== 'none') return 'delivery';
-    return isHeard ? 'response' : 'none';
+    const isDelivered = Boolean(
+      isOwed && this.#settings.deliver && this.#scheduler.kind !== 'none',
+    );
+    return {
+      isDelivered,
+      isCarried: isDelivered
+        ? isAwaited && closing !== undefined
+        : !isAwaited || closing !== undefined,
+    };
   }
 
   /** Sets the timers of all that the turn has left open, whether or not it ended well. */

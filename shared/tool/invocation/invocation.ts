@@ -24,15 +24,13 @@ export interface Invocation {
   context: HandlerContext;
   notes: ToolNotes;
   secrets: Secrets;
-  scope: CallScope;
 }
 
 export function beginInvocation(
   { tool, manifest }: Pick<Invocation, 'tool' | 'manifest'>,
   request: ToolRequest,
-  scope: CallScope,
+  { signal, log }: CallScope,
 ): Invocation {
-  const { signal, log } = scope;
   const { context: given = {} } = request;
   const notes: ToolNotes = { repairs: [], state: {} };
   const secrets: Secrets = { byPlaceholder: given.secrets ?? {}, revealed: new Map() };
@@ -56,7 +54,7 @@ export function beginInvocation(
     erase: (...kinds) => void (notes.erase = [...(notes.erase ?? []), ...kinds]),
     ...(given.phrases && { phrases: given.phrases }),
   };
-  return { tool, manifest, request, context, notes, secrets, scope };
+  return { tool, manifest, request, context, notes, secrets };
 }
 
 /** The envelope with its notes, cleared of sensitive values. */

@@ -5,7 +5,7 @@ import { checkOptionNames } from '../definition/check-option-names.js';
 import { hideSecrets } from '../invocation/hide-secrets.js';
 import type { Invocation } from '../invocation/invocation.js';
 import type { Order, StepShape } from './orders.js';
-import { stepKey, type StepOptions, type StepPart } from './step.js';
+import { stepKey, type StepOptions } from './step.js';
 
 // One effect of a step: what its options say, and what comes of calling them.
 
@@ -15,9 +15,6 @@ const LONGEST = { name: 100, settleSeconds: 86_400, watchSeconds: 366 * 86_400 }
 
 /** The functions of one effect, each ready to be called. */
 export interface Effector {
-  name: string;
-  part: StepPart;
-  isIdempotent: boolean;
   run(): Promise<Outcome>;
   find?(): Promise<Outcome>;
   cancel?(): Promise<Outcome>;
@@ -81,11 +78,7 @@ export function openEffector(
       throw new Error('A step that answers pending() needs find.');
     return hideSecrets(JSON.parse(writeJson(outcome)) as Outcome, secrets);
   };
-  const isIdempotent = effect.idempotent === true;
   return {
-    name,
-    part,
-    isIdempotent,
     run: call('run'),
     find: effect.find && call('find'),
     cancel: effect.cancel && call('cancel'),

@@ -9,7 +9,7 @@ import type { StepPart } from './step.js';
 
 // The journal of an action's steps, as pure functions. It decides what happens next, and not the handler.
 
-const RUNS = { most: 5, atOnce: 2, withinMs: 3_600_000 };
+const RUNS = { most: 6, atOnce: 2, withinMs: 3_600_000 };
 const MOST_THROWS = 8;
 
 /** How one effect stands. */
@@ -99,7 +99,10 @@ export function decideNext(journal: Journal, now: number): Next {
 
 export function assign({ steps, plan }: Journal, order: Order | undefined): Assignment {
   const end = order ? steps.findIndex(({ name }) => name === order.step) + 1 : steps.length;
-  const done = steps.slice(0, end).filter(({ run }) => run.state === 'done');
+  // One that has failed since it was done still gives its result, on the way to a later one's undo.
+  const done = steps
+    .slice(0, end)
+    .filter(({ run }, index) => index < end - 1 || run.state === 'done');
   return { done: done.map(({ name, result }) => ({ name, result })), order, plan };
 }
 
@@ -209,7 +212,7 @@ function takeFinding(effort: Effort, finding: Outcome, { order, from, until }: A
   }
 }
 
-function mayRun({ doubt, refusal }: Effort, now: number): boolean {
+export function mayRun({ doubt, refusal }: Effort, now: number): boolean {
   return !doubt || (!refusal && doubt.runs < RUNS.most && now < doubt.since + RUNS.withinMs);
 }
 

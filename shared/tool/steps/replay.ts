@@ -33,7 +33,7 @@ export function replay(
   args: Arguments['parsed'],
   { done, order, plan }: Assignment,
 ): Promise<Replayed> {
-  const { tool, manifest, context, scope } = invocation;
+  const { tool, manifest, context } = invocation;
   const results = new Map(done.map(({ name, result }) => [name, result]));
   const named = new Set<string>();
   const startedAt = Date.now();
@@ -71,12 +71,13 @@ export function replay(
         openEffector(invocation, order, options, results.get(name)),
         next,
       );
-      if (finding.status !== 'Success' || results.has(name)) {
-        if (finding.status === 'Success') finding = success(undefined);
-        return stop({});
-      }
-      if (Buffer.byteLength(JSON.stringify([done, finding, plan])) > MOST_JOURNAL_BYTES) {
-        finding = success(undefined);
+      if (finding.status !== 'Success') return stop({});
+      const isTooLarge =
+        Buffer.byteLength(JSON.stringify([done, finding, plan])) > MOST_JOURNAL_BYTES;
+      if (isTooLarge) finding = success(undefined);
+      // It was undone or watched, and the handler has had its result before.
+      if (results.has(name)) return stop({});
+      if (isTooLarge) {
         throw new Error(
           `With that of "${name}", its steps' results pass ${MOST_JOURNAL_BYTES / 1000} kB. Return only what is needed.`,
         );
@@ -100,7 +101,7 @@ export function replay(
       // Its caller has stopped waiting, and may have gone on without it.
       if (context.signal.aborted) return unknownOutcome();
       const found = await insideStep
-        .run(invocation, async () => (scope.intercept?.(effector) ?? effector)[verb]?.())
+        .run(invocation, async () => effector[verb]?.())
         .catch((error: unknown) => context.log.warn('A step threw', { step, part, verb, error }));
       const outcome = found ?? unknownOutcome();
       context.log.info('Step finished', {

@@ -4,11 +4,13 @@ import {
   decideNext,
   findCurrent,
   isUndoing,
+  mayRun,
   takeReport,
   type Answered,
   type Journal,
 } from '../../../tool/steps/journal.js';
 import { EARLY_MS } from '../../schedule/job.js';
+import { backOff } from '../../storage/backoff.js';
 import { canCancel, type Action, type Advance, type EventOf } from '../action.js';
 import { trimAnswer } from '../receipts.js';
 import { announce, enter, LASTS_MS, lookLater, startWaiting } from '../stages.js';
@@ -19,6 +21,8 @@ import { findWatched, watchOn } from './watching.js';
 
 // A step that took longer than this to say nothing is not tried again while its turn waits.
 const QUICK_MS = 5000;
+// After the quick attempts, the few that are left should outlast a provider's outage.
+const OUTAGE = { firstMs: 250, longestMs: 1_000_000, growth: 8 };
 
 type Reply = EventOf<'answer' | 'found'>;
 
@@ -133,8 +137,12 @@ function rest(before: Stepped, { order, report: { finding } }: Answered, now: nu
   const isEarly =
     order?.verb !== 'run' && !lookAt && now + EARLY_MS < before.dueAt && before.tries > 0;
   let action = isEarly ? before : lookLater(before, now, lookAt);
-  const { settledAt = 0 } = findCurrent(before.journal)?.effort.doubt ?? {};
-  if (settledAt > now) action = { ...action, dueAt: Math.min(action.dueAt, settledAt + EARLY_MS) };
+  const { effort } = findCurrent(before.journal) ?? {};
+  const { settledAt = 0, runs = 0 } = effort?.doubt ?? {};
+  if (order?.verb === 'run' && runs > 0 && effort?.isIdempotent && mayRun(effort, now))
+    action = lookLater(before, now, new Date(now + backOff(runs, OUTAGE)).toISOString());
+  else if (settledAt > now)
+    action = { ...action, dueAt: Math.min(action.dueAt, settledAt + EARLY_MS) };
 
   const envelope = action.stage === 'unknown' ? unknownOutcome() : pending();
   const isTold = action.standing?.response.status === envelope.status;
