@@ -35,8 +35,8 @@ export default defineTool({
     const [id, gateway] = [documentId(context), findGateway(plan.gateway, context.log)];
     const report = reportRefund(plan, locale);
     const undo = { run: () => bookRefund(id, plan, 'failed'), idempotent: true };
-    const reserve = () => bookRefund(id, plan, 'pending', approvals.length > 1);
-    await step('reserve the amount', { run: reserve, idempotent: true, undo });
+    const reserve = { run: () => bookRefund(id, plan, 'pending', approvals.length > 1) };
+    await step('reserve the amount', { ...reserve, idempotent: true, undo });
     await step('refund at the gateway', {
       run: (key) => gateway.refund(key, plan.reference, plan.amount, ticket).then(report),
       find: (key) => gateway.findRefund(key, plan.reference).then((one) => one && report(one)),

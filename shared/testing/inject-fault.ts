@@ -30,7 +30,7 @@ const MADE_TO_FAIL = failure('unavailable', 'It was made to fail, so that an und
 export function injectFault(
   fault: Fault,
   target: Target,
-): { courier: Courier; judge(action: Action): void } {
+): { courier: Courier; judge: (action: Action) => void } {
   const finder = target.step === undefined ? 'recover' : 'find';
   let isInjected = fault === 'none';
   /** What the provider has answered, once the effect has been sent. */

@@ -1,7 +1,6 @@
 import type { Action } from '../agent/actions/action.js';
 import { readStatus } from '../agent/actions/receipts.js';
 import type { Receipt } from '../api/agent-api.js';
-import type { Awaitable } from '../tool/definition/tool-definition.js';
 import type { Tool } from '../tool/tool.js';
 import type { CallOptions, Sloppy } from './call-tool.js';
 import { injectFault, type Fault, type Target } from './inject-fault.js';
@@ -30,9 +29,9 @@ export interface FaultRun {
 
 export interface FaultOptions extends CallOptions {
   /** Called ahead of each run, to reset your fakes. */
-  before?(): Awaitable<unknown>;
+  before?: () => unknown;
   /** Called after each run. Throw if your fakes do not show what the status says. */
-  after?(run: FaultRun): Awaitable<unknown>;
+  after?: (run: FaultRun) => unknown;
 }
 
 /**

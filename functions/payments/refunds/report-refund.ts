@@ -29,7 +29,7 @@ export function reportRefund(plan: Refund, locale: string): (found: RefundStatus
   const to = plan.card ? refund.toCard({ card: card(plan.card) }) : refund.toLinkCard;
   const values = { amount: money(plan.amount), to, account: plan.billingId };
   const Notice = plan.gateway === 'sandbox' ? english.refund.sandbox : undefined;
-  const write = (...texts: string[]) => ({
+  const write = (...texts: string[]): { receipt: string } => ({
     receipt: [...texts, ...(Notice ? [refund.sandbox] : [])].join(' '),
   });
   const result = {

@@ -26,7 +26,7 @@ export interface StepOptions<Ran = unknown, Found = unknown> {
   /** Reverses it, if a later step or the handler fails. */
   undo?: Undo<StepResult<Ran, Found>>['run'] | Undo<StepResult<Ran, Found>>;
   /** Calls off a pending step, and answers as `find` does. */
-  cancel?(key: string): unknown;
+  cancel?: (key: string) => unknown;
   /** `run` may be run again under the same key. */
   idempotent?: boolean;
   /** How long an attempt may take to show in `find`, before the step is run again. 300 by default. */
