@@ -152,3 +152,22 @@ describe('a doubt', () => {
     ]);
   });
 });
+
+describe('news that another instance has stored first', () => {
+  const { ended } = reach();
+
+  test('is not counted as told by a turn that told something else under its number', () =>
+    expect(play(ended, { type: 'told', news: ended.news, status: 'unknown' })).toBe('-'));
+
+  test('does not make an ending be told twice', () => {
+    const overtaken = { ...ended, news: ended.news + 1 };
+    expect(play(overtaken, { type: 'told', news: ended.news, status: 'done' })).toBe('told');
+  });
+});
+
+test('an attempt that never arrived is not made again once the user has taken it back', () => {
+  const { action } = advance(reach().sent, { type: 'withdraw', reason: 'deleted' }, 1);
+  expect(advance(action, answer('unreached'), 2).action.standing.response.error.code).toBe(
+    'withdrawn',
+  );
+});

@@ -21,6 +21,10 @@ describe('after two lines were selected', () => {
   test.each([
     ['in one step', [together(select('A'), select('B'), add(1, 'A'), add(2, 'B'))]],
     ['in two steps', [together(select('A'), select('B')), together(add(1, 'A'), add(2, 'B'))]],
+    [
+      'with a wrapped value',
+      [together(select('A'), select('B'), add(1, { value: 'A' }), add(2, 'B'))],
+    ],
     ['too late', [together(add(1, 'A'), add(2, 'B'), select('A'), select('B'))]],
   ])('%s, each call gets the one that it names', async (_, script) => {
     expect((await play(script)).lines).toEqual(['A', 'B']);

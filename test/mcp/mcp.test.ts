@@ -82,6 +82,19 @@ describe.each([
     expect(refund.runs).toEqual([]);
   });
 
+  test.each([
+    [undefined, ['find', 'book']],
+    [{ roles: ['auditor'] }, ['find']],
+  ])('is offered no side effect whose lock or audit only the agent keeps', async (audit, names) => {
+    const tools = [
+      spyTool('find', { readOnly: true }),
+      spyTool('book'),
+      spyTool('seat', { lock: () => 'A1' }),
+    ];
+    const client = await open(await serve(serveMcp({ options: { tools, audit } })));
+    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(names);
+  });
+
   test('is promised no notifications', async () => {
     const client = await open(`${stack.url}/mcp`);
     expect(client.getServerCapabilities().tools).toEqual({ listChanged: false });
