@@ -51,6 +51,7 @@ const step = z.object({
   ]),
   key: z.string().describe('The one to look for at its provider.'),
   undoKey: z.string().optional(),
+  error: z.string().optional(),
 }) satisfies z.ZodType<Api.StepView>;
 const call = z.object({
   name: z.string(),

@@ -22,6 +22,8 @@ export interface Target {
   part?: StepPart;
   /** The step that is made to fail, so that the undo is due. Without one, the handler is. */
   failing?: string;
+  /** The step has `find`, whose result its undo must be able to use. */
+  canFind?: boolean;
 }
 
 const MADE_TO_FAIL = failure('unavailable', 'It was made to fail, so that an undo is tried.');
@@ -53,7 +55,7 @@ export function injectFault(
       isAnother(made.result, again.result, target)
     ) {
       throw new Error(
-        `It claims to be idempotent, but gave ${JSON.stringify(made.result)} and then ${JSON.stringify(again.result)}.`,
+        `It claims to be idempotent, but gave ${JSON.stringify(made.result)} and then ${JSON.stringify(again.result)}. If the effect is the same, return only what stays the same.`,
       );
     }
     if (!made || !hasBegun(made)) made = again;
@@ -65,10 +67,20 @@ export function injectFault(
         `Its ${finder} found something though nothing was made. If an earlier run left it, clear that in before().`,
       );
     }
+    if (
+      !made &&
+      target.step !== undefined &&
+      found.status === 'Error' &&
+      found.error.code !== 'not_found'
+    ) {
+      throw new Error(
+        'Its find gave a failure though nothing was made. For nothing it gives undefined, and if it cannot look, it throws.',
+      );
+    }
     if (!made || !hasBegun(made)) return;
     isMissed = !hasBegun(found) && made.status === 'Success';
     if (found.status === 'NoData' || (isMissed && found.status === 'Error'))
-      throw new Error(`Its ${finder} missed what run had just made.`);
+      throw new Error(`Its ${finder} missed what run had just made. A fake must show it at once.`);
   }
 
   const courier: Courier = async (errand, send, action) => {
@@ -77,6 +89,9 @@ export function injectFault(
       return report(MADE_TO_FAIL);
     if (!isTarget(errand)) {
       const answer = await send();
+      const isUndoneLater = isRun && errand.order?.step === target.step && target.canFind;
+      if (isUndoneLater && fault === 'lost' && read(answer).status === 'Success')
+        return report(unknownOutcome());
       const failsAtEnd = target.part === 'undo' && target.failing === undefined;
       const hasReturned = typeof answer !== 'string' && answer.steps?.hasReturned;
       return failsAtEnd && hasReturned
@@ -101,6 +116,8 @@ export function injectFault(
     if (isMissed && stage === 'stuck')
       throw new Error(`Its ${finder} missed what run had just made: it threw, or gave no answer.`);
     if (journal?.problem) throw new Error(journal.problem);
+    if (journal?.throws) throw new Error('Its handler throws between its steps.');
+    if (fault === 'none' && stage === 'stuck') throw new Error('It gets stuck even so.');
     const { response } = standing ?? {};
     const reason = response?.status === 'Error' ? `: ${response.error.message}` : '.';
     if (fault === 'none' && !journal && response?.status === 'Error') {

@@ -4,7 +4,7 @@ import { advance } from '../agent/actions/advance.js';
 import { writeEffectRequest, writeRequest } from '../agent/actions/perform.js';
 import { ask, begin, end } from '../agent/actions/stages.js';
 import { Languages } from '../agent/phrases/languages.js';
-import { rootLog } from '../http/log.js';
+import type { Log } from '../http/log.js';
 import { readTrace } from '../http/trace.js';
 import type { ToolPlan, ToolRequest, ToolResponse } from '../tool/protocol/protocol.js';
 import type { Tool } from '../tool/tool.js';
@@ -31,6 +31,7 @@ export async function playAction(
   args: unknown,
   options: CallOptions,
   courier: Courier,
+  log: Log,
 ): Promise<Action> {
   const {
     userId = 'demo',
@@ -54,7 +55,7 @@ export async function playAction(
     actor,
     given,
   };
-  const scope = { log: rootLog, trace: readTrace({}) };
+  const scope = { log, trace: readTrace({}) };
   const attend = ({ args, context }: ToolRequest): ToolRequest => ({
     args,
     context: { ...context, claims, secrets },

@@ -1,6 +1,7 @@
 import type { Action } from '../agent/actions/action.js';
 import { readStatus } from '../agent/actions/receipts.js';
 import type { Receipt } from '../api/agent-api.js';
+import { rootLog, stringifyFields, type Log } from '../http/log.js';
 import type { Tool } from '../tool/tool.js';
 import type { CallOptions, Sloppy } from './call-tool.js';
 import { injectFault, type Fault, type Target } from './inject-fault.js';
@@ -57,9 +58,17 @@ export async function tryFaults<Args>(
   async function play(fault: Fault, target: Target = {}): Promise<Action> {
     const step = `${target.part === 'undo' ? 'undo ' : ''}${target.step ?? name}`;
     await before?.();
+    let logged = '';
+    const note: Log['warn'] = (message, fields = {}) =>
+      void (logged = `\nLast logged: ${message} ${stringifyFields(fields)}`);
     try {
       const { courier, judge } = injectFault(fault, target);
-      const action = await playAction(tool, args, options, courier);
+      const action = await playAction(tool, args, options, courier, {
+        ...rootLog,
+        info() {},
+        warn: note,
+        error: note,
+      });
       judge(action);
       const status = action.standing ? readStatus(action.standing) : 'unknown';
       const run = { step, fault, status, isStuck: action.stage === 'stuck' };
@@ -69,17 +78,20 @@ export async function tryFaults<Args>(
     } catch (cause) {
       const message = cause instanceof Error ? cause.message : String(cause);
       const table = runs.length > 0 ? `\n\n${formatRuns(runs)}` : '';
-      throw new Error(`${name}, at "${step}", with the fault "${fault}": ${message}${table}`, {
-        cause,
-      });
+      throw new Error(
+        `${name}, at "${step}", with the fault "${fault}": ${message}${logged}${table}`,
+        {
+          cause,
+        },
+      );
     }
   }
 
   const { steps } = (await play('none')).journal ?? {};
-  const targets: Target[] = steps?.flatMap(({ name: step, run, undo }, index) => [
-    { step, part: 'run' },
+  const targets: Target[] = steps?.flatMap(({ name: step, run, undo, isRead }, index) => [
+    ...(isRead ? [] : [{ step, part: 'run' } as const]),
     ...(undo && run.state === 'done'
-      ? [{ step, part: 'undo', failing: steps[index + 1]?.name } as const]
+      ? [{ step, part: 'undo', failing: steps[index + 1]?.name, canFind: run.canFind } as const]
       : []),
   ]) ?? [{}];
   for (const target of targets) for (const fault of FAULTS) await play(fault, target);

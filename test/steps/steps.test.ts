@@ -128,6 +128,27 @@ describe('a step in doubt', () => {
     expect([await status(), statusesOf(await stuck())]).toEqual(['unknown', 'done in_doubt']);
   });
 
+  test.each([
+    () => failure('not_found', 'No such charge.'),
+    () => failure('unavailable', 'The search is down.', { retryable: true }),
+  ])('has not failed because a lookup has', async (fault) => {
+    const shop = openShop();
+    Object.assign(shop.faults, { b: [losing], 'find b': [fault] });
+    const { status, pass } = await approve(threeSteps(shop));
+    await pass(MINUTE);
+    expect([await status(), shop.names()]).toEqual(['done', ['a', 'b', 'c']]);
+  });
+
+  test.each([new Error('No.'), { order: declined() }, [1, declined()]].map((value) => [value]))(
+    'is one that gives %j',
+    async (value) => {
+      const { status } = await approve(
+        threeSteps(openShop(), { b: { ...BLIND, run: () => value } }),
+      );
+      expect(await status()).toBe('unknown');
+    },
+  );
+
   test('cannot be caught by the handler', async () => {
     const run = (_args, { step }) => step('a', { run: throwing }).catch(declined);
     const { status } = await approve(threeSteps(openShop(), {}, { run }));
@@ -211,6 +232,28 @@ describe('undoing', () => {
       'not_done',
       runs,
       'una',
+    ]);
+  });
+});
+
+describe('a step that only reads', () => {
+  const read = (run) => ({ run, readOnly: true, find: undefined, undo: undefined });
+
+  test('leaves nothing standing', async () => {
+    const shop = openShop();
+    shop.faults.c = [declined];
+    const { status } = await approve(threeSteps(shop, { b: read(() => 5) }));
+    expect([await status(), shop.names()]).toEqual(['not_done', ['a', 'una']]);
+  });
+
+  test('is tried again, and fails at last without a person', async () => {
+    const shop = openShop();
+    const { status, pass, stuck } = await approve(threeSteps(shop, { b: read(throwing) }));
+    await pass(30 * MINUTE);
+    expect([await status(), shop.names(), await stuck()]).toEqual([
+      'not_done',
+      ['a', 'una'],
+      undefined,
     ]);
   });
 });
@@ -336,7 +379,7 @@ describe('a handler that cannot go on is stuck, and the item says why', () => {
     tool.redeploy(threeSteps(shop, {}, { run }));
     await pass(10 * MINUTE);
     expect([(await stuck()).detail, shop.names()]).toEqual([
-      expect.stringContaining('no longer takes'),
+      expect.stringContaining('it came to "other", and "a" was due'),
       ['a'],
     ]);
   });

@@ -45,7 +45,8 @@ test.each([
   [{ idempotent: true }, /"b".*claims to be idempotent/],
   [{ find: () => null }, /"b".*find missed/],
   [{ find: throwing }, /"b".*find missed/],
-  [{ find: () => failure('gone', 'Gone.') }, /"b".*find missed/],
+  [{ find: () => failure('gone', 'Gone.') }, /"b".*find gave a failure/],
+  [{ run: throwing, find: undefined }, /stuck even so[^]*The connection closed/],
   [{ find: () => ({ id: 1 }) }, /"b".*find found something/],
   [
     { undo: { run: () => crypto.randomUUID(), idempotent: true } },
@@ -63,6 +64,14 @@ test('an undo may say that nothing was left to do', async () => {
     undo: { run: (key) => held.delete(key), idempotent: true },
   };
   expect(await attempt({ b })).toHaveLength(19);
+});
+
+test('an undo is also tried with the result that find gave', async () => {
+  const undo = vi.fn();
+  await attempt({
+    b: { find: (key) => shop.made.some((one) => one.key === key) || undefined, undo },
+  });
+  expect(undo.mock.calls.map(([result]) => result)).toContain(true);
 });
 
 test("after's complaint names the step and the fault", async () => {

@@ -59,9 +59,16 @@ function describeRecord(action: Action, settings: Settings): AuditRecord {
     approvals: approvals.map((one) => ({ ...one, summary: maskInData(settings, one.summary) })),
     refusal,
     resolutions,
-    steps: listSteps(action),
+    steps: maskSteps(action, settings),
     decisions: action.decisions ?? [],
   };
+}
+
+function maskSteps(action: Action, settings: Settings): AuditRecord['steps'] {
+  return listSteps(action)?.map((step) => ({
+    ...step,
+    error: step.error && maskInData(settings, step.error),
+  }));
 }
 
 function describeOutcome(action: Action, { languages }: Settings): AuditRecord['outcome'] {
@@ -124,7 +131,7 @@ function describeActionItem(itemId: string, action: Action, settings: Settings):
   const { journal, stuck: reason } = action;
   const stuck = {
     ...{ reason, detail: journal?.problem, isInDoubt: !journal || isInDoubt(journal) },
-    ...{ idempotencyKey: idempotencyKeyOf(nonce, action), steps: listSteps(action) },
+    ...{ idempotencyKey: idempotencyKeyOf(nonce, action), steps: maskSteps(action, settings) },
   };
   const apart = { owner: '', sessionId: '', kind: 'stuck', roles: settings.operators } as const;
   return describeItem(itemId, { ...facts, ...apart }, { ...content, sessionId, stuck }, settings);

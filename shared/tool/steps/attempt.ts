@@ -9,9 +9,21 @@ import { stepKey, type StepOptions } from './step.js';
 
 // One effect of a step: what its options say, and what comes of calling them.
 
-const OPTIONS = ['run', 'find', 'undo', 'cancel', 'idempotent', 'settleSeconds', 'watchSeconds'];
+const OPTIONS = [
+  'run',
+  'find',
+  'undo',
+  'cancel',
+  'idempotent',
+  'readOnly',
+  'settleSeconds',
+  'watchSeconds',
+];
 const DEFAULT_SETTLE_SECONDS = 300;
 const LONGEST = { name: 100, settleSeconds: 86_400, watchSeconds: 366 * 86_400 };
+
+// A read leaves nothing to be found, so it is tried again, and at last has failed.
+const READ = { canFind: true, isIdempotent: true, settleMs: 0 };
 
 /** The functions of one effect, each ready to be called. */
 export interface Effector {
@@ -31,7 +43,7 @@ export function describeStep(name: string, options: StepOptions): StepShape {
     throw new Error(`${owner} needs a ${limit} from 0 to ${LONGEST[limit]}.`);
   };
   const describe = (
-    effect: Partial<Omit<StepOptions, 'run'>> & { run?: unknown },
+    effect: Pick<StepOptions, 'idempotent' | 'settleSeconds'> & { run?: unknown; find?: unknown },
   ): StepShape['run'] => {
     if (typeof effect?.run !== 'function')
       throw new Error(`${owner} needs a run function, as does its undo.`);
@@ -48,6 +60,7 @@ export function describeStep(name: string, options: StepOptions): StepShape {
     };
   };
   const run = describe(options);
+  if (options.readOnly) return { name, run: READ, canCancel: false, isRead: true };
   const { undo, cancel, watchSeconds } = options;
   if (!run.canFind && (cancel ?? watchSeconds))
     throw new Error(`${owner} needs find, for its cancel or watchSeconds.`);
@@ -69,8 +82,13 @@ export function openEffector(
 ): Effector {
   const key = stepKey(context.idempotencyKey, name, part);
   const undo = typeof options.undo === 'function' ? { run: options.undo } : options.undo;
-  const effect =
-    part === 'run' ? options : { ...undo, cancel: undefined, run: () => undo?.run(result, key) };
+  const own = options.readOnly
+    ? { run: options.run.bind(options), find: () => undefined }
+    : options;
+  const effect: StepOptions =
+    part === 'run'
+      ? own
+      : { run: () => undo?.run(result, key), find: undo?.find && (() => undo.find?.(key, result)) };
 
   const call = (verb: Order['verb']) => async (): Promise<Outcome> => {
     const outcome = readOutcome(await effect[verb]?.(key), verb);
@@ -87,14 +105,13 @@ export function openEffector(
 
 /** A provider's own JSON may have a `status` too, so only the builders' whole shapes are not values. */
 function readOutcome(value: unknown, verb: Order['verb']): Outcome {
-  const { status, error, instructions } = isRecord(value) ? value : {};
-  const isFailure =
-    status === 'Error' &&
-    isRecord(error) &&
-    typeof error.retryable === 'boolean' &&
-    typeof error.message === 'string';
-  if (isFailure || ((status === 'Pending' || status === 'Unknown') && isList(instructions)))
+  const { status, instructions } = isRecord(value) ? value : {};
+  if (isFailure(value) || ((status === 'Pending' || status === 'Unknown') && isList(instructions)))
     return value as Outcome;
+  if (value instanceof Error) throw value;
+  if (typeof value === 'object' && Object.values(value ?? {}).some(isFailure)) {
+    throw new Error('It gave a value with a failure inside, so it may be done in part.');
+  }
   // `fetch` does not throw for an answer such as 500.
   if (isResponse(value) && !value.ok)
     throw new Error(`It gave a Response with the status ${value.status}.`);
@@ -105,6 +122,16 @@ function readOutcome(value: unknown, verb: Order['verb']): Outcome {
     );
   }
   return value === undefined || value === null ? noData() : success(value);
+}
+
+function isFailure(value: unknown): boolean {
+  const { status, error } = isRecord(value) ? value : {};
+  return (
+    status === 'Error' &&
+    isRecord(error) &&
+    typeof error.retryable === 'boolean' &&
+    typeof error.message === 'string'
+  );
 }
 
 // To name the global would load all of `fetch`.

@@ -67,7 +67,9 @@ export function isInDoubt(journal: Journal): boolean {
 }
 
 export function stands({ steps }: Journal): boolean {
-  return steps.some(({ run, undo }) => run.state === 'done' && undo?.state !== 'done');
+  return steps.some(
+    ({ run, undo, isRead }) => !isRead && run.state === 'done' && undo?.state !== 'done',
+  );
 }
 
 /** Something stands, and it is certain that the rest does not. */
@@ -184,7 +186,7 @@ function takeFinding(effort: Effort, finding: Outcome, { order, from, until }: A
     doubt: undefined,
     refusal,
   });
-  switch (finding.status) {
+  switch (readStatus(finding, isRun || state === 'pending')) {
     case 'Success':
       return evidence('done');
     case 'Pending':
@@ -210,6 +212,13 @@ function takeFinding(effort: Effort, finding: Outcome, { order, from, until }: A
       return isSettled ? evidence('failed', effort.refusal) : { ...effort, state: 'doubt' };
     }
   }
+}
+
+/** A lookup that has failed, or has found nothing yet, must not pass for an effect that has failed. */
+function readStatus(finding: Outcome, isPlain: boolean): Outcome['status'] {
+  if (finding.status !== 'Error' || isPlain) return finding.status;
+  if (finding.error.code === 'not_found') return 'NoData';
+  return finding.error.retryable ? 'Unknown' : 'Error';
 }
 
 export function mayRun({ doubt, refusal }: Effort, now: number): boolean {

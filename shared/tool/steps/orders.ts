@@ -25,6 +25,7 @@ const shapeSchema = z.object({
   run: effectShape,
   undo: effectShape.optional(),
   canCancel: z.boolean(),
+  isRead: z.boolean().optional(),
   watchMs: z.number().optional(),
 });
 

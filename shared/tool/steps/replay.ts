@@ -17,7 +17,6 @@ import { noteSteps } from './uses-steps.js';
 
 // The handler gives up this early, so that the result of a step before it is not lost with it.
 const HANDLER_SHARE_OF_TIMEOUT = 0.9;
-const MISFIT = 'The handler that is deployed no longer takes the steps that have begun.';
 
 const insideStep = new AsyncLocalStorage<Invocation>();
 
@@ -39,7 +38,7 @@ export function replay(
   const startedAt = Date.now();
   let finding: Outcome | undefined;
   let line = Promise.resolve();
-  let isOver = false;
+  let [isOver, hasReturned] = [false, false];
   let timer: NodeJS.Timeout | undefined;
 
   return new Promise((resolve) => {
@@ -47,6 +46,10 @@ export function replay(
       isOver = true;
       clearTimeout(timer);
       resolve({ report: { finding, ...report }, ...rest });
+    }
+    function describeMisfit(reached: string): string {
+      const expected = done.find(({ name }) => !named.has(name))?.name ?? order?.step;
+      return `The handler no longer takes the steps that have begun: it came to ${reached}, and "${expected}" was due. It was redeployed, or goes by something outside its steps that has changed.`;
     }
     const hasCaughtUp = (): boolean => done.every(({ name }) => named.has(name));
 
@@ -60,7 +63,8 @@ export function replay(
       named.add(name);
       if (name !== order?.step && results.has(name))
         return give(structuredClone(results.get(name)));
-      if (!hasCaughtUp() || (order && !finding && name !== order.step)) throw new Error(MISFIT);
+      if (!hasCaughtUp() || (order && !finding && name !== order.step))
+        throw new Error(describeMisfit(`"${name}"`));
       if (name !== order?.step) {
         if (named.size > MOST_STEPS) throw new Error(`A handler may take ${MOST_STEPS} steps.`);
         return stop({ next });
@@ -97,7 +101,8 @@ export function replay(
       shape: StepShape,
     ): Promise<Outcome> {
       // Nothing would tell an undo that is gone from one that has worked.
-      if (!shape[part] || !effector[verb]) throw new Error(MISFIT);
+      if (!shape[part] || !effector[verb])
+        throw new Error(`The step "${step}" has lost its ${shape[part] ? verb : part}.`);
       // Its caller has stopped waiting, and may have gone on without it.
       if (context.signal.aborted) return unknownOutcome();
       const found = await insideStep
@@ -115,6 +120,11 @@ export function replay(
     }
 
     const step = (name: string, options: StepOptions): Promise<unknown> => {
+      if (tool.readOnly) throw new Error('A readOnly tool takes no steps.');
+      if (hasReturned)
+        context.log.error('A step came after its handler had returned, and is not run. Await it', {
+          step: name,
+        });
       noteSteps(tool);
       if (insideStep.getStore() === invocation)
         throw new Error('A step cannot be taken inside another.');
@@ -134,11 +144,13 @@ export function replay(
       const [settled] = answer;
       if (settled.status === 'rejected') throw settled.reason;
       const outcome = checkOutcome(settled.value, tool);
-      if (!hasCaughtUp() || (order && !finding)) return stop({ problem: MISFIT });
+      if (!hasCaughtUp() || (order && !finding))
+        return stop({ problem: describeMisfit('its end') });
       if (named.size > 0 && (outcome.status === 'Pending' || outcome.status === 'Unknown')) {
         return stop({ problem: 'In a handler with steps, only a step can be pending or unknown.' });
       }
-      stop({ hasReturned: true }, { outcome });
+      hasReturned = true;
+      stop({ hasReturned }, { outcome });
     }
     runHandler().catch((error: unknown) => stop({ hasThrown: true }, { error }));
   });

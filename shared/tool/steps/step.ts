@@ -12,8 +12,8 @@ type StepResult<Ran, Found> = AsJson<
 
 interface Undo<Result> {
   run(result: Result, key: string): unknown;
-  /** It gets the undo's own key. */
-  find?(key: string): unknown;
+  /** It gets the undo's own key, and the step's result. */
+  find?(key: string, result: Result): unknown;
   idempotent?: boolean;
   settleSeconds?: number;
 }
@@ -21,7 +21,7 @@ interface Undo<Result> {
 export interface StepOptions<Ran = unknown, Found = unknown> {
   /** Gives a value if it is done, a `failure` if it certainly is not, or `pending()`. A throw leaves it in doubt. */
   run(key: string): Awaitable<Ran>;
-  /** Looks the effect up, and answers as `run` does, or with `undefined` or `null` for nothing. */
+  /** Looks the effect up, and answers as `run` does, or with `undefined` or `null` for nothing. If it cannot look, it throws. */
   find?(key: string): Awaitable<Found>;
   /** Reverses it, if a later step or the handler fails. */
   undo?: Undo<StepResult<Ran, Found>>['run'] | Undo<StepResult<Ran, Found>>;
@@ -29,6 +29,8 @@ export interface StepOptions<Ran = unknown, Found = unknown> {
   cancel?: (key: string) => unknown;
   /** `run` may be run again under the same key. */
   idempotent?: boolean;
+  /** It only reads, so that the handler gets the same answer each time. There is nothing to undo. */
+  readOnly?: boolean;
   /** How long an attempt may take to show in `find`, before the step is run again. 300 by default. */
   settleSeconds?: number;
   /** How long after the action is done `find` may still report a `failure`, which undoes the rest. */

@@ -16,6 +16,8 @@ export interface StepView {
   key: string;
   /** Given once its undo has been tried. */
   undoKey?: string;
+  /** The message of its failure, or of its undo's. */
+  error?: string;
 }
 
 type Statuses = Record<Effort['state'], StepView['status']>;
@@ -39,12 +41,16 @@ export function viewSteps({ steps }: Journal, idempotencyKey: string): StepView[
   const stateOf = ({ doubt, state }: Effort): Effort['state'] => (doubt ? 'doubt' : state);
   return steps.map(({ name, run, undo }) => {
     const key = stepKey(idempotencyKey, name, 'run');
-    if (!undo || stateOf(undo) === 'ready') return { name, status: OF_RUN[stateOf(run)], key };
+    const refusal = undo?.refusal ?? run.refusal;
+    const error = refusal?.status === 'Error' ? { error: refusal.error.message } : {};
+    if (!undo || stateOf(undo) === 'ready')
+      return { name, status: OF_RUN[stateOf(run)], key, ...error };
     return {
       name,
       status: OF_UNDO[stateOf(undo)],
       key,
       undoKey: stepKey(idempotencyKey, name, 'undo'),
+      ...error,
     };
   });
 }
