@@ -13,7 +13,7 @@ import { writeFirebaseCodebase } from './firebase/firebase-codebase.js';
 import { updateIndexesFile } from './firebase/firebase-indexes.js';
 import { inspectProject, LoadError } from './inspection/inspect-project.js';
 import { listNotices } from './list-notices.js';
-import { GEMINI } from './packages/tested-versions.js';
+import { FIRESTORE, GEMINI } from './packages/tested-versions.js';
 import { draftFunction, planFunctions } from './plan-functions.js';
 
 export interface BuiltProject {
@@ -66,7 +66,7 @@ async function buildFunctions(
     return { ...plan, draft, bundle: completeBundle(root, draft) };
   });
   const deployed = functions.filter(({ name }) => name !== MCP || project.agent.mcp);
-  const canaries = runCanaries({ root, scratch, subjects: ['zod', GEMINI, FRAMEWORK] });
+  const canaries = runCanaries({ root, scratch, subjects: ['zod', GEMINI, FIRESTORE, FRAMEWORK] });
   const starts = mapLimited(deployed, async ({ draft, ...built }) => {
     const bundle = { ...built.bundle, links: draft.links };
     const place = { root, scratch: join(scratch, 'functions'), environment };

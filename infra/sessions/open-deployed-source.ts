@@ -1,10 +1,10 @@
 import { GoogleAuth } from 'google-auth-library';
-import { FirestoreError } from '../../shared/store/firestore/firestore-error.js';
 import { createFirestoreStore } from '../../shared/store/firestore/firestore-store.js';
 import { databaseIds } from '../deploy/target/names.js';
 import { readTarget } from '../deploy/target/read-target.js';
 import { forReading, type Source } from './source.js';
 
+const STATUS = { notFound: 5, permissionDenied: 7, unauthenticated: 16 };
 const LOG_IN = 'Run: gcloud auth application-default login';
 
 /** The deployment's conversations database, with Application Default Credentials. */
@@ -45,14 +45,14 @@ async function checkCredentials(projectId: string): Promise<void> {
 }
 
 function explain(error: Error, project: string, place: string): string {
-  const { code, reason } = error instanceof FirestoreError ? error : { reason: error.message };
+  const { code, details: reason = error.message } = error as { code?: number; details?: string };
   const failed = `Cannot read ${place} (${reason.replace(/\.$/, '')}).`;
-  if (code === 401) return `${failed} ${LOG_IN}`;
+  if (code === STATUS.unauthenticated) return `${failed} ${LOG_IN}`;
   if (/quota project|serviceusage/i.test(reason))
     return `${failed} Run: gcloud auth application-default set-quota-project ${project}`;
-  if (code === 404 || /does not exist|has not been used|is disabled/.test(reason))
+  if (code === STATUS.notFound || /does not exist|has not been used|is disabled/.test(reason))
     return `${failed} Give the --project and --env that you deployed with.`;
-  if (code === 403)
+  if (code === STATUS.permissionDenied)
     return `${failed} Your account needs roles/datastore.viewer. An administrator can run: gcloud projects add-iam-policy-binding ${project} --member=user:YOUR_EMAIL --role=roles/datastore.viewer`;
   return failed;
 }

@@ -1,21 +1,26 @@
-const refuse = (code, status) => [code, { error: { code, status, message: `${status}.` } }];
+import { readFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import protobuf from 'protobufjs';
 
-/** What a turn uses of Firestore's REST API. `documents` is keyed by full name. */
+const protos = readFileSync('node_modules/@google-cloud/firestore/build/protos/v1.json', 'utf8');
+const service = protobuf.Root.fromJSON(JSON.parse(protos)).resolveAll().lookupService('Firestore');
+const [NOT_FOUND, ALREADY_EXISTS, FAILED_PRECONDITION, UNIMPLEMENTED] = [5, 6, 9, 12];
+
+/** What a turn uses of Firestore's gRPC API. Each method gives its messages, or a status. */
 export function createFirestoreMock() {
   const documents = new Map();
   let commits = 0;
-  const now = () => `2030-01-01T00:00:00.${String(commits).padStart(6, '0')}Z`;
+  const now = () => ({ seconds: 1_893_456_000, nanos: commits * 1000 });
 
-  function commit({ writes }) {
+  function Commit({ writes }) {
     commits++;
     const next = new Map(documents);
     for (const { update, updateMask, delete: name = update.name, currentDocument } of writes) {
       const old = next.get(name);
       const { exists, updateTime } = currentDocument ?? {};
-      if (exists === false && old) return refuse(409, 'ALREADY_EXISTS');
-      if (exists && !old) return refuse(404, 'NOT_FOUND');
-      if (updateTime && nanosOf(updateTime) !== nanosOf(old?.updateTime))
-        return refuse(400, 'FAILED_PRECONDITION');
+      if (exists === false && old) return ALREADY_EXISTS;
+      if (exists && !old) return NOT_FOUND;
+      if (updateTime && updateTime.nanos !== old?.updateTime.nanos) return FAILED_PRECONDITION;
       const fields = { ...(updateMask && old?.fields), ...update?.fields };
       const times = { createTime: old?.createTime ?? now(), updateTime: now() };
       if (update) next.set(name, { name, fields, ...times });
@@ -23,35 +28,43 @@ export function createFirestoreMock() {
     }
     documents.clear();
     next.forEach((document, name) => documents.set(name, document));
-    return [200, { commitTime: now(), writeResults: writes.map(() => ({ updateTime: now() })) }];
+    return [{ commitTime: now(), writeResults: writes.map(() => ({ updateTime: now() })) }];
   }
 
-  function batchGet(request) {
+  function BatchGetDocuments(request) {
     const find = (name) =>
       documents.has(name) ? { found: documents.get(name) } : { missing: name };
-    return [200, request.documents.map((name) => ({ ...find(name), readTime: now() }))];
+    return request.documents.map((name) => ({ ...find(name), readTime: now() }));
   }
 
   /** Takes one filter for equality, and keeps no order. */
-  function runQuery({ structuredQuery: { from, where } }, parent) {
+  function RunQuery({ structuredQuery: { from, where }, parent }) {
     const { field, op, value } = where?.fieldFilter ?? {};
-    if (op !== 'EQUAL' && op !== 5) return refuse(501, 'UNIMPLEMENTED');
+    if (op !== 'EQUAL') return UNIMPLEMENTED;
     const found = [...documents.values()].filter(
       ({ name, fields }) =>
         name.startsWith(`${parent}/${from[0].collectionId}/`) &&
-        JSON.stringify(fields[field.fieldPath]) === JSON.stringify(value),
+        isDeepStrictEqual(fields[field.fieldPath], value),
     );
     const elements = found.length > 0 ? found.map((document) => ({ document })) : [{}];
-    return [200, elements.map((element) => ({ ...element, readTime: now() }))];
+    return elements.map((element) => ({ ...element, readTime: now() }));
   }
 
-  function answer(path, body) {
-    const [parent, method] = decodeURIComponent(path).slice('/v1/'.length).split(':');
-    return { commit, batchGet, runQuery }[method](body, parent);
+  /** Each message has five bytes before it, the last four for its length. */
+  function answer(method, bytes) {
+    const { resolvedRequestType: asked, resolvedResponseType: told } = service.methods[method];
+    const request = asked.toObject(asked.decode(bytes.subarray(5)), {
+      enums: String,
+      longs: String,
+    });
+    const messages = { Commit, BatchGetDocuments, RunQuery }[method](request);
+    if (!Array.isArray(messages)) return { body: '', status: { 'grpc-status': messages } };
+    const frames = messages.flatMap((message) => {
+      const [head, encoded] = [Buffer.alloc(5), told.encode(told.fromObject(message)).finish()];
+      head.writeUInt32BE(encoded.length, 1);
+      return [head, encoded];
+    });
+    return { body: Buffer.concat(frames), status: { 'grpc-status': 0 } };
   }
   return { documents, answer };
-}
-
-function nanosOf(time = '') {
-  return /\.(\d+)Z/.exec(time)?.[1].padEnd(9, '0');
 }

@@ -3,12 +3,12 @@ import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer, request as send } from 'node:http';
-import { createServer as createTlsServer } from 'node:https';
+import { createSecureServer } from 'node:http2';
 import { join } from 'node:path';
-import { json } from 'node:stream/consumers';
-import { gzipSync } from 'node:zlib';
+import { buffer } from 'node:stream/consumers';
 import { UnsecuredJWT } from 'jose';
 import { onTestFinished } from 'vitest';
+import { answerGrpc } from '../support/grpc.js';
 import { createFirestoreMock } from './firestore-mock.js';
 
 export const PROJECT = 'demo-surehand';
@@ -21,7 +21,7 @@ export const createIdToken = (account, audience) =>
 
 async function listen(server, port) {
   await once(server.listen(port, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
+  onTestFinished(() => void (server.close(), server.closeAllConnections?.()));
   return `127.0.0.1:${server.address().port}`;
 }
 
@@ -60,12 +60,12 @@ export async function startGoogle({ folder, services, geminiUrl }) {
   const refused = [];
   const faults = { readsToReset: 0 };
 
-  function isAllowed({ url, headers: { host, authorization = '' } }) {
+  function isAllowed(host, { authorization = '', 'google-cloud-resource-prefix': place }) {
     const token = authorization.replace('Bearer ', '');
     if (host === VERTEX) return token === 'access-agent';
     if (host === FIRESTORE) {
       const database = services[/^access-(.*)/.exec(token)?.[1]]?.database;
-      return url.startsWith(`/v1/projects/${PROJECT}/databases/${database}/documents`);
+      return place === `projects/${PROJECT}/databases/${database}`;
     }
     if (!token.includes('.')) return false;
     const { sub, aud } = UnsecuredJWT.decode(token).payload;
@@ -74,24 +74,22 @@ export async function startGoogle({ folder, services, geminiUrl }) {
   const findService = (host) => services[host.split('-')[0]];
 
   async function serveFirestore(request, response) {
-    const [path] = request.url.split('?');
-    if (path.endsWith(':batchGet') && faults.readsToReset > 0) {
+    const method = request.url.split('/').at(-1);
+    if (method === 'BatchGetDocuments' && faults.readsToReset > 0) {
       faults.readsToReset--;
-      return response.destroy();
+      return response.stream.session.destroy();
     }
-    const [status, body] = firestore.answer(path, await json(request));
-    response
-      .writeHead(status, { 'content-type': 'application/json', 'content-encoding': 'gzip' })
-      .end(gzipSync(JSON.stringify(body, null, 2)));
+    answerGrpc(response, firestore.answer(method, await buffer(request)));
   }
 
-  const server = createTlsServer(tls, (request, response) => {
+  const server = createSecureServer({ ...tls, allowHTTP1: true }, (request, response) => {
     const { method, url, headers } = request;
-    if (!isAllowed(request)) {
-      refused.push(headers.host + url);
+    const host = headers.host ?? headers[':authority'].split(':')[0];
+    if (!isAllowed(host, headers)) {
+      refused.push(host + url);
       return response.writeHead(403).end();
     }
-    if (headers.host === FIRESTORE) return void serveFirestore(request, response);
+    if (host === FIRESTORE) return void serveFirestore(request, response);
     const origin =
       headers.host === VERTEX ? geminiUrl : `http://127.0.0.1:${findService(headers.host).port}`;
     const onward = send(origin + url, { method, headers }, (answer) =>

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
-import type { Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Server } from 'node:net';
 
 /** Gives `127.0.0.1:port`. The server ends with the canaries' process. */
 export async function listen(server: Server): Promise<string> {

@@ -2,13 +2,14 @@ import { join } from 'node:path';
 import { FRAMEWORK, libraryFile, libraryPackage } from '../../project/library.js';
 import { bundle, specifier, writeBundle } from '../bundle/bundle.js';
 import { findPackage } from '../packages/link-packages.js';
-import { findVersion, GEMINI, TESTED_GEMINI } from '../packages/tested-versions.js';
+import { findVersion, FIRESTORE, GEMINI, TESTED_GEMINI } from '../packages/tested-versions.js';
 import { loadAlone } from './load-alone.js';
 
 /** The packages whose internals Surehand uses, with the file that tries each. */
 const CANARIES = {
   zod: 'zod',
   [GEMINI]: 'gemini',
+  [FIRESTORE]: 'firestore',
   [FRAMEWORK]: 'framework',
 };
 
@@ -53,6 +54,6 @@ function nameTested(subject: Subject): string {
   const version =
     subject === GEMINI
       ? TESTED_GEMINI[0]
-      : (dependencies[subject] ?? devDependencies[subject])?.replace('^', '');
+      : (dependencies[subject] ?? devDependencies[subject])?.replace(/^\^| .*/g, '');
   return `${subject}@${version}`;
 }

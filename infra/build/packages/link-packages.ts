@@ -4,7 +4,13 @@ import { dirname, join } from 'node:path';
 import { dependencyDirectories, FRAMEWORK } from '../../project/library.js';
 
 /** What a bundle that never leaves this machine links to: slow to bundle, or native. */
-export const LINKED_PACKAGES = [FRAMEWORK, '@google/genai', 'google-auth-library', 'libsql'];
+export const LINKED_PACKAGES = [
+  FRAMEWORK,
+  '@google/genai',
+  '@google-cloud/firestore',
+  'google-auth-library',
+  'libsql',
+];
 
 /** Lets bundles under `directory` import the packages left out of them, wherever it lies. */
 export async function linkPackages(directory: string): Promise<void> {

@@ -2,6 +2,7 @@ import { sharedDirectory } from '../../project/library.js';
 import { locatePackage, readPackageFile } from './installed-package.js';
 
 export const GEMINI = '@google/genai';
+export const FIRESTORE = '@google-cloud/firestore';
 
 /** What the tests have passed with, trimmed. docs/architecture.md lists the same. */
 export const TESTED_GEMINI = ['2.32.0', '3.6.1'];

@@ -1,49 +1,41 @@
 import type { Store } from '../store.js';
 import { withValidation } from '../validation/with-validation.js';
-import {
-  connectToFirestore,
-  type FirestoreClient,
-  type FirestoreStoreOptions,
-} from './firestore-client.js';
-import { commitToFirestore } from './firestore-commit.js';
-import { getFromFirestore, queryFirestore } from './firestore-read.js';
+import { DEADLINE_SECONDS } from './watch-attempts.js';
 
-export type { FirestoreStoreOptions };
-
-const DEADLINE_SECONDS = 10;
+export interface FirestoreStoreOptions {
+  /** By default, the project of the environment. */
+  projectId?: string;
+  databaseId?: string;
+  /** `host:port`. `FIRESTORE_EMULATOR_HOST` overrides it. */
+  emulatorHost?: string;
+}
 
 /**
- * A store on a given Firestore database. It connects on first use.
+ * A store on a given Firestore database. It loads Google's client and connects on first use.
  *
  * @example const store = createFirestoreStore({ projectId: 'my-project', databaseId: 'orders' });
  */
 export function createFirestoreStore(options: FirestoreStoreOptions = {}): Store {
-  let connecting: ReturnType<typeof connectToFirestore> | undefined;
+  let connecting: Promise<Store> | undefined;
 
-  async function operate<Result>(
-    work: (client: FirestoreClient) => Promise<Result>,
-  ): Promise<Result> {
-    const openClient = await (connecting ??= connectToFirestore(options));
-    return withDeadline(async (signal) => work(await openClient(signal)));
+  async function operate<Result>(work: (store: Store) => Promise<Result>): Promise<Result> {
+    connecting ??= import('./connect.js').then(({ connect }) => connect(options));
+    return withDeadline(work(await connecting));
   }
 
   return withValidation({
-    getMany: (refs) => operate((client) => getFromFirestore(client, refs)),
-    query: (collection, query) => operate((client) => queryFirestore(client, collection, query)),
-    commit: (writes) => operate((client) => commitToFirestore(client, writes)),
+    getMany: (refs) => operate((store) => store.getMany(refs)),
+    query: (collection, query) => operate((store) => store.query(collection, query)),
+    commit: (writes) => operate((store) => store.commit(writes)),
   });
 }
 
-/** The search for credentials takes no signal, so the deadline cannot rest on one alone. */
-function withDeadline<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+/** The client would go on trying a read for minutes. */
+function withDeadline<Result>(work: Promise<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
-    const controller = new AbortController();
-    const timer = setTimeout(() => {
+    const giveUp = (): void =>
       reject(new Error(`Firestore did not answer within ${DEADLINE_SECONDS} seconds.`));
-      controller.abort();
-    }, DEADLINE_SECONDS * 1000);
-    void work(controller.signal)
-      .then(resolve, reject)
-      .finally(() => clearTimeout(timer));
+    const timer = setTimeout(giveUp, DEADLINE_SECONDS * 1000);
+    void work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
