@@ -43,7 +43,7 @@ export default defineTool({
     });
     return success(
       { Joined: values.group, Dues: values.amount },
-      { receipt: chooseWording(locale).join.joined(values) },
+      { receipt: chooseWording(locale).join.joined(values), endsTurn: true },
     );
   },
 });

@@ -23,7 +23,7 @@ export function reportPayment(payment: StoredDocument<Payment>, context: Handler
   if (card && status !== 'failed') context.erase('CARD');
   if (status === 'succeeded') {
     const result = { IdKey: toIdKey('Payment', payment.id), ...describePayment(payment) };
-    return success(result, { receipt });
+    return success(result, { receipt, endsTurn: true });
   }
   const outcome = reportUnpaid(payment.data, receipt, context.locale);
   if (gateway === 'sandbox') outcome.instructions?.push(english.payment.sandbox);

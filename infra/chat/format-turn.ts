@@ -25,10 +25,16 @@ export function formatTurn({
   const prose = reply.endsWith(summary) ? reply.slice(0, reply.length - summary.length) : reply;
   return [
     ...calls.flatMap(formatCall),
-    ...formatSpeech(prose),
+    ...formatSpeech(leaveOutReceipts(prose, notes)),
     ...formatNotes(notes),
     ...formatSpeech(summary),
   ].join('\n');
+}
+
+/** A turn that a tool has ended has its receipts as its reply. */
+function leaveOutReceipts(reply: string, { receipts = [] }: Partial<Turn>): string {
+  const told = receipts.map(({ text }) => text).join('\n\n');
+  return reply.endsWith(told) ? reply.slice(0, reply.length - told.length) : reply;
 }
 
 /** A message that no request was waiting for. */

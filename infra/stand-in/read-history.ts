@@ -65,13 +65,15 @@ export function readHistory(contents: Content[]): History {
   return history;
 }
 
+/** A note has only what has changed. */
 function readContext(context: string, history: History): void {
   history.today = /^Today: (\d{4}-\d\d-\d\d)/m.exec(context)?.[1] ?? history.today;
-  history.sentences = chooseSentences(/^The user's locale: ([\w-]+)/m.exec(context)?.[1]);
-  history.known = JSON.parse(/^Already known: (\{.*\})$/m.exec(context)?.[1] ?? '{}') as Values;
-  history.open = JSON.parse(
-    /^Open requests: (\[.*\])$/m.exec(context)?.[1] ?? '[]',
-  ) as OpenRequest[];
+  const locale = /^The user's locale: ([\w-]+)/m.exec(context)?.[1];
+  if (locale) history.sentences = chooseSentences(locale);
+  const known = /^Already known: (\{.*\})$/m.exec(context)?.[1];
+  if (known) history.known = JSON.parse(known) as Values;
+  const open = /^Open requests: (\[.*\])$/m.exec(context)?.[1];
+  if (open) history.open = JSON.parse(open) as OpenRequest[];
 }
 
 export function listCalls(turns: Turn[]): Call[] {

@@ -35,7 +35,9 @@ export function listTranscript(
     const text =
       open && message === asking ? message.text.slice(0, -open.summary.length) : message.text;
     const isOutcome = role === 'event' && receipts.length > 0;
-    if (text.trim() && !isOutcome) add(id, text, () => showMessage(role, text.trimEnd(), labels));
+    const isReceipts = text === receipts.map((receipt) => receipt.text).join('\n\n');
+    if (text.trim() && !isOutcome && !isReceipts)
+      add(id, text, () => showMessage(role, text.trimEnd(), labels));
     for (const receipt of receipts) {
       const { status, text } = receipt;
       add(`receipt ${receipt.id}`, [status, text], () => showReceipt(receipt, labels));

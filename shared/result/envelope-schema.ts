@@ -51,6 +51,7 @@ export function describeEnvelope(mend: Mend = (field) => field): z.ZodType<Form.
       result: z.unknown().optional(),
       handOver: mend(z.object(handOverSchema.shape).optional(), dropped),
       quiet: mend(z.boolean().optional(), dropped),
+      endsTurn: mend(z.boolean().optional(), dropped),
     }),
     NoData: form<Form.NoData>({ status: z.literal('NoData') }),
     Error: form<Form.Failure>({ status: z.literal('Error'), error }),

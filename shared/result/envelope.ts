@@ -59,6 +59,8 @@ export interface Success<Result = unknown> extends Guidance {
   handOver?: HandOver;
   /** For a call that ends after its turn: it does so with no message, and the model is not asked. */
   quiet?: boolean;
+  /** Its receipt says it all. If no call is left in the model step, the model is not asked to repeat that. */
+  endsTurn?: boolean;
 }
 
 export interface NoData extends Guidance {
@@ -100,10 +102,14 @@ export type Envelope<Result = unknown> = Outcome<Result> | NeedsConfirmation;
  */
 export function success<Result>(
   result: Result,
-  options: Guidance & Pick<Success, 'handOver' | 'quiet'> = {},
+  options: Guidance & Pick<Success, 'handOver' | 'quiet' | 'endsTurn'> = {},
 ): Success<Result> {
-  const { handOver, quiet } = options;
-  const more = { ...(handOver && { handOver }), ...(quiet && { quiet }) };
+  const { handOver, quiet, endsTurn } = options;
+  const more = {
+    ...(handOver && { handOver }),
+    ...(quiet && { quiet }),
+    ...(endsTurn && { endsTurn }),
+  };
   return withGuidance({ status: 'Success', result, ...more }, options);
 }
 
@@ -169,9 +175,12 @@ function withGuidance<Form extends Envelope>(
 /** Parts what the model may read from what is for people. */
 export function splitEnvelope(
   envelope: Envelope,
-): { forModel: Envelope } & Pick<Success, 'receipt' | 'display' | 'handOver' | 'quiet'> {
-  const { receipt, display, handOver, quiet, ...forModel } = envelope as Success;
-  return { forModel, receipt, display, handOver, quiet };
+): { forModel: Envelope } & Pick<
+  Success,
+  'receipt' | 'display' | 'handOver' | 'quiet' | 'endsTurn'
+> {
+  const { receipt, display, handOver, quiet, endsTurn, ...forModel } = envelope as Success;
+  return { forModel, receipt, display, handOver, quiet, endsTurn };
 }
 
 export function withInstructions<Form extends Envelope>(

@@ -56,7 +56,7 @@ export function defineTool<
   Answer extends Outcome = Outcome,
   LateAnswer extends Outcome | undefined = Answer | undefined,
   Name extends string = string,
-  Asked extends ConfirmAnswer = false,
+  Asked extends ConfirmAnswer = ConfirmAnswer,
 >(
   definition: ToolDefinition<Parameters, After, Answer, LateAnswer, Name, Asked>,
 ): Tool<z.input<Parameters>, ResultIn<Answer | LateAnswer>, Name> {

@@ -49,7 +49,7 @@ describe('a toolset', () => {
     expect(outcomesOf(await session.send('Go', { 'x-user-roles': 'staff' }))).toEqual(['Success']);
     expect(prompt()).toMatch(/^Be brief\.\n\nFor a, b:\nIds begin with C\.\n\nRules/);
     await session.send('Go');
-    expect(prompt()).toMatch(/^Be brief\.\n\nRules/);
+    expect(prompt()).toMatch(/^Be brief\.$/);
   });
 
   test('is granted what its tools need', () => {

@@ -36,8 +36,6 @@ test.each([
     ],
   ],
   ['libsql', []],
-  ['node_modules/@grpc/', []],
-  ['class FirestoreAdminClient', []],
   ['zod/v4/locales/fr.js', []],
   ['SUREHAND_VAULT_SECRET', ['agent', 'wakeups']],
   [
@@ -47,6 +45,8 @@ test.each([
       'deleteGroup',
       'getGroup',
       'getPayment',
+      'joinGroup',
+      'listBalances',
       'listGroups',
       'listPayments',
       'lookupGroupTypes',
@@ -62,7 +62,7 @@ test.each([
 
 test('Firestore is in the agent and in the functions that declare it', () => {
   const tools = built.project.tools.filter(({ cloud }) => cloud.firestore);
-  expect(holding('function connectToFirestore(')).toEqual(
+  expect(holding('node_modules/@google-cloud/firestore/')).toEqual(
     ['agent', 'sandbox', ...tools.map(({ manifest }) => manifest.name)].sort(),
   );
 });

@@ -83,7 +83,7 @@ describe.skipIf(!chromiumPath)('<surehand-chat>', () => {
       script: [PAY, say('Press the button.'), PAY, say('Not paid.'), PAY],
     });
     await write('Pay');
-    await expectAll('.confirmation small').toEqual([expect.stringContaining('cancels')]);
+    await expectAll('.confirmation small').toEqual([expect.stringContaining('until you approve')]);
     await write('yes');
     await expectAll('.notice').toEqual(['Your message cancelled the request for approval.']);
 

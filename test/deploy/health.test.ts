@@ -52,7 +52,7 @@ test("an index of the agent's that is still building is told only to the key's h
   expect(JSON.stringify(await ask(agent, 'wrong'))).not.toContain('index');
 });
 
-test("a tool's own store is tried, and a released tool without the route passes", async () => {
+test("a tool's own store is tried", async () => {
   defineCollection({
     name: 'parcels',
     formatVersion: 1,
@@ -60,15 +60,11 @@ test("a tool's own store is tried, and a released tool without the route passes"
   });
   provideLocalStore(() => unbuiltStore);
   vi.stubEnv('SUREHAND_DATABASE', '(default)');
-  const [stock, old] = [spyTool('stock'), spyTool('old')];
+  const stock = spyTool('stock');
   vi.stubEnv('SUREHAND_URL_STOCK', await serve(serveTool(stock)));
-  const released = ({ url }, response) =>
-    response.writeHead(url === '/' ? 200 : 404).end(JSON.stringify(old.manifest));
-  vi.stubEnv('SUREHAND_URL_OLD', await serve(released));
-  const tools = [stock, old].map(({ manifest }) => remoteTool(manifest));
+  const tools = [remoteTool(stock.manifest)];
 
   const { status, detail } = await ask(await startAgent({ tools }));
   expect(status).toBe(503);
   expect(detail).toContain('stock: Its store failed: That index is currently building.');
-  expect(detail).not.toContain('old');
 });

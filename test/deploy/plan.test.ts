@@ -36,14 +36,14 @@ describe('the reference app', () => {
     const grants = commands.filter((args) =>
       args.some((arg) => arg.startsWith('--member=serviceAccount:sh-fn-mcp@')),
     );
-    expect(grants.map((args) => args.slice(0, 2).join(' '))).toEqual(Array(8).fill('run services'));
+    expect(grants.map((args) => args.slice(0, 2).join(' '))).toEqual(Array(6).fill('run services'));
     expect(grants.flat()).not.toContain('process-payment');
   });
 
   test('only the webhooks are public, and they may invoke only the wakeups function', () => {
     const names = deploys(commands).map(([, , name]) => name);
     const open = deploys(commands).filter((args) => !args.includes('--invoker-iam-check'));
-    expect(names).toHaveLength(18);
+    expect(names).toHaveLength(20);
     expect(open.map(([, , name]) => name).sort()).toEqual(['sandbox', 'stripe']);
     expect(names.indexOf('agent')).toBeGreaterThan(names.indexOf('process-payment'));
     const invokersOf = (service) =>
@@ -51,7 +51,7 @@ describe('the reference app', () => {
     expect(invokersOf('wakeups')).toEqual([account('sandbox'), account('stripe')]);
     expect(invokersOf('agent')).toEqual([expect.stringContaining('tasks@')]);
     expect(invokersOf('process-payment')).toEqual([account('agent')]);
-    expect(membersOf(commands, 'run.invoker')).toHaveLength(13 + 8 + 2 + 1);
+    expect(membersOf(commands, 'run.invoker')).toHaveLength(15 + 6 + 2 + 1);
   });
 
   test('conversations and secrets are reached only by their owners', () => {

@@ -15,7 +15,9 @@ export function startUnrulyModel(plans: PaymentPlan[], journal: Journal) {
     const texts = body.contents.map(({ parts = [] }) => parts.map(({ text }) => text).join(' '));
     if (texts.some((text) => text.includes(RETURNING))) return { parts: [{ text: 'Done.' }] };
     if (texts.some((text) => text.includes(CANCELLING))) {
-      const id = /Open requests: \[\{"id":"(.+?)"/.exec(texts.at(-1)!)?.[1];
+      const id = /Open requests: \[\{"id":"(.+?)"/.exec(
+        texts.findLast((text) => text.includes('Open requests')) ?? '',
+      )?.[1];
       const withdraws = id && texts.at(-1)!.includes(CANCELLING);
       const functionCall = { name: 'withdrawRequest', args: { id } };
       return { parts: [withdraws ? { functionCall } : { text: 'Done.' }] };

@@ -78,7 +78,7 @@ async function recordQueries() {
 /** `path:line` of every call of a collection's `query`. */
 function findQueryCalls() {
   const passOn =
-    /^shared\/store\/(collection\/collection|open-store|validation\/with-validation)\.ts$/;
+    /^shared\/store\/(collection\/collection|open-store|firestore\/firestore-store|validation\/with-validation)\.ts$/;
   return ['shared', 'functions']
     .flatMap((top) => readdirSync(top, { recursive: true }).map((path) => `${top}/${path}`))
     .map((path) => path.replaceAll('\\', '/'))

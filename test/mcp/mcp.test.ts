@@ -1,7 +1,11 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import askForPerson from '../../functions/support/ask-for-person.js';
+import processAuthorization from '../../functions/payments/process-authorization.js';
+import seed from '../../functions/seed.js';
 import { success } from '../../shared/index.js';
 import { serveMcp } from '../../shared/mcp/serve-mcp.js';
+import { useTestStore } from '../../shared/testing/index.js';
 import { connect, serve, spyTool } from '../support/agent.js';
 import { startStack } from '../support/stack.js';
 
@@ -23,29 +27,33 @@ describe.each([
     return client;
   }
 
-  test('is offered the tools that need no conversation, with nothing remembered', async () => {
+  test('is offered the tools that need no conversation and no audit', async () => {
     const client = await open(`${stack.url}/mcp`);
     const tools = Object.fromEntries(
       (await client.listTools()).tools.map((tool) => [tool.name, tool]),
     );
     expect(tools.listGroups.annotations.readOnlyHint).toBe(true);
-    expect(tools.processAuthorization.inputSchema.required).toEqual(['billingId']);
-    expect(Object.keys(tools)).toHaveLength(8);
+    expect(Object.keys(tools)).toHaveLength(6);
     await expect(client.callTool({ name: 'processPayment', arguments: {} })).rejects.toMatchObject({
       code: -32602,
     });
   });
 
   test('is told that it cannot ask for a person', async () => {
-    const client = await open(`${stack.url}/mcp`);
+    const client = await open(await serve(serveMcp({ options: { tools: [askForPerson] } })));
     expect(await client.callTool({ name: 'askForPerson', arguments: {} })).toMatchObject({
       isError: true,
       structuredContent: { error: { code: 'no_conversation' } },
     });
   });
 
-  test('gets the same repairs and envelope, as its own user', async () => {
-    const client = await open(`${stack.url}/mcp`);
+  test('gets the same repairs and envelope, as its own user, with nothing remembered', async () => {
+    useTestStore();
+    await seed();
+    const client = await open(
+      await serve(serveMcp({ options: { tools: [processAuthorization] } })),
+    );
+    expect((await client.listTools()).tools[0].inputSchema.required).toEqual(['billingId']);
     const authorize = (billingId) =>
       client.callTool({
         name: 'processAuthorization',

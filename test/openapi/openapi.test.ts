@@ -84,11 +84,14 @@ test('every operation gives real answers that fit it', async () => {
   expect((await ask('delete', `${session}/waiting/{waitingId}`)).code).toBe('waiting_not_found');
   expect(await ask('get', '/agent/inbox')).toEqual({ items: [] });
   expect((await ask('get', '/agent/inbox/{itemId}')).code).toBe('item_not_found');
-  for (const route of ['answer', 'messages', 'close']) {
-    const refused = await ask('post', `/agent/inbox/{itemId}/${route}`, {
-      approve: true,
-      text: 'Hi',
-    });
+  const bodies = {
+    answer: { approve: true },
+    messages: { text: 'Hi' },
+    resolve: { happened: true },
+    close: {},
+  };
+  for (const [route, body] of Object.entries(bodies)) {
+    const refused = await ask('post', `/agent/inbox/{itemId}/${route}`, body);
     expect(refused.code).toBe('item_not_found');
   }
   expect((await ask('get', '/agent/audit')).code).toBe('not_an_auditor');
@@ -208,7 +211,7 @@ test("a plan's guarded values and a confirmation's terms fit it", async () => {
 
   const [{ IdKey }] = (await ask('listGroups', {})).result.items;
   const asking = await ask('deleteGroup', { groupIdKey: IdKey });
-  expect(asking.terms).toEqual({ version: expect.any(String) });
+  expect(asking.terms).toEqual({ version: expect.any(String), plan: expect.any(String) });
   expect(findErrors(document, ToolResponse, asking)).toEqual([]);
   expect(findErrors(document, ToolContext, { ...context, terms: asking.terms })).toEqual([]);
 });

@@ -107,9 +107,9 @@ describe.skipIf(!chromiumPath)('the playground, on the reference app', () => {
     expect((await listPayments()).match(/19\.75/g)).toHaveLength(1);
   });
 
-  it('explains a confirmation that a typed yes cancels, and one that was answered elsewhere', async () => {
+  it('explains a confirmation that a message cancels, and one that was answered elsewhere', async () => {
     await ui.say(payment('5.10'));
-    await ui.say('yes');
+    await ui.say('Show me the groups');
     await ui.expectText('#chat .notice').toBe('Your message cancelled the request for approval.');
 
     await ui.press('New session');

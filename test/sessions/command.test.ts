@@ -1,8 +1,8 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { createRefusingServer } from '../../infra/build/canaries/refusing-server.js';
+import { serveGrpc } from '../support/grpc.js';
 import * as z from 'zod';
 import { failure } from '../../shared/index.js';
 import { call, say, spyTool, startAgent, startModel } from '../support/agent.js';
@@ -121,19 +121,14 @@ test('missing credentials say how to sign in', async () => {
 });
 
 test.each([
-  [403, 'PERMISSION_DENIED', 'Missing or insufficient permissions.', 'roles/datastore.viewer'],
-  [401, 'UNAUTHENTICATED', 'Invalid credentials.', 'application-default login'],
-  [404, 'NOT_FOUND', 'The database x does not exist for project y', '--project and --env'],
-])("Firestore's %i says what to do", async (code, status, message, advice) => {
-  const paths = [];
-  const server = createServer((request, response) => {
-    paths.push(request.url);
-    response.writeHead(code, { 'content-type': 'application/json' });
-    response.end(JSON.stringify([{ error: { code, message, status } }]));
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => void server.close());
-  vi.stubEnv('FIRESTORE_EMULATOR_HOST', `127.0.0.1:${server.address().port}`);
+  [7, 'Missing or insufficient permissions.', 'roles/datastore.viewer'],
+  [16, 'Invalid credentials.', 'application-default login'],
+  [5, 'The database x does not exist for project y', '--project and --env'],
+])("Firestore's status %i says what to do", async (status, message, advice) => {
+  const places = [];
+  const server = createRefusingServer(() => [status, message]);
+  server.on('stream', (_, headers) => places.push(headers['google-cloud-resource-prefix']));
+  vi.stubEnv('FIRESTORE_EMULATOR_HOST', await serveGrpc(server));
   await expect(sessions('show', ID, '--project', 'demo-shop')).rejects.toThrow(advice);
-  expect(paths[0]).toContain('/projects/demo-shop/databases/surehand-conversations/');
+  expect(places[0]).toBe('projects/demo-shop/databases/surehand-conversations');
 });

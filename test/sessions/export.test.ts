@@ -61,7 +61,7 @@ test('a declined card and a good one become test cards that do the same', async 
   expect(scenario.expect.calls.at(-1)).toMatchObject({ name: 'processPayment', status: 'Success' });
   expect(text).toMatch(/personal data[^]*only a hash of the user's id, and no roles or claims/);
   expect(timeline).toMatch(/user> Approve\n +approved: Charge 25.00 USD/);
-  expect(timeline).toMatch(/receipt, done: Paid 25.00 USD[^]*usage: \d+ model step/);
+  expect(timeline).toMatch(/usage: \d+ model step[^]*receipt, done: Paid 25.00 USD/);
 });
 
 test.each([

@@ -23,7 +23,7 @@ test('pays in Spanish from one message', async () => {
   const asked = await session.send(`Paga 49,99 de B-1001 con ${VISA}, caducidad 12/39, cvc 123`);
   expect(asked.confirmation.summary).toContain(SUMMARY);
   const paid = await session.approve(asked.confirmation.id);
-  expect(paid.reply).toMatch(/^Hecho\./);
+  expect(paid.reply).toMatch(/^Se pagaron/);
   expect(await charged()).toEqual([4999]);
 });
 
@@ -117,7 +117,7 @@ test.each([
     expect(turn).toMatchObject({ confirmation: { summary }, receipts: [] });
     expect(turn.reply).toMatch(new RegExp(`^${reply}`));
   }
-  expect((await session.send('yes')).reply).toMatch(/^Done\./);
+  expect((await session.send('yes')).reply).toMatch(/^Paid /);
   const { messages } = await session.read();
   expect(messages.flatMap(({ receipts = [] }) => receipts)).toMatchObject([{ status: 'done' }]);
   expect(await charged()).toEqual([2500]);

@@ -110,6 +110,7 @@ orders.update('a', { total: '5' });
 // @ts-expect-error A query names only the document's fields.
 await orders.query({ where: [['sum', '==', 5]], limit: 1 });
 
+declare const hold: { id: number; at: Date };
 defineTool({
   ...described,
   name: 'stepped',
@@ -118,9 +119,8 @@ defineTool({
   async run(_args, { step, plan }) {
     typeOf(plan).is<{ at: string }>(true);
     const made = await step('make', {
-      run: (key) =>
-        key ? { id: 1, at: new Date() } : key.length ? pending() : failure('no', 'No.'),
-      find: (key) => (key ? { id: 1, at: new Date() } : undefined),
+      run: (key) => (key ? hold : key.length ? pending() : failure('no', 'No.')),
+      find: (key) => (key ? hold : undefined),
       undo: (result) => typeOf(result).is<{ id: number; at: string }>(true),
     });
     typeOf(made).is<{ id: number; at: string }>(true);

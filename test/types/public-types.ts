@@ -39,7 +39,10 @@ export const PUBLIC_TYPES = {
     'RelationDefinition',
     'Repair',
     'ResultIn',
+    'RunContext',
     'SaveToolDefinition',
+    'Step',
+    'StepOptions',
     'Success',
     'Tool',
     'ToolContext',
@@ -116,7 +119,9 @@ export const PUBLIC_TYPES = {
     'SessionList',
     'SessionSummary',
     'SessionUpdate',
+    'StepView',
     'StopReason',
+    'Stuck',
     'Turn',
     'TurnOptions',
     'Usage',
@@ -126,6 +131,8 @@ export const PUBLIC_TYPES = {
   './chat': ['ChatEvents', 'ChatLabels', 'DisplayRenderer', 'SurehandChat'],
   './testing': [
     'CallOptions',
+    'FaultOptions',
+    'FaultRun',
     'News',
     'ScriptedStep',
     'SloppyForm',
@@ -142,13 +149,14 @@ const words = (text) => text.split(' ');
 export const INTERNAL_TYPES = [
   // Generic helpers.
   'Awaitable Field Fields Json NameOf ResultOf ResultsOf Sloppy ToolIn',
+  'ConfirmAnswer NoResult PlanIn StepResult Undo',
   // Bases and members of a public type, which is the one to name.
   'AgentPhrases AnyDefinition Failed Format RecordOptions RecordPhrases RecordToolDefinition',
   'ScriptedCall StaffClient ToolNotes TurnEvent Waiting',
   // What the user's own records and callbacks must fit.
   'Draft Migration Relation Row StoredRecord StoredValues Target WriteAnswer',
   // Small types with a short public spelling, such as `ListPage['after']`.
-  'Position ProblemDocument SensitiveKind SortValue StateScope ToolRule',
+  'Fault Position ProblemDocument SensitiveKind SortValue StateScope ToolRule',
   // The protocol between the agent and a tool.
-  'DeclaredParameter Terms ToolRequest',
+  'DeclaredParameter ManifestNews StepReport Terms ToolRequest',
 ].flatMap(words);

@@ -1,6 +1,6 @@
-// Programs that compile against release 6b138d2, and so must always compile. They are never run.
+// Programs that compile against release 6b138d2, with the changelog's steps applied. They are never run.
 import { defineGetTool, defineListTool, defineTool, failure, formatMoney, success } from 'surehand';
-import type { Log, Money, Outcome, Tool, ToolContext, ToolDefinition } from 'surehand';
+import type { Log, Money, Outcome, Step, Tool, ToolContext, ToolDefinition } from 'surehand';
 import { defineAgent, type AgentOptions } from 'surehand/agent';
 import { callTool, type ToolResponse } from 'surehand/testing';
 import * as z from 'zod';
@@ -42,8 +42,10 @@ const context: ToolContext = {
   signal: new AbortController().signal,
   log,
   erase() {},
+  ...{ locale: 'en', timeZone: 'UTC', sessionId: '', ticket: '', approvals: [] },
 };
-await definition.run({ code: '1' }, context);
+declare const step: Step;
+await definition.run({ code: '1' }, { ...context, step, plan: undefined });
 await definition.confirm?.({ code: '1' }, context);
 await definition.recover?.(context);
 
@@ -87,4 +89,4 @@ options.tools.map(({ manifest }) => manifest.name);
 export const agent = defineAgent(options);
 
 declare const prices: Money[];
-prices.map(formatMoney);
+prices.map((price) => formatMoney(price));

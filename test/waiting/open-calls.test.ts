@@ -43,7 +43,7 @@ describe.each(testStores)('on $name', ({ create }) => {
     await Promise.all([...racing, ...racing].map(chat.dispatch));
     await chat.pass(10_000);
     expect((await chat.wake(tool.ticket())).status).toBe(202);
-    await chat.pass();
+    await chat.pass(120_000);
 
     expect(await chat.transcript()).toEqual([
       'user: Go',

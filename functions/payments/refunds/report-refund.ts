@@ -37,8 +37,9 @@ export function reportRefund(plan: Refund, locale: string): (found: RefundStatus
     Refunded: formatMoney(plan.amount),
     Notice,
   };
+  const done = { ...write(refund.refunded(values)), endsTurn: true };
   return (found) => {
-    if (found.status === 'succeeded') return success(result, write(refund.refunded(values)));
+    if (found.status === 'succeeded') return success(result, done);
     if (found.status === 'accepted')
       return pending({ ...write(refund.underWay(values)), expiresInSeconds });
     const told = write(refund.failed(values), refundFailures[found.reason], refund.nothingRefunded);

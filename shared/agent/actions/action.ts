@@ -75,7 +75,7 @@ export interface Standing {
   notRun?: NotRun;
   /** For the receipt, if the status alone would not say enough. */
   phrase?: ReceiptPhrase;
-  /** The user brought it about, so the model need not tell them. */
+  /** The receipt will do, as when the user brought it about, so the model need not tell them. */
   isKnown?: boolean;
   isPartlyDone?: boolean;
 }

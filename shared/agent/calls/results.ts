@@ -89,6 +89,7 @@ export function recordResult(
     step,
     index,
     notRun,
+    endsTurn: trimmed.endsTurn,
     ...facts,
     ...seen,
     receipt,
@@ -132,11 +133,16 @@ export function recordResult(
 export function reportOn(action: Action, standing: Standing, phrases: AgentPhrases): CallNews {
   const { id, news, stage, step, index, name, input, given, provenance, refusal, endsAt } = action;
   const { envelope, notes } = splitResponse(standing.response);
-  const { forModel, display, handOver, quiet } = splitEnvelope(envelope);
+  const { forModel, display, handOver, quiet, endsTurn } = splitEnvelope(envelope);
   return {
     call: { step, index, name, args: input ?? given.args, state: given.state, provenance },
     result: { ...forModel, display, receipt: writeReceipt(action, standing, phrases).text },
-    ...{ notRun: standing.notRun, isKnown: standing.isKnown, erase: notes.erase, handOver },
+    ...{
+      notRun: standing.notRun,
+      isKnown: standing.isKnown || endsTurn,
+      erase: notes.erase,
+      handOver,
+    },
     ...{
       quiet,
       isPartlyDone: standing.isPartlyDone,

@@ -55,6 +55,8 @@ export interface Exchange {
   start: number;
   text: string;
   isNews?: boolean;
+  /** The context that was sent with it. */
+  note?: string[];
   /** The model's steps, and then its reply. */
   moves: (Step | Reply | Interjection)[];
   stopped?: ReplyEntry['stopped'];

@@ -63,6 +63,9 @@ const receipt = z.object({
   text: z.string(),
 });
 
+/** The lines of context that the model was sent with the message, if this is its first answer to that. */
+const note = z.array(z.string()).optional();
+
 /** Format 1 wrote no `start`, so after such an entry any call of the step may have run. */
 const startsUnlogged = z.boolean().optional();
 
@@ -135,6 +138,7 @@ const stepEntry = z.object({
   /** The tool of each call, since the model may misspell a name. */
   tools: z.array(z.string()).optional(),
   usage: usage.optional(),
+  note,
   startsUnlogged,
 });
 
@@ -164,6 +168,7 @@ const resultEntry = callRef.extend({
   decisions,
   steps,
   tells,
+  endsTurn: z.boolean().optional(),
   receipt: receipt.optional(),
   display: displaySchema.optional(),
 });
@@ -179,6 +184,7 @@ const replyEntry = z.object({
   /** Of the whole turn. */
   usage,
   parts: parts.optional(),
+  note,
   confirmation: z.object({ id: z.string(), summary: z.string() }).optional(),
   stopped: (z.string() as z.ZodType<StopReason>).optional(),
   cutShort: z.boolean().optional(),

@@ -49,6 +49,7 @@ function apply(conversation: Conversation, entry: Logged): void {
   const exchange = conversation.exchanges.at(-1);
   if (!exchange) return;
   exchange.entries++;
+  if (entry.kind === 'step' || entry.kind === 'reply') exchange.note ??= entry.note;
   if (entry.kind !== 'result' && entry.kind !== 'start') exchange.size += entry.size;
 }
 

@@ -9,6 +9,7 @@ import {
   type Step,
 } from '../conversation/conversation.js';
 import type { WindowMarks } from '../storage/documents.js';
+import { showNote } from './context-note.js';
 
 export const SHRUNK_RESULT_LENGTH = 300;
 export const SKIP_SIGNATURE = 'skip_thought_signature_validator';
@@ -16,15 +17,21 @@ const EVENT_HEADING = '[Event, not written by the user]';
 const OWN_HEADINGS = /(?<=\[\s{0,9}(?:event|context),?\s{1,9})not\s{1,9}(?=written)/gi;
 const WITHHELD = '[This message could not be processed, and was left out.]';
 
-/** Gemini's history for the exchanges inside the window. Every step must be settled. */
-export function buildContents(exchanges: Exchange[], marks: WindowMarks, note: string): Content[] {
+/** Gemini's history for the exchanges inside the window. Every step must be settled. `added` joins the newest note. */
+export function buildContents(
+  exchanges: Exchange[],
+  marks: WindowMarks,
+  { added, about }: Record<'added' | 'about', string[]>,
+): Content[] {
   return exchanges
     .filter(({ start }) => start >= marks.start)
     .flatMap((exchange) => {
       // Sent again, what Gemini refused would have it refuse every later message too.
       const refused = exchange.stopped === 'blocked';
       const text = refused ? WITHHELD : presentText(exchange);
-      const notes = exchange === exchanges.at(-1) ? [{ text: mendText(note) }] : [];
+      const lines = [...(exchange.note ?? []), ...(exchange === exchanges.at(-1) ? added : [])];
+      const note = showNote(lines, about);
+      const notes = note ? [{ text: mendText(note) }] : [];
       const moves = exchange.moves.flatMap((move) => {
         if ('news' in move) return [{ role: 'user', parts: [{ text: presentNews(move.news) }] }];
         if (!isStep(move)) return [modelTurn(move, marks)];

@@ -6,6 +6,7 @@ import { DEFAULT_TIME_ZONE } from '../../values/locale.js';
 import { writeJson } from '../../values/write-json.js';
 import type { Settings } from '../settings.js';
 import { maskInData } from '../storage/mask.js';
+import { ABOUT_THE_USER } from './context-note.js';
 
 const CONTEXT = { timeoutMs: 5000, longest: 20_000 };
 const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
@@ -28,7 +29,7 @@ export async function describeUser(
     );
     const masked: unknown = given && maskInData(options, JSON.parse(writeJson(given)));
     const text = typeof masked === 'string' ? masked : masked ? JSON.stringify(masked) : '';
-    if (text) lines.push(`About the user: ${shorten(text, CONTEXT.longest)}`);
+    if (text) lines.push(`${ABOUT_THE_USER}: ${shorten(text, CONTEXT.longest)}`);
   } catch (error) {
     logFault(log, "The agent's context failed, so the model goes on without it", error);
   }

@@ -101,7 +101,7 @@ function configure(prompt: Prompt, options: AgentOptions): GenerateContentConfig
   const hasTools = prompt.declarations.length > 0;
   const forbidCalls = { functionCallingConfig: { mode: 'NONE' as FunctionCallingConfigMode } };
   return {
-    systemInstruction: prompt.systemInstruction,
+    systemInstruction: prompt.systemInstruction || undefined,
     maxOutputTokens,
     ...(hasTools && { tools: [{ functionDeclarations: prompt.declarations }] }),
     ...(hasTools && prompt.textOnly && { toolConfig: forbidCalls }),

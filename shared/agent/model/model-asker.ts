@@ -7,12 +7,14 @@ import type { WindowMarks } from '../storage/documents.js';
 import { attemptAnswer, type ModelLine } from './attempt-answer.js';
 import { buildContents } from './build-contents.js';
 import type { Fault } from './classify-fault.js';
+import { findChanges, findMissing } from './context-note.js';
 import { declareTool } from './declaration/declare-tool.js';
 import type { Prompt } from './gemini.js';
 import { moveWindow } from './move-window.js';
 import type { ModelAnswer } from './read-answer.js';
 import {
-  writeContextNote,
+  describeMoment,
+  NEWS_NOTE,
   writeSystemPrompt,
   type Briefing,
   type SentBack,
@@ -140,16 +142,37 @@ export class ModelAsker {
   }
 }
 
+/** What is to be stored with the answer, if that is the first to the newest message. */
+export function writeNote({
+  exchanges,
+  window,
+  briefing,
+  isNews,
+}: ModelQuestion): string[] | undefined {
+  if (exchanges.at(-1)?.moves.length !== 0) return undefined;
+  const seen = exchanges.filter(({ start }) => start >= window.start);
+  const lines = [...findChanges(briefing.about, seen), ...(isNews ? [NEWS_NOTE] : [])];
+  return lines.length > 0 ? lines : undefined;
+}
+
 function buildPrompt(question: ModelQuestion, printedCall: boolean): Prompt {
   const { exchanges, window, briefing, textOnly, isNews, sentBack } = question;
-  const moment = { atStepLimit: textOnly && !isNews, isNews, printedCall, sentBack };
+  const moment = describeMoment({ atStepLimit: textOnly && !isNews, printedCall, sentBack });
+  const seen = exchanges.filter(({ start }) => start >= window.start);
+  const note = writeNote(question) ?? [
+    ...findMissing(briefing.about, seen),
+    ...(isNews ? [NEWS_NOTE] : []),
+  ];
   return {
     systemInstruction: writeSystemPrompt(briefing.tools, briefing.instructions),
     declarations: [
       ...briefing.tools.map(({ manifest }) => declareTool(manifest)),
       ...briefing.ownTools,
     ],
-    contents: buildContents(exchanges, window, writeContextNote(briefing, moment)),
+    contents: buildContents(exchanges, window, {
+      added: [...note, ...moment],
+      about: briefing.about,
+    }),
     textOnly,
   };
 }

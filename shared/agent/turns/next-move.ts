@@ -5,7 +5,12 @@ import type { Standing } from '../actions/action.js';
 import { writeRefusal, type RefusalReason, type Withdrawal } from '../actions/refusals.js';
 import { orderCalls } from '../calls/order-calls.js';
 import { WITHDRAW_REQUEST } from '../calls/withdraw-request.js';
-import type { CallState, Conversation } from '../conversation/conversation.js';
+import {
+  listEnded,
+  type CallState,
+  type Conversation,
+  type EndedCall,
+} from '../conversation/conversation.js';
 
 const MOST_CALLS_PER_STEP = 20;
 
@@ -20,6 +25,8 @@ export type Move =
   | { kind: 'refuse'; call: CallState; standing: Standing }
   | { kind: 'askPerson'; call: CallState; summary: string; until?: number }
   | { kind: 'askModel'; textOnly: boolean }
+  /** Ends a turn whose last call has said that its receipt is answer enough. */
+  | { kind: 'readReceipts' }
   /** Ends a turn of a conversation that staff have. */
   | { kind: 'standBy' }
   /** Ends a turn without the model: one that was interrupted, or news that gets no answer. */
@@ -62,7 +69,17 @@ export function nextMove(situation: Situation): Move | undefined {
   }
   if (handedOver && (!closing || closing === 'lapsed')) return { kind: 'standBy' };
   if (closing) return { kind: 'close' };
+  if (isSelfExplaining(conversation)) return { kind: 'readReceipts' };
   return { kind: 'askModel', textOnly: (turn?.steps ?? 0) >= stepsPerTurn };
+}
+
+/** A call that went wrong and has no receipt is still for the model to tell. */
+function isSelfExplaining({ turns, exchanges }: Conversation): boolean {
+  const { endsTurn, receipt, step } = turns.at(-1)?.results.at(-1) ?? {};
+  const calls = listEnded(exchanges.at(-1)).filter((call) => call.step === step);
+  const isTold = ({ outcome }: EndedCall): unknown =>
+    outcome.receipt ?? outcome.result.status === 'Success';
+  return Boolean(endsTurn && receipt) && calls.length > 0 && calls.every(isTold);
 }
 
 function moveCall(call: CallState, unfinished: CallState[], situation: Situation): Move {

@@ -16,7 +16,7 @@ import type { Briefing } from '../model/write-prompt.js';
 import { readHandOver } from '../sessions/hand-over.js';
 import type { OpenTurn } from '../sessions/open-turn.js';
 import { nextMove, type Closure, type Move } from './next-move.js';
-import { askModel, askPerson, close, standBy, type Ending } from './speaker.js';
+import { askModel, askPerson, close, readReceipts, standBy, type Ending } from './speaker.js';
 
 /** Performs moves until one ends the turn. */
 export async function playTurn(
@@ -59,12 +59,13 @@ export async function playTurn(
   async function brief(): Promise<Briefing> {
     about ??= [
       ...(await describeUser(settings, actor, log)),
-      ...(open.length > 0 ? [`Open requests: ${JSON.stringify(open)}`] : []),
+      `Open requests: ${JSON.stringify(open)}`,
+      `Already known: ${JSON.stringify(known)}`,
     ];
     const mayWithdraw = open.length + listWithdrawable(writer.session).length > 0;
     const ownTools =
       mayWithdraw && !turn.manifests.has(WITHDRAW_REQUEST.name) ? [WITHDRAW_REQUEST] : [];
-    return { instructions: settings.instructions, tools: listTools(), ownTools, about, known };
+    return { instructions: settings.instructions, tools: listTools(), ownTools, about };
   }
 
   async function perform(move: Move): Promise<Ending | void> {
@@ -84,6 +85,8 @@ export async function playTurn(
         return askPerson(turn, move, await countQuestionsToCome(turn, toolbox, move.call));
       case 'askModel':
         return askModel(turn, model, await brief(), { textOnly: move.textOnly, givesUp });
+      case 'readReceipts':
+        return readReceipts(turn);
       case 'standBy':
         return standBy(turn);
       case 'close':

@@ -6,7 +6,7 @@ import { writeReceipt, type EffectStatus } from '../actions/receipts.js';
 import { effectOf } from '../conversation/conversation.js';
 import type { ReplyEntry } from '../conversation/entry.js';
 import { PARAGRAPH_BREAK } from '../conversation/views.js';
-import type { ModelAsker } from '../model/model-asker.js';
+import { writeNote, type ModelAsker } from '../model/model-asker.js';
 import type { Briefing } from '../model/write-prompt.js';
 import { readHandOver } from '../sessions/hand-over.js';
 import type { OpenTurn } from '../sessions/open-turn.js';
@@ -46,9 +46,10 @@ export async function askModel(
   if ('stopped' in outcome) return { ...stop(turn, outcome.stopped), cutShort, usage };
 
   const { parts, text, tools } = outcome;
-  if (tools.length > 0) return void history.add({ kind: 'step', parts, text, tools, usage });
+  const note = writeNote({ ...question, window });
+  if (tools.length > 0) return void history.add({ kind: 'step', parts, text, tools, usage, note });
   cards.noteReply([...history.turn.said, text].join(PARAGRAPH_BREAK), { isNews });
-  return { text, parts, cutShort, usage };
+  return { text, parts, cutShort, usage, note };
 }
 
 export function askPerson(
@@ -76,6 +77,11 @@ export function askPerson(
   );
   const askedAgain = unanswered.length > 0 ? unanswered.slice(0, 1).map(callId) : undefined;
   return { text: summary, confirmation, askedAgain };
+}
+
+/** For a caller that shows only replies, the receipts are the reply too. */
+export function readReceipts({ history }: OpenTurn): Ending {
+  return { text: history.turn.receipts.map(({ text }) => text).join(PARAGRAPH_BREAK) };
 }
 
 export function standBy(turn: OpenTurn): Ending {

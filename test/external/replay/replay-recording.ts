@@ -67,8 +67,18 @@ export async function replayRecording(
       wrongCuts.push(`turn ${index + 1}: the transcript differs on cutShort`);
   }
   const calls = playback.steps.flat();
+  // A write that needs no approval is not run behind one that has failed in its model step.
+  const heldBack = playback.steps.flatMap((step) =>
+    step.filter(
+      ({ writes }, index) =>
+        writes && !confirmWrites && step.slice(0, index).some((one) => one.writes && one.error),
+    ),
+  );
   const wrongRuns = [
-    ...calls.filter(({ began }) => !began).map(({ name }) => `${name} never ran`),
+    ...heldBack.filter(({ began }) => began).map(({ name }) => `${name} ran behind a failure`),
+    ...calls
+      .filter((one) => !one.began && !heldBack.includes(one))
+      .map(({ name }) => `${name} never ran`),
     ...playback.strayRuns.map((run) => `${run} was not asked for`),
   ];
   return { racingWrites: findRaces(calls), lostText, wrongCuts, wrongRuns };
