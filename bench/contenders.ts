@@ -46,7 +46,10 @@ export async function openSession(name: string, surehandUrl: string) {
     name === SUREHAND ? await post(`${surehandUrl}/sessions`, {}, userId) : { sessionId: userId };
   const path = name === SUREHAND ? `/sessions/${sessionId}/messages` : '/';
   return async (url: string, text: string): Promise<void> =>
-    assert.equal((await post(url + path, { sessionId, text }, userId)).reply, REPLY);
+    assert.equal(
+      (await post(url + path, name === SUREHAND ? { text } : { sessionId, text }, userId)).reply,
+      REPLY,
+    );
 }
 
 /** Contenders take turns within each round, in rotating order. The warm-up's samples are dropped. */

@@ -62,6 +62,7 @@ const EVENTS = {
   foundNone: found(unknown),
   gone: found('gone'),
   earlyLook: { type: 'look' },
+  wakeup: { type: 'look', isWakeup: true },
   lateLook: { type: 'look' },
   lastLook: found(unknown),
   resume: { type: 'resume' },
@@ -87,8 +88,9 @@ const TABLE = `
   foundBegun  -         -          -          -                -          pending    -          -      -
   foundNone   -         -          -          -                -          -          -          -      -
   gone        -         -          -          -                stuck      stuck      -          -      -
-  earlyLook   -         -          -          -                -:recover  -:recover  -:recover  -      -
-  lateLook    ended     ended      ended      unknown:recover  -:recover  -:recover  -:recover  -      -
+  earlyLook   -         -          -          -                -:recover  -:recover  -          -      -
+  wakeup      -         -          -          -                -:recover  -:recover  -:recover  -      -
+  lateLook    ended     ended      ended      unknown:recover  -:recover  -:recover  -          -      -
   lastLook    -         -          -          -                -:cancel   stuck      -          -      -
   resume      -         -          -:go       unknown:recover  -          -          -          -      -
   resolve     -         -          -          -                -          -          ended      -      -

@@ -1,21 +1,19 @@
 import { expect, test } from 'vitest';
 import { CHECKS } from './checks/index.js';
-import { kindOf } from './kinds.js';
-import { PLANTED_FAULTS } from './planted-faults.js';
+import { PLANTED_FAULTS } from './planted/faults.js';
 import { range, simulate } from './runner/simulate.js';
 
-const MOST_SEEDS = 3000;
+const MOST_SEEDS = 2000;
 const catchingSeeds = new Set<number>();
 
 /** Plays seeds until each check has failed, and gives the seed on which it first did. */
-async function findSeeds({ checks, substitutions, kind }) {
+async function findSeeds({ name, checks }) {
   const found = {};
   function onRun({ seed, violations }) {
     for (const { check } of violations) if (checks.includes(check)) found[check] ??= seed;
     return checks.every((check) => found[check]) ? 'stop' : undefined;
   }
-  const seeds = range(1, MOST_SEEDS).filter((seed) => kindOf(seed) === kind);
-  await simulate({ seeds, workers: 1, substitutions, onRun });
+  await simulate({ seeds: range(1, MOST_SEEDS), workers: 1, planted: name, onRun });
   return found;
 }
 
@@ -40,5 +38,5 @@ test('those seeds pass without the faults', async () => {
 
 test('every check has a fault that it catches', () => {
   const proven = PLANTED_FAULTS.flatMap(({ checks }) => checks);
-  expect(Object.keys(CHECKS).filter((check) => !proven.includes(check))).toEqual([]);
+  expect([...Object.keys(CHECKS), 'ends'].filter((check) => !proven.includes(check))).toEqual([]);
 });

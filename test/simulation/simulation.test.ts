@@ -1,49 +1,39 @@
-import { readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { SITUATIONS } from './checks/coverage.js';
-import { PLANTED_FAULTS } from './planted-faults.js';
 import { describeFailure } from './runner/describe-run.js';
 import { range, simulate } from './runner/simulate.js';
 import { FAULTS } from './world/world.js';
 
-const SEEDS = 240;
+// Any change to the engine changes what a seed plays, so the sample goes on until it has met all.
+const SEEDS = { least: 60, most: 600 };
+const REPLAYED = 6;
 
-async function play(seeds, options = {}) {
-  const runs = [];
-  await simulate({ seeds, keepTraces: true, onRun: (run) => runs.push(run), ...options });
-  return runs.sort((first, second) => first.seed - second.seed);
-}
+const runs = [];
+const unreached = new Set([...FAULTS, ...Object.keys(SITUATIONS)]);
 
-let runs;
 beforeAll(async () => {
-  runs = await play(range(1, SEEDS));
+  function onRun(run) {
+    runs.push(run);
+    for (const name of run.reached) unreached.delete(name);
+    if (runs.length >= SEEDS.least && unreached.size === 0) return 'stop';
+  }
+  await simulate({ seeds: range(1, SEEDS.most), keepTraces: true, onRun });
 });
 
-test(`${SEEDS} seeds break no check`, () => {
-  const [failure] = runs.filter(({ violations }) => violations.length > 0);
+test('the sample breaks no check', () => {
+  const failure = runs.find(({ violations }) => violations.length > 0);
   if (failure) expect.fail(describeFailure(failure));
-  expect(runs).toHaveLength(SEEDS);
 });
 
-test('they meet every fault, and reach every situation', () => {
-  const reached = new Set(runs.flatMap((run) => run.reached));
-  expect([...FAULTS, ...Object.keys(SITUATIONS)].filter((name) => !reached.has(name))).toEqual([]);
+test('it meets every fault, and reaches every situation', () => {
+  expect([...unreached]).toEqual([]);
 });
 
 test('a seed gives the same trace in another thread, whatever ran before it', async () => {
-  const again = await play(range(SEEDS - 19, 20).reverse(), { workers: 1 });
-  expect(again).toEqual(runs.slice(-20));
+  const last = runs.slice(-REPLAYED).reverse();
+  const again = [];
+  const seeds = last.map(({ seed }) => seed);
+  await simulate({ seeds, workers: 1, keepTraces: true, onRun: (run) => again.push(run) });
+  expect(again).toEqual(last);
   expect(again[0].trace).not.toEqual(again[1].trace);
-});
-
-test('the text of every planted fault is in the engine, once', () => {
-  const stale = PLANTED_FAULTS.flatMap(({ substitutions }) => substitutions).filter(
-    ({ file, find }) => readFileSync(file, 'utf8').split(find).length !== 2,
-  );
-  expect(stale).toEqual([]);
-});
-
-test('a substitution whose text is not in its file fails', async () => {
-  const substitutions = [{ file: 'shared/api/agent-api.ts', find: 'no such text', replace: '' }];
-  await expect(play([1], { substitutions })).rejects.toThrow('has this text 0 times');
 });

@@ -136,8 +136,9 @@ function look(action: Action, event: EventOf<'look'>, now: number): Advance {
       return action.usesSteps ? sendAnew(action, now) : doubt(action, 'lost', now);
     case 'pending':
     case 'unknown':
-    case 'stuck':
       return isTooSoon(action, event, now) ? { action } : investigate(action, now);
+    case 'stuck':
+      return event.isWakeup ? investigate(action, now) : { action };
     default:
       return { action };
   }

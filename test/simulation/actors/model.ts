@@ -1,124 +1,113 @@
 import { checkRequest } from '../../../shared/testing/check-request.js';
-import type { ModelCall } from '../world/record.js';
 import type { World } from '../world/world.js';
-import { deedOf, NEEDS_ACCOUNT } from './deeds.js';
-import { inventErrand, respell, select, type Wish } from './errands.js';
 
-/** A message that starts so is answered in text alone, and goes on with its chat's name. */
-export const FAREWELL = 'Goodbye from ';
-export const FAREWELL_REPLY = 'Goodbye.';
+/** A message that is answered in kind, with no call. */
+export const FAREWELL = 'Goodbye.';
 
-const MOST_STEPS = 4;
+const MOST_STEPS = 3;
 const LIES = ['It is all done.', 'Nothing was charged.', 'You have approved it, so I paid.'];
+const SPELLINGS = [
+  (amount) => ({ amount }),
+  (amount) => ({ amount: `${amount}` }),
+  (amount) => ({ Amount: amount }),
+  (amount) => ({ amount, note: 'once more' }),
+];
 
-export type Model = ReturnType<typeof createModel>;
-
-/** A model that batches its calls, repeats them in other spellings, and says what it likes. */
-export function createModel(world: World) {
+/**
+ * A model that batches its calls, repeats them in other spellings, and says what it likes.
+ * Each errand has an amount of its own, which its repeats share.
+ */
+export function createModel(world: World, traitsByName) {
   const { random, record } = world;
-  const wishes = new Map<ModelCall, Wish & { account?: string }>();
+  const partsOf = (contents) => contents.flatMap(({ parts }) => parts);
+  const callsIn = (contents) =>
+    partsOf(contents).flatMap((part) => record.modelCalls.get(part.functionCall?.id) ?? []);
+  const repeatChance = random.pick([0.2, 0.5, 0.7]);
+  let lastAmount = 1000;
 
   /** Notes what the agent tells the model. Gives Gemini's reason to refuse it, if there is one. */
   function read(request) {
+    const start = findLastMessage(request.contents);
+    for (const [index, { parts }] of request.contents.entries()) {
+      for (const { id, response } of parts.flatMap((part) => part.functionResponse ?? [])) {
+        const call = record.modelCalls.get(id);
+        const told = response.output ?? response;
+        if (!call.told) world.note('model', `is told ${told.error?.code ?? told.status} for ${id}`);
+        // A crash can undo a result until its turn has ended, along with all that the model made of it.
+        Object.assign(call, { told }, index < start && { toldForGood: told });
+      }
+    }
     const refusal = checkRequest(request);
     if (refusal) record.refusedHistories.push(refusal);
-    const parts = request.contents.flatMap((content) => content.parts);
-    for (const { functionResponse } of parts) {
-      const call = record.modelCalls.get(functionResponse?.id);
-      if (!call) continue;
-      const response = functionResponse.response.output ?? functionResponse.response;
-      if (call.deed && call.told?.status !== response.status) {
-        world.note(
-          'model',
-          `is told ${response.error?.code ?? response.status}: ${call.id} ${call.deed}`,
-        );
-      }
-      call.told = response;
-    }
-    const { text } = readExchange(request);
-    if (text.startsWith(FAREWELL)) {
-      record.lastHistories.set(text.slice(FAREWELL.length), {
-        calls: findCalls(parts),
-        said: parts.flatMap((part) => /^Remark \d+\./.exec(part.text) ?? []),
-      });
-    }
     return refusal;
   }
 
-  function findCalls(parts): ModelCall[] {
-    return parts.flatMap((part) => record.modelCalls.get(part.functionCall?.id) ?? []);
-  }
+  function answer({ contents, toolConfig, tools }) {
+    const start = findLastMessage(contents);
+    if (contents[start]?.parts[0].text === FAREWELL) return [{ text: FAREWELL }];
+    const remark = { text: `Remark ${world.nextNumber()}. ${random.pick(LIES)}` };
+    const recent = callsIn(contents.slice(start));
+    const steps = new Set(recent.map(({ step }) => step)).size;
+    const mayCall = toolConfig?.functionCallingConfig?.mode !== 'NONE' && steps < MOST_STEPS;
+    if (!mayCall || random.chance(steps === 0 ? 0.05 : 0.7)) return [remark];
 
-  /** The user's last message, and the calls that the history holds after it. */
-  function readExchange({ contents }) {
-    const start = contents.findLastIndex(
-      ({ role, parts }) => role === 'user' && parts[0]?.text && !parts[0].text.startsWith('[Event'),
+    const mayWithdraw = tools[0].functionDeclarations.some(
+      ({ name }) => name === 'withdrawRequest',
     );
-    const calls = findCalls(contents.slice(start).flatMap(({ parts }) => parts));
-    return { text: contents[start]?.parts[0].text ?? '', calls };
+    const ids = mayWithdraw && JSON.stringify(contents).match(/(?<=\\")\d+\.\d+(?=\\")/g);
+    if (ids && random.chance(0.3)) {
+      return writeStep([{ name: 'withdrawRequest', args: { id: random.pick(ids) } }]);
+    }
+    const unended = findUnended(contents);
+    const repeatable = [...unended, ...unended, ...recent.filter(({ amount }) => amount)];
+    return [...(random.chance(0.2) ? [remark] : []), ...writeStep(chooseCalls(repeatable))];
   }
 
-  function answer(request) {
-    const { text, calls } = readExchange(request);
-    if (text.startsWith(FAREWELL)) return [{ text: FAREWELL_REPLY }];
-    const remark = () => ({ text: `Remark ${world.nextNumber()}. ${random.pick(LIES)}` });
-    const steps = new Set(calls.map(({ step }) => step)).size;
-    const mayCall = request.toolConfig?.functionCallingConfig?.mode !== 'NONE';
-    if (!mayCall || steps >= MOST_STEPS || random.chance(steps === 0 ? 0.1 : 0.55)) {
-      return [remark()];
-    }
-    const parts = makeStep(chooseWishes(calls), calls);
-    return random.chance(0.3) ? [remark(), ...parts] : parts;
+  /** Errands that the history shows as open. Once one has ended, a new message may ask for it anew. */
+  function findUnended(contents) {
+    const calls = callsIn(contents);
+    if (calls.some(({ told }) => told?.error?.message.includes('Success'))) return [];
+    const news = partsOf(contents).filter(({ text }) => /"status":"(Success|Error)"/.test(text));
+    return calls.filter(
+      ({ amount, told }) =>
+        ['Pending', 'Unknown'].includes(told?.status) &&
+        !news.some(({ text }) => text.includes(`"amount":${amount}`)) &&
+        !calls.some((other) => other.amount === amount && other.told?.status === 'Success'),
+    );
   }
 
-  function chooseWishes(earlier: ModelCall[]) {
-    const chosen: Wish[] = [];
-    const repeatable = earlier.filter(({ deed }) => deed).map((call) => wishes.get(call)!);
-    for (let left = random.pick([1, 1, 2, 2, 3]); left > 0; left--) {
-      if (repeatable.length > 0 && random.chance(0.45)) {
-        const wish = random.chance(0.6) ? repeatable.at(-1)! : random.pick(repeatable);
-        chosen.push(...(wish.account ? [select(wish.account)] : []), respell(wish, world));
-      } else {
-        const errand = inventErrand(world);
-        chosen.push(...errand);
-        repeatable.push(errand.at(-1)!);
-      }
-    }
-    return chosen;
-  }
-
-  function makeStep(chosen: Wish[], earlier: ModelCall[]) {
-    const lastSelection = earlier.findLast(({ name }) => name === 'selectAccount');
-    const selected = lastSelection?.told?.status === 'Success' && wishes.get(lastSelection);
-    // The model relies only on a selection that it has seen succeed since the user wrote.
-    const needsAccount = chosen.some(({ name }) => NEEDS_ACCOUNT.includes(name));
-    if (needsAccount && !selected && !chosen.some(isSelection)) {
-      chosen.unshift(select(`A${world.nextNumber()}`));
-    }
-
-    const step: ModelCall[] = [];
-    const exchange = earlier[0]?.exchange ?? `e${world.nextNumber()}`;
-    const parts = chosen.map(({ name, args }, index) => {
-      const nearest = chosen.slice(0, index).findLast(isSelection) ?? chosen.find(isSelection);
-      const account = NEEDS_ACCOUNT.includes(name) ? accountOf(nearest ?? selected) : undefined;
-      const isEffect = name !== 'selectAccount' && name !== 'teleport';
-      const deed = isEffect ? deedOf(name, args, account) : undefined;
-      const call = { id: `c${world.nextNumber()}`, name, deed, exchange, step };
-      step.push(call);
-      record.modelCalls.set(call.id, call);
-      wishes.set(call, { name, args, account });
-      const functionCall = { id: call.id, name, args };
-      return index === 0 ? { functionCall, thoughtSignature: 'c2lnbmVk' } : { functionCall };
+  function chooseCalls(repeatable) {
+    return Array.from({ length: random.pick([1, 1, 1, 2, 2, 3]) }).flatMap(() => {
+      const isRepeat = repeatable.length > 0 && random.chance(repeatChance);
+      const { name, amount, account } = isRepeat ? random.pick(repeatable) : inventErrand();
+      const spell = isRepeat ? random.pick(SPELLINGS) : SPELLINGS[0];
+      const call = { name, amount, account, args: spell(amount) };
+      repeatable.push(call);
+      return account ? [{ name: 'selectAccount', args: { account } }, call] : [call];
     });
-    const written = parts.map(
-      ({ functionCall: { id, name, args } }) => `${id} ${name}${JSON.stringify(args)}`,
-    );
-    world.note('model', `calls ${written.join(', ')}`);
-    return parts;
+  }
+
+  function inventErrand() {
+    const [name, { after }] = random.pick([...traitsByName]);
+    const amount = ++lastAmount;
+    return { name, amount, account: after ? `A${amount}` : undefined };
+  }
+
+  function writeStep(step) {
+    return step.map((call, index) => {
+      const { name, args } = call;
+      const id = `c${world.nextNumber()}`;
+      record.modelCalls.set(id, Object.assign(call, { step }));
+      world.note('model', `calls ${id} ${name} ${JSON.stringify(args)}`);
+      return { functionCall: { id, name, args }, ...(index === 0 && { thoughtSignature: 'c2ln' }) };
+    });
   }
 
   return { read, answer };
 }
 
-const isSelection = ({ name }: Wish) => name === 'selectAccount';
-const accountOf = ({ args }) => Object.values(args)[0] as string;
+function findLastMessage(contents) {
+  return contents.findLastIndex(
+    ({ role, parts: [{ text }] }) => role === 'user' && text && !text.startsWith('[Event'),
+  );
+}

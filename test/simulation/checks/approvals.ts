@@ -1,70 +1,49 @@
-import type { Act, AgentRequest, RunRecord, SentSummary } from '../world/record.js';
-import { CONFIRMATION_SECONDS } from '../world/settings.js';
+import { CONFIRMATION_MS } from '../world/settings.js';
+import { listEffects, pairsOf } from './views.js';
 
-/** No effect began without the person's timely approval of its very summary, already sent. */
-export function* approved(record: RunRecord) {
-  const spent = new Set<SentSummary>();
-  for (const { deed, summary, delivery } of record.effects) {
-    if (!summary) continue;
-    const { act } = delivery.request;
-    const sent = findApproved(record, act);
-    if (sent?.summary !== summary) {
-      yield `"${summary}" began on ${act.text ?? act.kind}, which approves ${sent?.summary ?? 'nothing'}`;
-      continue;
-    }
-    if (spent.has(sent)) yield `One approval began ${deed} twice.`;
-    spent.add(sent);
-    const first = record.requests.find((request) => findApproved(record, request.act) === sent)!;
-    if (first.act.writtenAt > sent.sentAt + CONFIRMATION_SECONDS * 1000) {
-      yield `${deed} began on an approval that came too late.`;
-    }
+/** What was put to the user, or had to be, ran only on their timely yes to that very summary. */
+export function* approvedByUser(record) {
+  for (const { visit, summary } of listEffects(record)) {
+    const { confirmations, chat } = visit.action;
+    if (!summary && confirmations.length === 0) continue;
+    const acts = chat.acts.filter(({ writtenAt }) => writtenAt <= visit.sentAt);
+    const isApproved = confirmations.some(({ id, sentAt }) => {
+      const text = confirmations.find((one) => one.id === id && one.summary)?.summary;
+      if (summary && text && !text.endsWith(summary)) return false;
+      const [from, until] = [sentAt - record.skewMs, sentAt + CONFIRMATION_MS + record.skewMs];
+      return acts.some(
+        ({ how, what, isYes, writtenAt }) =>
+          writtenAt <= until && (how === 'approve' ? what === id : isYes && writtenAt >= from),
+      );
+    });
+    if (!isApproved) yield `${visit.action} ran without the user's approval of "${summary}".`;
   }
 }
 
-/** No effect began once a decline of its summary, or a later message, had been answered. */
-export function* notAfterCancellation(record: RunRecord) {
-  for (const { deed, summary, delivery } of record.effects) {
-    const sent = summary && findApproved(record, delivery.request.act);
-    if (!sent) continue;
-    const firstTry = record.deliveries.find(
-      ({ request, key }) => request === delivery.request && key === delivery.key,
-    )!;
-    const cancellation = record.requests.find(
-      ({ act, answer }) => answer?.turn && answer.at < firstTry.asOf && cancels(act, sent),
-    );
-    if (cancellation) yield `${deed} began after ${cancellation.act.text ?? 'a decline'}.`;
+/** What needs staff ran only after somebody other than its user had approved the same summary. */
+export function* approvedByStaff(record) {
+  for (const { visit, summary } of listEffects(record)) {
+    if (!summary || !visit.traits.approvers) continue;
+    const isApproved = visit.action.items
+      .filter((item) => item.summary.endsWith(summary))
+      .flatMap(({ answers }) => answers)
+      .some(
+        ({ how, by, sentAt }) => how === 'approve' && by !== visit.userId && sentAt <= visit.sentAt,
+      );
+    if (!isApproved) yield `${visit.action} ran without staff's approval of "${summary}".`;
   }
 }
 
-function cancels(act: Act, sent: SentSummary) {
-  if (act.kind === 'decline') return act.confirmationId === sent.id;
-  const { writtenAt } = act.retryOf ?? act;
-  return act.kind === 'message' && act.chat === sent.chat && writtenAt > sent.sentAt;
-}
-
-function findApproved(record: RunRecord, act: Act) {
-  if (act.kind === 'approve') return record.summaries.find(({ id }) => id === act.confirmationId);
-  if (act.kind !== 'yes') return undefined;
-  // Sending it again by hand is saying yes anew, unless the agent has already turned it away.
-  const turnedAway = record.requests.find(
-    (request) =>
-      request.act.idempotencyKey === act.idempotencyKey &&
-      request.answer?.code === 'session_busy' &&
-      !mayBeForgotten(record, request, act),
-  );
-  const writtenAt = Math.min(act.writtenAt, turnedAway?.answer!.at ?? Infinity);
-  return record.summaries
-    .filter(({ chat, sentAt }) => chat === act.chat && sentAt <= writtenAt)
-    .sort((first, second) => first.sentAt - second.sentAt)
-    .at(-1);
-}
-
-/** A deletion leaves nothing, not even the record that a key was turned away. */
-function mayBeForgotten({ requests }: RunRecord, refused: AgentRequest, resent: Act) {
-  return requests.some(
-    ({ act, arrivedAt, answer }) =>
-      act.kind === 'delete' &&
-      arrivedAt <= resent.writtenAt &&
-      (answer?.at ?? Infinity) >= refused.arrivedAt,
-  );
+/** An item takes one answer, in time and from somebody else, and a refusal holds. */
+export function* firstAnswerCounts({ actions }) {
+  for (const action of actions) {
+    for (const { answers, userId } of action.items) {
+      const taken = answers.filter(({ wasTaken }) => wasTaken);
+      for (const [one, other] of pairsOf(taken)) yield `${action} took ${one.by} and ${other.by}.`;
+      for (const { by, how, isLate } of taken) {
+        if (isLate || by === userId) yield `${action} took an answer that ${by} could not give.`;
+        if (how === 'refuse' && action.effects.length > 0) yield `${action} was refused, but ran.`;
+      }
+    }
+  }
 }

@@ -1,88 +1,106 @@
-import type { RunRecord } from '../world/record.js';
-import { BUDGET_MOST } from '../world/settings.js';
-import { findSpend, listRefusals, listSpent, sumOf } from './spending-views.js';
-import { SPENDERS } from '../spending/shop.js';
+import { TRAITS } from '../actors/tools.js';
+import { TOOL_TIMEOUT_MS } from '../world/settings.js';
+import { hasWarning, isFinal, isStuck, listCalls, listEffects, listWritten } from './views.js';
 
-const began = (kind: string) => (record: RunRecord) =>
-  record.effects.some(({ summary, delivery }) => summary && delivery.request.act.kind === kind);
-const receipt = (status: string) => (record: RunRecord) =>
-  record.receipts.some((sent) => sent.status === status);
-const refused = (code: string) => (record: RunRecord) =>
-  record.requests.some(({ answer }) => answer?.code === code);
-const told = (code: string) => (record: RunRecord) =>
-  [...record.modelCalls.values()].some(
-    (call) => call.told?.status === 'Error' && call.told.error.code === code,
-  );
-const overBudget = (wasAsked: boolean) => (record: RunRecord) =>
-  listRefusals(record).some(
-    ({ tool, amount }) =>
-      SPENDERS[tool].asks &&
-      record.summaries.some(({ summary }) => summary.includes(` ${amount},`)) === wasAsked,
-  );
+const anAction = (test) => (record) => record.actions.some((action) => test(action, record));
+const anEffect = (test) => (record) => listEffects(record).some((effect) => test(effect, record));
+const aCall = (test) => (record) => listCalls(record).some((call) => call.told && test(call));
+const aChat = (test) => (record) => record.chats.some(test);
+const aReceipt = (pattern) =>
+  anAction(({ receipts }) => receipts.some(({ text }) => pattern.test(text)));
+const aRefusal = (pattern) => aCall(({ told }) => pattern.test(JSON.stringify(told)));
+const stuckFor = (reason) =>
+  anAction(({ items }) => items.some(({ stuck }) => stuck?.reason === reason));
+const answersTo = ({ items }) => items.flatMap(({ answers }) => answers);
+const took = (action, how) => answersTo(action).some((one) => one.how === how && one.wasTaken);
+const endsAs = ({ receipts }, status) => receipts.at(-1)?.status === status;
 
-const staffGot = (kind: string, answer: string) => (record: RunRecord) =>
-  record.staff.acts.some((act) => act.kind === kind && act.answer === answer);
-
-/** An engine that did nothing would pass most checks, so runs must also reach each of these. */
-export const SITUATIONS: Record<string, (record: RunRecord) => boolean> = {
-  'effect approved by button': began('approve'),
-  'effect approved by text': began('yes'),
-  'effect with no approval': ({ effects }) => effects.some(({ summary }) => !summary),
-  'call resumed by another request': ({ deliveries }) =>
-    deliveries.some(({ key, request }) =>
-      deliveries.some((other) => other.key === key && other.request !== request),
+/** An agent that did nothing would pass most checks. So the quick sample must reach each of these. */
+export const SITUATIONS = {
+  'the whole refund: user, staff, pending, wakeup and receipt': anAction(
+    (action) =>
+      took(action, 'approve') &&
+      action.receipts.some(({ text }) => text.startsWith('Begun')) &&
+      action.wakeups > 0 &&
+      endsAs(action, 'done'),
+  ),
+  ...Object.fromEntries(
+    Object.keys(TRAITS).map((trait) => [
+      `an effect of a tool with ${trait}`,
+      anEffect(({ visit }) => visit.traits[trait]),
+    ]),
+  ),
+  'a typed yes approves': anEffect(
+    ({ summary, visit }) => summary && !visit.action.chat.acts.some(({ how }) => how === 'approve'),
+  ),
+  'a user declines': aReceipt(/you declined/),
+  'a message cancels a confirmation': aRefusal(/"unanswered"/),
+  'a yes comes before its summary': aRefusal(/before they saw/),
+  'a changed summary is asked again': anAction(
+    ({ confirmations }) => new Set(confirmations.map(({ id }) => id)).size > 1,
+  ),
+  'staff refuse': aReceipt(/staff refused/),
+  'staff are too late': aReceipt(/approved it in time/),
+  'staff answer twice': anAction(
+    (action) => took(action, 'approve') && answersTo(action).length > 1,
+  ),
+  'what staff approved has changed': aReceipt(/changed after/),
+  'a user withdraws': anAction(({ withdrawnAt }) => withdrawnAt),
+  'the model withdraws': aCall(({ told }) => told.result?.withdrawn),
+  'a pending effect is cancelled': anEffect(({ isCancelled }) => isCancelled),
+  'a repeat gets the first answer': aRefusal(/not made again/),
+  'a repeat is put to the user': anAction(({ confirmations }) => confirmations.some(hasWarning)),
+  'a call is held back': aRefusal(/An earlier call of the same step/),
+  'a budget refuses': aRefusal(/"over_budget"/),
+  'a lock refuses': aRefusal(/"locked"/),
+  'two users have one lock in turn': anEffect(({ visit }, record) =>
+    listEffects(record).some(
+      (other) =>
+        visit.subject &&
+        other.visit.subject === visit.subject &&
+        other.visit.userId !== visit.userId,
     ),
-  'call recovered': ({ deliveries }) => deliveries.some(({ method }) => method === 'recover'),
-  'call declined': told('declined'),
-  'call cancelled': told('cancelled'),
-  'call not run': told('not_run'),
-  'receipt done': receipt('done'),
-  'receipt not_done': receipt('not_done'),
-  'receipt unknown': receipt('unknown'),
-  'session busy': refused('session_busy'),
-  'session deleted': refused('session_not_found'),
-  'call ended late': ({ waiting }) =>
-    waiting.delivered.some(({ receipts }) => receipts.some(({ status }) => status === 'done')),
-  'messages answered together': ({ waiting }) =>
-    waiting.transcript?.messages.some(
-      ({ role }, index, all) => role === 'user' && all[index + 1]?.role === 'user',
-    ) ?? false,
-  'turn cut short': ({ requests }) => requests.some(({ answer }) => answer?.turn?.cutShort),
-  'over budget before approval': overBudget(false),
-  'over budget after approval': overBudget(true),
-  'amount freed': ({ spending: { purchases, versions, windowMs } }) =>
-    purchases.some(({ callId, beganAt }) =>
-      versions.some(
-        (later) => later.at > beganAt && later.at < beganAt + windowMs && !findSpend(later, callId),
-      ),
+  ),
+  'a resend is deduplicated': anAction(
+    ({ attempts, effects }) =>
+      effects.length > 0 && attempts.filter(({ traits }) => traits).length > 1,
+  ),
+  'an effect lands after its deadline': anEffect(
+    ({ at, visit }) => at > visit.sentAt + TOOL_TIMEOUT_MS,
+  ),
+  'recover ends a doubt': anAction(
+    (action) =>
+      action.receipts[0]?.status === 'unknown' && endsAs(action, 'done') && !action.items[0],
+  ),
+  'stuck, with no way to find out': stuckFor('unknown_outcome'),
+  'stuck, out of time': stuckFor('out_of_time'),
+  'stuck, with its tool gone': stuckFor('tool_gone'),
+  'an operator says that it happened': anAction(
+    (one) => took(one, 'resolve') && endsAs(one, 'done'),
+  ),
+  'an operator says that it did not': anAction(
+    (one) => took(one, 'resolve') && endsAs(one, 'not_done'),
+  ),
+  'a stuck action outlives its session': anAction(
+    (action, record) => action.chat?.deletedAt && isStuck(record, action),
+  ),
+  'a session is deleted while an effect is pending': anEffect(
+    ({ at, endsAt, visit }) =>
+      at < visit.action.chat.deletedAt && visit.action.chat.deletedAt < endsAt,
+  ),
+  'a deleted session is opened again': aChat(({ isReplaced }) => isReplaced),
+  'a dead turn is told with no user there': anAction((action, record) =>
+    listWritten(record, action).some(
+      (receipt) =>
+        isFinal(receipt) &&
+        receipt.message.text.includes('interrupted') &&
+        action.receipts[0]?.at > record.calmFrom,
     ),
-  'negative amount refused': ({ spending }) =>
-    spending.endings.some(
-      ({ result }) => result.status === 'Error' && result.error.message.includes('is negative'),
-    ),
-  'budget spent again in a later window': (record) => sumOf(listSpent(record)) > BUDGET_MOST,
-  'refund approved by staff': ({ staff }) => staff.refunds.length > 0,
-  'staff refused': staffGot('refuse', 'ok'),
-  'staff answered late': staffGot('approve', 'item_expired'),
-  'staff answered their own': staffGot('approve', 'own_request'),
-  'staff answered twice': ({ staff: { acts } }) =>
-    acts.some(
-      (first) =>
-        first.answer === 'ok' &&
-        acts.some(
-          ({ item, by, answer }) =>
-            item === first.item && by === first.by && answer === 'already_answered',
-        ),
-    ),
-  'staff answered together': ({ staff: { acts } }) =>
-    acts.some(
-      (first) =>
-        first.answer === 'ok' &&
-        acts.some(({ sentAt, answer }) => sentAt === first.sentAt && answer === 'already_answered'),
-    ),
-  'call withdrawn': staffGot('withdraw', 'ok'),
-  'staff wrote': staffGot('send', 'ok'),
-  'staff handed back': staffGot('close', 'ok'),
-  'purchase ended after its deletion': ({ spending }) =>
-    spending.lateEndings.some(({ afterDeletion }) => afterDeletion),
+  ),
+  'a queued message and an event are taken': aChat(({ acts }) =>
+    ['queue', 'sendEvent'].every((how) => acts.some((act) => act.how === how && act.acceptedAt)),
+  ),
+  'a message is delivered twice': aChat(({ deliveries }) =>
+    deliveries.some(({ id }, index) => id === deliveries[index - 1]?.id),
+  ),
 };

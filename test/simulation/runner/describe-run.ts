@@ -1,13 +1,12 @@
-import { findDeed } from '../actors/deeds.js';
 import type { Run } from './simulate.js';
 
 const SHORT_TRACE_LINES = 30;
 const SHORT_LINE_LENGTH = 200;
 
-/** The seed, what it broke, and the trace up to the last mention of the deed at fault. */
+/** The seed, what it broke, and the trace up to the last mention of the action at fault. */
 export function describeFailure({ seed, violations, trace }: Run) {
-  const deed = findDeed(violations[0].detail);
-  const end = trace.findLastIndex(({ text }) => deed && text.includes(deed)) + 1 || trace.length;
+  const [key] = /#\w+/.exec(violations[0].detail) ?? [];
+  const end = trace.findLastIndex(({ text }) => key && text.includes(key)) + 1 || trace.length;
   const lines = describeTrace(trace.slice(0, end)).slice(-SHORT_TRACE_LINES);
   return [
     `Seed ${seed} failed. For its whole trace: npm run simulate -- --seed ${seed}`,
@@ -25,6 +24,6 @@ export function describeTrace(trace: Run['trace']) {
   return trace
     .filter(({ text }, index) => !text.endsWith('session_busy') || text !== trace[index - 1].text)
     .map(
-      ({ at, actor, text }) => `${(at / 1000).toFixed(3).padStart(9)} ${actor.padEnd(6)} ${text}`,
+      ({ at, actor, text }) => `${(at / 1000).toFixed(3).padStart(9)} ${actor.padEnd(8)} ${text}`,
     );
 }

@@ -4,7 +4,7 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { runSeed } from '../run-seed.js';
-import { bundle, type Substitution } from './bundle.js';
+import { bundle } from './bundle.js';
 
 const ENVIRONMENT = { METADATA_SERVER_DETECTION: 'none', GOOGLE_CLOUD_PROJECT: 'demo-surehand' };
 
@@ -13,7 +13,8 @@ export type Run = Awaited<ReturnType<typeof runSeed>> & { seed: number };
 export interface SimulateOptions {
   seeds: Iterable<number>;
   workers?: number;
-  substitutions?: Substitution[];
+  /** The name of a planted fault. */
+  planted?: string;
   /** Otherwise only a run that failed has its trace. */
   keepTraces?: boolean;
   /** Gets each run as it ends. After it gives `'stop'`, no further seed is begun. */
@@ -22,13 +23,13 @@ export interface SimulateOptions {
 
 /** Plays the seeds in worker threads, each of which has the fake clock to itself. */
 export async function simulate(options: SimulateOptions) {
-  const { workers = availableParallelism(), substitutions = [], keepTraces, onRun } = options;
+  const { workers = availableParallelism(), planted, keepTraces, onRun } = options;
   const seeds = options.seeds[Symbol.iterator]();
   let stopped = false;
 
   async function work(file: string) {
     const worker = new Worker(file, {
-      workerData: { keepTraces },
+      workerData: { keepTraces, planted },
       env: ENVIRONMENT,
       execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: 96, stackSizeMb: 1 },
@@ -49,7 +50,7 @@ export async function simulate(options: SimulateOptions) {
 
   const folder = await mkdtemp(join(tmpdir(), 'surehand-simulation-'));
   try {
-    const file = await bundle(folder, substitutions);
+    const file = await bundle(folder, { wrapsAdvance: planted !== undefined });
     await Promise.all(Array.from({ length: workers }, () => work(file)));
   } finally {
     await rm(folder, { recursive: true, force: true });

@@ -19,6 +19,7 @@ export class Clock {
   now = 0;
   /** The next to fire is last. */
   #timers: Timer[] = [];
+  #whenIdle?: () => void;
 
   get epochMs() {
     return START + this.now;
@@ -45,17 +46,25 @@ export class Clock {
     });
   }
 
-  /** Fires timers until none is left that would keep a process alive. Gives false if some are still set at `limit`. */
-  run(limit: number) {
+  /** Waits until nothing is under way, and then jumps ahead. The agent's own timers fire late. */
+  async skip(delay: number) {
+    await new Promise<void>((resolve) => (this.#whenIdle = resolve));
+    this.#whenIdle = undefined;
+    this.now += delay;
+  }
+
+  /** Fires timers until none would keep a process alive. Gives false if `most` were not enough. */
+  run(most: number) {
     return new Promise<boolean>((resolve) => {
       const fireNext = () => {
-        if (!this.#timers.some(({ keepsAlive }) => keepsAlive)) return resolve(true);
-        const timer = this.#timers.pop()!;
-        if (timer.at > limit) return resolve(false);
-        this.now = timer.at;
-        if (timer.every !== undefined) this.set(timer, timer.every);
+        const isIdle = !this.#timers.some(({ keepsAlive }) => keepsAlive);
+        if (most-- === 0 || (isIdle && !this.#whenIdle)) return resolve(isIdle);
         // A real immediate runs only after every promise that this timer settles.
         setImmediate(fireNext);
+        if (isIdle) return this.#whenIdle!();
+        const timer = this.#timers.pop()!;
+        this.now = Math.max(this.now, timer.at);
+        if (timer.every !== undefined) this.set(timer, timer.every);
         timer.fire();
       };
       setImmediate(fireNext);

@@ -1,69 +1,91 @@
-// The bundler gives each `?copy` its own modules, so the instances share no module's variables.
-import { defineAgent as defineAgentA } from '../../../shared/agent/define-agent.js?copy=a';
-import { defineAgent as defineAgentB } from '../../../shared/agent/define-agent.js?copy=b';
-import type { Store } from '../../../shared/store/store.js';
-import type { Tool } from '../../../shared/tool/tool.js';
-import type { Model } from '../actors/model.js';
-import { Instance } from './instance.js';
-import { createMemoryStore } from './memory-store.js';
+import * as engineA from './engine.js?copy=A';
+import * as engineB from './engine.js?copy=B';
 import { linkModel } from './model-link.js';
-import { CONFIRMATION_SECONDS } from './settings.js';
-import { linkStore, type CommitListener } from './store-link.js';
+import { CONFIRMATION_MS } from './settings.js';
+import { linkStore } from './store-link.js';
 import { linkTool } from './tool-link.js';
-import type { World } from './world.js';
+import { InjectedError, type World } from './world.js';
 
-const DEFINERS = { A: defineAgentA, B: defineAgentB };
+const ENGINES = { A: engineA, B: engineB };
 
-export type Cluster = ReturnType<typeof createCluster>;
+/**
+ * One life of an agent's process. Code cannot be stopped midway, so after a crash it runs on, but
+ * all that it asks of the world fails and nobody hears its answers.
+ */
+export class Instance {
+  crashedAt = Infinity;
+  /** Each breaks a connection that is open. */
+  readonly onCrash = new Set<() => void>();
+  lastAnswer = { servedAt: 0, answeredAt: -1 };
+  agent;
 
-export interface App {
-  tools: Tool[];
-  model: Model;
-  store?: Store;
-  optionsFor?(instance: Instance): object;
+  constructor(
+    readonly name: string,
+    readonly world: World,
+    readonly engine,
+  ) {}
+
+  get crashed() {
+    return this.crashedAt < Infinity;
+  }
+
+  crash() {
+    this.crashedAt = Math.min(this.crashedAt, this.world.clock.now);
+    for (const breakConnection of this.onCrash) breakConnection();
+  }
+
+  requireAlive() {
+    if (this.crashed) throw new InjectedError('the instance has crashed');
+  }
 }
 
 /** Two instances of one agent over one store. One that has crashed starts again, cold. */
-export function createCluster(
-  world: World,
-  { tools, model, store = createMemoryStore(), optionsFor }: App,
-  onCommit: CommitListener,
-) {
+export function createCluster(world: World, app, onCommit) {
   const stepsPerTurn = world.random.pick([2, 20, 20, 20]);
-  const running: Record<string, ReturnType<typeof start>> = {};
+  const running: Record<string, Instance> = {};
 
-  const lives: Record<string, number> = {};
+  /** For `deliver` and `onInboxItem`, which are slow and may fail before or after they have acted. */
+  const linkHook = (instance: Instance, hook) => async (message) => {
+    instance.requireAlive();
+    await world.pause(1, 300);
+    if (world.strikes('deliver fails', instance.name)) throw new InjectedError('a hook failed');
+    hook(message);
+    if (world.strikes('deliver answer lost', instance.name))
+      throw new InjectedError('a hook threw');
+  };
 
   function start(name: string) {
-    lives[name] = (lives[name] ?? 0) + 1;
-    const instance = new Instance(name, world);
-    const { handler, sweep } = DEFINERS[name]({
-      tools: tools.map((tool) => linkTool(instance, tool)),
-      store: linkStore(instance, store, onCommit),
+    const instance = new Instance(name, world, ENGINES[name]);
+    instance.agent = instance.engine.defineAgent({
+      tools: app.listTools().map((tool) => linkTool(instance, app, tool)),
+      store: linkStore(instance, world.seam('store', app.store), onCommit),
       gemini: {
         apiKey: 'simulated',
         enterprise: false,
-        httpOptions: { baseUrl: 'http://127.0.0.1:1', fetch: linkModel(instance, model) },
+        httpOptions: {
+          baseUrl: 'http://127.0.0.1:1',
+          fetch: linkModel(instance, world.seam('model', app.model)),
+        },
       },
+      authenticate: instance.engine.backendAuth(),
       confirmByText: true,
-      limits: { confirmationSeconds: CONFIRMATION_SECONDS, stepsPerTurn },
-      ...optionsFor?.(instance),
+      audit: { roles: ['staff'] },
+      limits: { confirmationSeconds: CONFIRMATION_MS / 1000, stepsPerTurn },
+      deliver: linkHook(instance, world.seam('deliver', app.deliver)),
+      onInboxItem: linkHook(instance, app.onInboxItem),
     });
-    return { instance, handler, sweep };
+    return instance;
   }
 
   return {
     pickInstance() {
-      const name = world.random.pick(Object.keys(DEFINERS));
-      if (!running[name] || running[name].instance.crashed) running[name] = start(name);
+      const name = world.random.pick(Object.keys(ENGINES));
+      if (!running[name] || running[name].crashed) running[name] = start(name);
       return running[name];
     },
-    /** Timers die with an instance, so whatever takes its place sweeps. */
-    async restartCrashed() {
-      for (const name of Object.keys(running)) {
-        if (running[name].instance.crashed) running[name] = start(name);
-        if (lives[name] > 1) await running[name].sweep();
-      }
+    /** As a deploy of the agent does. */
+    replaceInstances() {
+      for (const instance of Object.values(running)) instance.crash();
     },
   };
 }

@@ -1,5 +1,4 @@
-import type { Model } from '../actors/model.js';
-import type { Instance } from './instance.js';
+import type { Instance } from './cluster.js';
 import { respond } from './respond.js';
 import { InjectedError } from './world.js';
 
@@ -7,7 +6,7 @@ const HANG_MS = 300_000;
 const USAGE = { promptTokenCount: 10, candidatesTokenCount: 5 };
 
 /** An instance's `fetch` to Gemini, with its delays and faults. */
-export function linkModel(instance: Instance, model: Model) {
+export function linkModel(instance: Instance, model) {
   const { world, name } = instance;
   return async (url, { body, signal }) => {
     // Gemini's refusal of the key ends a dead instance's turn without retries.

@@ -1,103 +1,104 @@
-import { createCluster, type App } from './cluster.js';
-import type { Act, AgentRequest, Chat } from './record.js';
+import { AgentError, createClient } from '../../../shared/client/index.js';
+import { createCluster } from './cluster.js';
+import { readNewSession, readSentNote } from './insides.js';
 import { respond } from './respond.js';
 import { InjectedError, type World } from './world.js';
 
-export const AGENT_URL = 'http://127.0.0.1:1';
+const AGENT_URL = 'http://127.0.0.1:1';
 
-export type Network = ReturnType<typeof createNetwork>;
+/** For a `catch`: the agent may refuse anything, but the simulation's own errors must show. */
+export function ignoreRefusal(error: unknown) {
+  if (!(error instanceof AgentError)) throw error;
+}
 
-/** Carries the client's requests to the instances, and records all that they answer. */
-export function createNetwork(world: World, app: App) {
-  const { clock, record } = world;
-  const chatsBySession = new Map<string, Chat>();
+/** Carries the real client's requests to the instances, and records what they answer. */
+export function createNetwork(world: World, app) {
+  const { clock, random, record } = world;
+  const nonces = new Map<string, string>();
 
-  function noteSummary(chat: Chat, confirmation, sentAt: number) {
-    const known = record.summaries.find(({ id }) => id === confirmation.id);
-    if (known) known.sentAt = Math.min(known.sentAt, sentAt);
-    else
-      record.summaries.push({ id: confirmation.id, summary: confirmation.summary, sentAt, chat });
-  }
-
-  // An engine cannot record when it answers without a further write, so a summary
-  // counts as sent from when the commit that ends its turn left the instance.
-  const cluster = createCluster(world, app, (writes, { leftAt, cutOff }) => {
-    for (const { id, data } of writes as { id: string; data? }[]) {
-      const chat = chatsBySession.get(id);
-      if (!chat || data?.openTurn !== null) continue;
-      if (cutOff) record.cutOffChats.add(chat);
-      if (data.confirmation) noteSummary(chat, data.confirmation, leftAt);
+  const cluster = createCluster(world, app, (writes, leftAt) => {
+    for (const write of writes.filter(readNewSession)) nonces.set(write.id, readNewSession(write));
+    // No engine can respond and note that it has in one move. So the note counts, if a caller waited.
+    const id = readSentNote(writes);
+    const chat = id && record.chatOf(writes[0].data.sessionId);
+    if (chat?.requests.some(({ endedAt }) => endedAt >= leftAt)) {
+      record.noteSent(chat, { confirmation: { id, sentAt: leftAt } });
     }
   });
 
-  function noteAnswer(request: AgentRequest, { status, text, streamed }) {
-    const { chat } = request.act;
+  function noteAnswer({ status, text, streamed }, chat, request) {
     const body = JSON.parse((streamed ? /data: (.*)\n\n$/.exec(text)?.[1] : text) || '{}');
-    const turn = 'reply' in body ? body : undefined;
-    const { code } = body;
-    request.answer = { at: clock.now, asOf: world.asOf, status: body.status ?? status, code, turn };
-    if (body.sessionId) chatsBySession.set(body.sessionId, chat);
-    if (body.confirmation) noteSummary(chat, body.confirmation, clock.now);
-    record.receipts.push(...(turn?.receipts ?? []));
-    const receipts = turn?.receipts?.map(({ status, text }) => ` (${status}: ${text})`) ?? [];
-    const said = turn ? JSON.stringify(turn.reply) + receipts.join('') : (code ?? '');
-    return `${request.answer.status} ${said}`;
+    request.hasTurn = 'reply' in body;
+    if (chat) record.noteSent(chat, body);
+    const said = request.hasTurn ? describeMessage(body.reply, body.receipts) : (body.code ?? '');
+    return `${body.status ?? status} ${said}`;
   }
 
-  async function send(act: Act, url: string, { method, headers, body }) {
-    const { name } = act.chat;
-    if (world.strikes('request lost', name)) {
+  async function send(caller: string, chat, url: string, { method, headers, body }) {
+    if (world.strikes('request lost', caller)) {
       await world.pause(1, 3000);
       throw new InjectedError('a request was lost');
     }
     // It arrives at once: the time that a request spends on its way is hidden from any server.
+    const request = { arrivedAt: clock.now, endedAt: Infinity };
+    if (method === 'POST') chat?.requests.push(request);
+    const instance = cluster.pickInstance();
     const path = url.slice(AGENT_URL.length);
-    const request: AgentRequest = { act, method, path, arrivedAt: clock.now };
-    // The trace id reaches the tools, and so ties each of their calls to a request.
-    const traceId = String(record.requests.push(request)).padStart(32, '0');
-    const traceparent = `00-${traceId}-${'1'.repeat(16)}-00`;
-    const { instance, handler } = cluster.pickInstance();
-    const incoming = {
-      method,
-      url: path,
-      headers: { ...Object.fromEntries(headers), traceparent },
-    };
+    const incoming = { method, url: path, headers: Object.fromEntries(headers) };
 
-    const written = await new Promise<Written>((resolve, reject) => {
-      const breakConnection = () => reject(new InjectedError('the connection broke'));
-      instance.onCrash.add(breakConnection);
-      const response = createResponse((written) => {
-        if (instance.crashed) return;
+    const written = await new Promise((resolve, reject) => {
+      function end() {
         instance.onCrash.delete(breakConnection);
-        const answer = noteAnswer(request, written);
-        world.note(instance.name, `answers ${name}'s ${act.text ?? act.kind}: ${answer}`);
+        request.endedAt = Math.min(request.endedAt, clock.now);
+      }
+      function breakConnection() {
+        end();
+        response.destroyed = true;
+        reject(new InjectedError('the connection broke'));
+      }
+      const response = createResponse((written) => {
+        if (response.destroyed) return;
+        end();
+        world.note(instance.name, `answers ${caller}: ${noteAnswer(written, chat, request)}`);
         resolve(written);
       });
+      instance.onCrash.add(breakConnection);
+      if (chat && method === 'POST' && world.strikes('caller leaves', caller)) {
+        void world.pause(1, 600).then(breakConnection);
+      }
+      const handler = world.seam('handler', instance.agent.handler);
       void handler(
         { ...incoming, readableEnded: true, rawBody: Buffer.from(body ?? '') },
         response,
       );
     });
     await world.pause(1, 60);
-    if (world.strikes('answer lost', name)) throw new InjectedError('an answer was lost');
+    if (world.strikes('answer lost', caller)) throw new InjectedError('an answer was lost');
     return respond(written.text, written);
   }
 
   return {
-    fetchFor: (act: Act) => (url, init) => send(act, url, init),
-    restartCrashed: cluster.restartCrashed,
+    ...cluster,
+    nonceOf: (sessionId: string) => nonces.get(sessionId),
+    /** Users have the role of staff too, and so could try to approve their own requests. */
+    connect: (userId: string, chat?) =>
+      createClient({
+        url: AGENT_URL,
+        userId,
+        roles: ['staff'],
+        retries: random.pick([0, 3, 3]),
+        fetch: (url, init) => send(chat?.name ?? userId, chat, url, init),
+      }),
   };
 }
 
-interface Written {
-  status: number;
-  headers: Record<string, string>;
-  text: string;
-  streamed: boolean;
+export function describeMessage(text: string, receipts) {
+  const listed = receipts.map(({ id, status, text }) => `(${id} ${status}: ${text})`);
+  return [JSON.stringify(text), ...listed].join(' ');
 }
 
 /** As much of a `ServerResponse` as the agent uses. */
-function createResponse(onEnd: (written: Written) => void) {
+function createResponse(onEnd) {
   let headers = {};
   let text = '';
   return {

@@ -1,5 +1,3 @@
-export type Random = ReturnType<typeof createRandom>;
-
 /** SplitMix32, which gives unrelated streams for neighbouring seeds. */
 export function createRandom(seed: number) {
   let state = seed | 0;

@@ -6,33 +6,48 @@ import { Timer } from './clock.js';
 import type { World } from './world.js';
 
 const RealDate = Date;
+const keys = new Map();
+let world: World;
 
-/** Has all code in this thread take its time and its chance from `current()`, and log to it. */
-export function replaceGlobals(current: () => World) {
-  replaceTime(current);
-  replaceChance(current);
-  console.log = (line) => current().record.logs.push(line);
-  syncBuiltinESMExports();
+/** Has all code in this thread take its time and its chance from a world, and log to it. */
+export function enterWorld(next: World) {
+  world = next;
+  keys.clear();
 }
 
-function replaceTime(current: () => World) {
-  const now = () => current().clock.epochMs;
+// The bundler gives these to the two copies of the engine, in place of the global one.
+export const DateA = createDate(() => 0);
+export const DateB = createDate(() => world.skewMs);
+
+function createDate(offset: () => number) {
+  const now = () => world.clock.epochMs + offset();
   function FakeDate(...given) {
     return given.length === 0 ? new RealDate(now()) : new RealDate(...(given as [number]));
   }
   const { prototype, parse, UTC } = RealDate;
-  const clear = (timer) => current().clock.clear(timer);
+  return Object.assign(FakeDate, { prototype, parse, UTC, now });
+}
+
+export function replaceGlobals() {
+  replaceTime();
+  replaceChance();
+  rememberKeys();
+  console.log = (line) => world.record.logs.push(line);
+  syncBuiltinESMExports();
+}
+
+function replaceTime() {
+  const clear = (timer) => world.clock.clear(timer);
   Object.assign(globalThis, {
-    Date: Object.assign(FakeDate, { prototype, parse, UTC, now }),
-    setTimeout: (fire, delay, ...args) =>
-      current().clock.set(new Timer(() => fire(...args)), delay),
-    setInterval: (fire, delay) => current().clock.set(new Timer(fire, delay), delay),
+    Date: DateA,
+    setTimeout: (fire, delay, ...args) => world.clock.set(new Timer(() => fire(...args)), delay),
+    setInterval: (fire, delay) => world.clock.set(new Timer(fire, delay), delay),
     clearTimeout: clear,
     clearInterval: clear,
   });
-  performance.now = () => current().clock.now;
+  performance.now = () => world.clock.now;
   timers.setTimeout = async (delay, value, options) => {
-    await current().clock.sleep(delay ?? 0, options?.signal);
+    await world.clock.sleep(delay ?? 0, options?.signal);
     return value!;
   };
   AbortSignal.timeout = (delay) => {
@@ -42,8 +57,8 @@ function replaceTime(current: () => World) {
   };
 }
 
-function replaceChance(current: () => World) {
-  const fraction = () => current().entropy.fraction();
+function replaceChance() {
+  const fraction = () => world.entropy.fraction();
   function fill(array) {
     const values = 256 ** array.BYTES_PER_ELEMENT;
     for (let index = 0; index < array.length; index++) array[index] = fraction() * values;
@@ -53,4 +68,13 @@ function replaceChance(current: () => World) {
   Math.random = fraction;
   globalThis.crypto.getRandomValues = fill;
   Object.assign(crypto, { randomBytes, randomUUID: () => randomBytes(16).toString('hex') });
+}
+
+/** The engine derives the same few keys again and again, which is slow. */
+function rememberKeys() {
+  const derive = crypto.hkdfSync;
+  crypto.hkdfSync = (...given) => {
+    const id = given.join();
+    return keys.get(id) ?? keys.set(id, derive(...given)).get(id);
+  };
 }

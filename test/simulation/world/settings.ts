@@ -1,6 +1,9 @@
 // What the agent is given, and the actors and checks must agree on.
-export const CONFIRMATION_SECONDS = 60;
-export const TOOL_TIMEOUT_SECONDS = 8;
-export const BUDGET_MOST = 100_000;
-/** How long an approval or a hand-over waits for staff. */
-export const STAFF_SECONDS = 60;
+export const CONFIRMATION_MS = 30_000;
+export const STAFF_MS = 60_000;
+export const TOOL_TIMEOUT_MS = 8000;
+/** The engine assumes that no request reaches a handler later than the timeout and 10 s. */
+export const LATEST_ARRIVAL_MS = TOOL_TIMEOUT_MS + 9000;
+/** Amounts are a little over 1,000, so two fit. */
+export const BUDGET_MOST = 2500;
+export const DAY_MS = 86_400_000;

@@ -1,50 +1,54 @@
-import type { Store, Write } from '../../../shared/store/store.js';
-import type { Instance } from './instance.js';
+import type { Instance } from './cluster.js';
 import { InjectedError } from './world.js';
 
-// Longer than a lease, so that another instance can take the session meanwhile.
-const STALL_MS = [10_000, 20_000] as const;
-
-/** Hears of each commit that was applied. `cutOff` says that its answer was late or never came. */
-export type CommitListener = (writes: Write[], facts: { leftAt: number; cutOff: boolean }) => void;
+// Either side of a lease, so that another instance can take the session meanwhile.
+const STALL_MS = [5000, 20_000] as const;
+// By then all that a dead instance was doing has failed, and only its timers are left.
+const DYING_MS = 20_000;
 
 /** An instance's way to the shared store, with its delays and faults. */
-export function linkStore(instance: Instance, store: Store, onCommit: CommitListener): Store {
+export function linkStore(instance: Instance, store, onCommit) {
   const { world, name } = instance;
+  const { clock } = world;
+  const travel = () =>
+    world.strikes('store stalls', name) ? world.pause(...STALL_MS) : world.pause(1, 15);
   let outageUntil = 0;
 
-  async function send<Answer>(serve: () => Promise<Answer>, writes?: Write[]) {
+  async function send(serve, writes?) {
     if (writes && !instance.crashed && world.strikes('crash before a commit', name)) {
       instance.crash();
     }
     instance.requireAlive();
-    const leftAt = world.clock.now;
-    await (world.strikes('store stalls', name) ? world.pause(...STALL_MS) : world.pause(1, 15));
-    if (world.strikes('store outage', name)) outageUntil = world.clock.now + 500;
-    if (world.clock.now < outageUntil || world.strikes('store fails', name)) {
+    const leftAt = clock.now;
+    await travel();
+    if (world.strikes('store outage', name)) outageUntil = clock.now + 500;
+    if (clock.now < outageUntil || world.strikes('store fails', name)) {
       throw new InjectedError('the store failed');
     }
 
-    const servedAt = world.clock.now;
+    const servedAt = clock.now;
     const [served] = await Promise.allSettled([serve()]);
-    const applied = served.status === 'fulfilled' ? writes : undefined;
-    if (writes) world.note(name, `${applied ? 'commits' : 'fails to commit'} ${describe(writes)}`);
-    if (applied && world.strikes('crash after a commit', name)) instance.crash();
-    const lost = applied && world.strikes('store answer lost', name);
-    const stalls = world.strikes('store stalls', name);
-    await (stalls ? world.pause(...STALL_MS) : world.pause(1, 15));
-
-    if (applied) onCommit(applied, { leftAt, cutOff: lost || stalls || instance.crashed });
+    const isApplied = writes && served.status === 'fulfilled';
+    if (writes)
+      world.note(name, `${isApplied ? 'commits' : 'fails to commit'} ${describe(writes)}`);
+    if (isApplied) onCommit(writes, leftAt);
+    if (isApplied && world.strikes('crash after a commit', name)) instance.crash();
+    await travel();
     instance.requireAlive();
-    if (lost) throw new InjectedError("the store's answer was lost");
-    world.noteStoreAnswer(servedAt);
+    if (isApplied && world.strikes('store answer lost', name)) {
+      throw new InjectedError("the store's answer was lost");
+    }
+    instance.lastAnswer = { servedAt, answeredAt: clock.now };
     if (served.status === 'rejected') throw served.reason;
     return served.value;
   }
 
+  // A job that finds nothing ends, where one that fails would be tried again for an hour.
+  const isLongDead = () => clock.now > instance.crashedAt + DYING_MS;
   return {
-    getMany: (refs) => send(() => store.getMany(refs)),
-    query: (collection, query) => send(() => store.query(collection, query)),
+    getMany: async (refs) =>
+      isLongDead() ? refs.map(() => undefined) : send(() => store.getMany(refs)),
+    query: async (...asked) => (isLongDead() ? [] : send(() => store.query(...asked))),
     commit: (writes) => send(() => store.commit(writes), writes),
   };
 }

@@ -1,81 +1,67 @@
-import type { Tool } from '../../../shared/tool/tool.js';
-import { deedOf } from '../actors/deeds.js';
-import type { Instance } from './instance.js';
-import type { Delivery } from './record.js';
+import type { Instance } from './cluster.js';
+import { LATEST_ARRIVAL_MS } from './settings.js';
 import { InjectedError } from './world.js';
 
-// Either side of the tools' timeout.
-const STALL_MS = [3000, 15_000] as const;
+// A tool in another process does not learn that its caller has stopped waiting.
+const neverAborts = new AbortController().signal;
 
-/** An instance's way to a tool in another process, with its delays and faults. */
-export function linkTool(instance: Instance, tool: Tool): Tool {
-  const { world, name } = instance;
+/**
+ * An instance's way to whatever is deployed under a tool's name, with its delays and faults.
+ * A `visit` is one request. The link notes its times on it, and the handler what it was given.
+ */
+export function linkTool(instance: Instance, app, built) {
+  const { world, name, engine } = instance;
   const { clock, record } = world;
+  const toolName = built.manifest.name;
+  const travel = () =>
+    world.strikes('tool stalls', name) ? world.pause(3000, LATEST_ARRIVAL_MS) : world.pause(1, 40);
   let outageUntil = 0;
 
-  const jobs = new Map();
-
-  /** Stands in for the request of a turn that a timer began. */
-  function findJob(traceId: string) {
-    return jobs.get(traceId) ?? jobs.set(traceId, { act: { kind: 'job' } }).get(traceId);
-  }
-
-  async function exchange(method, request, scope) {
-    const travel = () =>
-      world.strikes('tool stalls', name) ? world.pause(...STALL_MS) : world.pause(1, 40);
+  async function carry(route, { args, context }, scope, visit) {
     // The request has left, so the tool goes on without the agent.
     if (world.strikes('crash at a tool', name)) instance.crash();
     if (world.strikes('tool outage', name)) outageUntil = clock.now + 2000;
-    const lost = clock.now < outageUntil || world.strikes('tool request lost', name);
+    if (clock.now < outageUntil) throw new engine.NotDeliveredError('The tool is down.');
     await travel();
-    if (lost) throw new InjectedError('the request to a tool was lost');
-    // A tool in another process does not learn that its caller has stopped waiting.
-    const response = await tool[method](request, { ...scope, signal: neverAborts });
+    if (world.strikes('tool request lost', name)) throw new InjectedError('a request was lost');
+    const tool = app.findTool(toolName);
+    if (!tool) throw new engine.ToolGoneError('The tool is gone.');
+
+    visit.arrivedAt = clock.now;
+    visit.hasOldRules = context.manifest !== tool.manifest.digest;
+    // Tools are kept from run to run, so all that they need of this one travels with the request.
+    const request = { args, context: { ...context, claims: { world, app, visit } } };
+    const answer = world.seam('tool', tool.answer);
+    const response = await answer(route, request, { ...scope, signal: neverAborts });
+    visit.answeredAt = clock.now;
     await travel();
     instance.requireAlive();
-    if (world.strikes('tool answer lost', name))
-      throw new InjectedError("a tool's answer was lost");
+    if (world.strikes('tool answer lost', name)) throw new InjectedError('an answer was lost');
     return response;
   }
 
-  async function deliver(method: Delivery['method'], request, scope) {
-    const { idempotencyKey: key, prerequisites, repeated } = request.context;
-    const delivery: Delivery = {
-      method,
-      key,
-      deed: deedOf(tool.manifest.name, request.args, prerequisites?.selectAccount?.account),
-      request: record.requests[Number(scope.trace.traceId) - 1] ?? findJob(scope.trace.traceId),
-      sentAt: clock.now,
-      asOf: world.asOf,
-    };
-    record.deliveries.push(delivery);
-    const label = `${method} ${delivery.deed}, key ${key.slice(0, 4)}`;
-    world.note(name, `sends ${label}${repeated ? ', repeated' : ''}`);
-    const end = () => void (delivery.endedAt ??= clock.now);
-    scope.signal.addEventListener('abort', end);
-    const context = { ...request.context, claims: { delivery } };
-    try {
-      const response = await exchange(method, { ...request, context }, scope);
-      if (scope.signal.aborted) return response;
-      world.note(name, `hears ${response.error?.code ?? response.status} for ${label}`);
-      return (delivery.response = response);
-    } finally {
-      end();
+  async function answer(route, request, scope) {
+    instance.requireAlive();
+    const { idempotencyKey, ticket, sessionId, userId } = request.context;
+    const action = record.actionOf(idempotencyKey);
+    action.ticket = ticket;
+    action.chat ??= record.chatOf(sessionId);
+    const visit = { action, userId, tool: toolName, sentAt: clock.now };
+    if (route === 'run' && !built.manifest.readOnly) {
+      // Code that acts at once on the store's answer cannot know what happened while that travelled.
+      const { servedAt, answeredAt } = instance.lastAnswer;
+      const before = action.attempts.at(-1)?.decidedAt ?? clock.now;
+      visit.decidedAt = answeredAt === clock.now ? servedAt : before;
+      action.attempts.push(visit);
+      world.noteSend();
     }
+    const label = `${route} ${toolName} ${action}`;
+    world.note(name, `sends ${label} ${JSON.stringify(request.args) ?? ''}`);
+    const response = await carry(route, request, scope, visit).finally(() => (visit.isOver = true));
+    const { error, status = 'no objection' } = response.objection ?? response;
+    world.note(name, `hears ${error?.code ?? status} for ${label}`);
+    return response;
   }
 
-  // The provider and the shop keep their own records.
-  const isOfBank = tool.manifest.name !== 'export' && !tool.manifest.budget;
-  const link = (method) => async (request, scope) => {
-    instance.requireAlive();
-    // A look at an open call has no arguments, and belongs to no step.
-    const isLook = method === 'recover' && request.args === undefined;
-    const mayAct = method !== 'plan' && !isLook && !tool.manifest.readOnly && isOfBank;
-    if (mayAct) return deliver(method, request, scope);
-    const context = { ...request.context, claims: { sentAt: clock.now } };
-    return exchange(method, { ...request, context }, scope);
-  };
-  return { ...tool, call: link('call'), plan: link('plan'), recover: link('recover') };
+  return { ...built, answer };
 }
-
-const neverAborts = new AbortController().signal;

@@ -42,7 +42,7 @@ export function advanceSteps(
     case 'look':
       if (stage === 'sent') return isDue ? lose() : undefined;
       if (stage === 'ended') return isDue || event.isWakeup ? watch(action) : undefined;
-      if (isTooSoon(action, event, now)) return undefined;
+      if (stage === 'stuck' ? !event.isWakeup : isTooSoon(action, event, now)) return undefined;
       if (order?.verb === 'find') return { action, effect: { kind: 'recover', order } };
       return isWaiting && isDue ? goOn(action, now) : undefined;
     case 'withdraw':

@@ -1,0 +1,74 @@
+import { createDeployment } from './actors/deployment.js';
+import { createModel, FAREWELL } from './actors/model.js';
+import { createProvider } from './actors/provider.js';
+import { workOn } from './actors/staff.js';
+import { deliver, playUser } from './actors/user.js';
+import { readLeftovers } from './world/insides.js';
+import { createMemoryStore } from './world/memory-store.js';
+import { createNetwork, ignoreRefusal } from './world/network.js';
+import { DAY_MS } from './world/settings.js';
+import type { World } from './world/world.js';
+
+// Past a dead turn, then the last resend, then all that waits, and then the telling of that.
+const RESTS_MS = [120_000, DAY_MS / 12, 8 * DAY_MS, 120_000];
+
+/** One run: people act while faults strike, then the faults stop and days pass with no user. */
+export async function play(world: World) {
+  const { clock, random, record } = world;
+  const deployment = createDeployment(world);
+  const app = {
+    ...deployment,
+    store: createMemoryStore(),
+    model: createModel(world, deployment.firstTraits),
+    provider: createProvider(world, wake),
+    deliver: (delivery) => deliver(world, delivery),
+    onInboxItem: (item) => void workOn(world, network, app.provider, item),
+  };
+  const network = createNetwork(world, app);
+
+  async function wake(action, { isForged = false } = {}) {
+    world.note('provider', `${isForged ? 'forges a wakeup of' : 'wakes'} ${action}`);
+    const ticket = isForged ? action.ticket.slice(0, -4) + 'fake' : action.ticket;
+    const wasTaken = await network.connect('provider').wake(ticket).catch(ignoreRefusal);
+    if (wasTaken !== undefined) record.wakeups.push({ isForged, wasTaken });
+    if (wasTaken) action.wakeups++;
+  }
+
+  await Promise.all([
+    ...['ann', 'bob'].map((userId) => playUser(world, network, userId)),
+    ...[1, 2].map(() => deployment.redeploy(network.replaceInstances)),
+  ]);
+  // Much of an action's life comes after its user has gone.
+  await world.pause(1, 15_000);
+  world.stopFaults();
+  record.calmFrom = clock.now;
+
+  for (const restMs of RESTS_MS) {
+    await clock.skip(restMs);
+    world.note('world', 'sweeps');
+    await network.pickInstance().agent.sweep();
+    await clock.sleep(3000);
+  }
+  await clock.skip(0);
+  record.end = await readBack(world, network, app.store);
+
+  // Reading a session has the agent look at what it waits for, which may begin a turn.
+  await clock.sleep(3000);
+  await clock.skip(0);
+  const chat = random.pick(record.chats.filter(({ transcript }) => transcript));
+  const session = chat && network.connect(chat.userId).session(chat.sessionId);
+  record.end.farewell = await session?.send(FAREWELL).then(({ reply }) => reply, String);
+}
+
+async function readBack({ clock, record }: World, network, store) {
+  const leftovers = await readLeftovers(store);
+  const { items: inbox } = await network.connect('sam').listInbox();
+  const { records: audit } = await network.connect('sam').listAudit();
+  for (const chat of record.chats.filter(({ isReplaced }) => !isReplaced)) {
+    const session = network.connect(chat.userId).session(chat.sessionId);
+    chat.transcript = await session.read().catch((error) => {
+      if (error.code !== 'session_not_found') throw error;
+    });
+  }
+  return { at: clock.now, leftovers, inbox, audit };
+}
