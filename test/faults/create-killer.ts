@@ -1,8 +1,9 @@
-import { setImmediate as yieldTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { accounts } from '../../functions/payments/ledger.js';
 import { openDatabase } from '../../shared/agent/storage/database.js';
 import { ConflictError, type Store } from '../../shared/store/store.js';
 import type { Journal } from './journal.js';
+import { findProcesses, killProcesses } from './kill-processes.js';
 import type { PaymentPlan } from './plan-payments.js';
 
 export type Killer = ReturnType<typeof createKiller>;
@@ -14,12 +15,6 @@ export function createKiller(stackUrl: string, store: Store, journal: Journal) {
 
   const isPaying = async (billingId: string) =>
     Boolean((await accounts.in(store).get(billingId))?.data.pendingPaymentId);
-
-  async function findProcesses(names: string[]) {
-    const status = await (await fetch(`${stackUrl}/status`)).json();
-    const { functions } = status as { functions: { name: string; pid: number }[] };
-    return functions.filter(({ name }) => names.includes(name));
-  }
 
   // Read before a new agent can start, and written by revision, so no live lease is cut short.
   async function endLeases() {
@@ -40,6 +35,7 @@ export function createKiller(stackUrl: string, store: Store, journal: Journal) {
     // One at a time, so that a pid is never stale.
     const killed = previous.then(async () => {
       const victims = await findProcesses(
+        stackUrl,
         victim === 'both' ? ['agent', 'processPayment'] : [victim],
       );
       let isAnswered = false;
@@ -48,11 +44,7 @@ export function createKiller(stackUrl: string, store: Store, journal: Journal) {
       answer.then(markAnswered, markAnswered);
       while (!isAnswered && !(await isPaying(billingId))) await yieldTurn();
       if (isAnswered) journal.count('kills: only after the answer', victims.length);
-      for (const { name, pid } of victims) {
-        process.kill(pid, 'SIGKILL');
-        journal.count(`kills: ${name}`);
-      }
-      while (victims.some(({ pid }) => isAlive(pid))) await sleep(5);
+      await killProcesses(victims, journal);
       if (victim !== 'processPayment') await endLeases();
       if (victim !== 'agent' && (await isPaying(billingId))) {
         journal.count('kills: processPayment, with the payment still pending');
@@ -62,12 +54,4 @@ export function createKiller(stackUrl: string, store: Store, journal: Journal) {
     previous = killed.catch(() => {});
     return (await killed).answer;
   };
-}
-
-function isAlive(pid: number) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createDraw } from './create-draw.js';
 
 export const CARDS = {
   good: ['4242424242424242', '5555555555554444', '4111111111111111'],
@@ -24,11 +24,7 @@ export type PaymentPlan = ReturnType<typeof planPayments>[number];
 
 /** The seed fixes what each payment meets. How they interleave is up to the machine. */
 export function planPayments(count: number, seed: number, { faults = true } = {}) {
-  const draw = (...labels: unknown[]) =>
-    createHash('sha256')
-      .update(JSON.stringify([seed, ...labels]))
-      .digest()
-      .readUInt32BE();
+  const draw = createDraw(seed);
   const shuffle = (label: string, indexes: number[]) =>
     indexes.toSorted((first, second) => draw(label, first) - draw(label, second));
   const all = Array.from({ length: count }, (_, index) => index);

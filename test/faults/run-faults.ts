@@ -1,15 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { accounts, newAccount, payments } from '../../functions/payments/ledger.js';
-import { LOCAL_PROJECT_ID } from '../../infra/dev/store/choose-store.js';
-import { createEmbeddedStore } from '../../shared/store/embedded/embedded-store.js';
-import { createFirestoreStore, type Store } from '../../shared/store/index.js';
-import { startStack } from '../support/stack.js';
+import type { Store } from '../../shared/store/index.js';
 import { collectReceipts } from './collect-receipts.js';
 import { createKiller } from './create-killer.js';
 import { createVisitor, payClosedPages } from './create-visitor.js';
 import { drivePayments } from './drive-payments.js';
 import { Journal } from './journal.js';
+import { openStack } from './open-stack.js';
 import { planPayments, type PaymentPlan } from './plan-payments.js';
 import { readAll } from './read-all.js';
 import { startUnrulyModel } from './start-unruly-model.js';
@@ -25,18 +23,7 @@ export async function runFaults(options: { count: number; seed: number; emulator
   const plans = planPayments(count, seed);
   const journal = new Journal();
   const model = await startUnrulyModel(plans, journal);
-  const stack = await startStack({
-    store: emulatorHost ? 'firestore' : 'embedded',
-    env: {
-      GEMINI_API_KEY: 'test',
-      GOOGLE_GEMINI_BASE_URL: model.url,
-      GOOGLE_CLOUD_PROJECT: LOCAL_PROJECT_ID,
-      FIRESTORE_EMULATOR_HOST: emulatorHost ?? '',
-    },
-  });
-  const store = emulatorHost
-    ? createFirestoreStore({ projectId: LOCAL_PROJECT_ID, emulatorHost })
-    : createEmbeddedStore(join(stack.data, 'embedded.db'));
+  const { stack, store } = await openStack({ modelUrl: model.url, emulatorHost });
   try {
     await openAccounts(store, plans);
     await drivePayments(plans, {
