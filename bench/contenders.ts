@@ -11,18 +11,22 @@ export const PEERS = { 'AI SDK': 'ai-sdk', ADK: 'adk', Genkit: 'genkit' };
 
 export type Contenders = Awaited<ReturnType<typeof prepareContenders>>;
 
-/** Builds every function, and starts each by name with the same model and emulator. */
-export async function prepareContenders(model: Model, emulatorHost: string) {
-  const folders = await buildContenders();
-  const env = {
+export function writeEnvironment(modelUrl: string, emulatorHost: string): NodeJS.ProcessEnv {
+  return {
     NODE_ENV: 'production',
     METADATA_SERVER_DETECTION: 'none',
     GOOGLE_CLOUD_PROJECT: 'demo-bench',
     FIRESTORE_EMULATOR_HOST: emulatorHost,
     GEMINI_API_KEY: 'bench',
-    GOOGLE_GEMINI_BASE_URL: model.url,
+    GOOGLE_GEMINI_BASE_URL: modelUrl,
     SUREHAND_VAULT_SECRET: randomUUID(),
   };
+}
+
+/** Builds every function, and starts each by name with the same model and emulator. */
+export async function prepareContenders(model: Model, emulatorHost: string) {
+  const folders = await buildContenders();
+  const env = writeEnvironment(model.url, emulatorHost);
   return {
     model,
     emulatorHost,

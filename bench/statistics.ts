@@ -22,6 +22,14 @@ export function ratio(values: number[], against: number[]): string {
   );
 }
 
+/** Of the line that fits the points best, by least squares. */
+export function slope(xs: number[], ys: number[]): number {
+  const mean = xs.reduce((sum, x) => sum + x) / xs.length;
+  const weigh = (values: number[]): number =>
+    values.reduce((sum, value, index) => sum + (xs[index]! - mean) * value, 0);
+  return weigh(ys) / weigh(xs);
+}
+
 export function printTable(title: string, rows: string[][]): void {
   const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => row[column]!.length)));
   const lines = rows.map((row) =>
