@@ -1,0 +1,35 @@
+import { beforeAll, expect, test } from 'vitest';
+import { auditOrders } from './audit-orders.js';
+import { runOrders } from './run-orders.js';
+
+let run: Awaited<ReturnType<typeof runOrders>>;
+
+// A kill just after an approval can leave a turn that only counts as dead after 90 seconds.
+beforeAll(async () => {
+  run = await runOrders({ count: 40, seed: 1, hurries: true });
+}, 480_000);
+
+test('under kills, every action is done once or not at all, and its user is told which', () => {
+  expect(Object.values(auditOrders(run.evidence).violations).flat()).toEqual([]);
+  expect(run.journal.wrongAnswers).toEqual([]);
+});
+
+test.each([
+  'actions: done',
+  'actions: undone',
+  'kills: agent',
+  'kills: placeOrder',
+  'kills: moments during a step or undo',
+  'service: refused',
+  'service: 500 before applying',
+  'service: 500 after applying',
+  'service: dropped before applying',
+  'service: dropped after applying',
+  'service: applied late',
+])('the run really had "%s"', (name) => {
+  const counts: Record<string, number> = {
+    ...run.journal.counts,
+    ...auditOrders(run.evidence).figures,
+  };
+  expect(counts[name]).toBeGreaterThan(0);
+});
