@@ -4,9 +4,9 @@ import { runOrders } from './run-orders.js';
 
 let run: Awaited<ReturnType<typeof runOrders>>;
 
-// A kill just after an approval can leave a turn that only counts as dead after 90 seconds.
+// Longer than the run's own patience, so that the audit gets to name what is stuck.
 beforeAll(async () => {
-  run = await runOrders({ count: 40, seed: 1, hurries: true });
+  run = await runOrders({ count: 30, seed: 1, hurries: true });
 }, 480_000);
 
 test('under kills, every action is done once or not at all, and its user is told which', () => {

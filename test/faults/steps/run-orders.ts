@@ -21,12 +21,14 @@ const LONGEST_LIFE_MS = 4000;
 const VICTIMS = [['agent'], ['placeOrder'], ['agent', 'placeOrder']];
 // A turn counts as dead after 90 s, and the sweep, once a minute, finds what is a minute overdue.
 const PATIENCE_MS = 360_000;
+// Longer than an attempt counts as running, or a question lasts.
+const SOON_MS = 20_000;
 
 interface Options {
   count: number;
   seed: number;
   emulatorHost?: string;
-  /** Restarts the stack after the last kill. It sweeps at its start, which saves two minutes. */
+  /** Spares a test the sweep's minutes, by a restart, which sweeps at once, and by `bringBack`. */
   hurries?: boolean;
 }
 
@@ -61,6 +63,7 @@ export async function runOrders({ count, seed, emulatorHost, hurries }: Options)
     if (hurries) {
       await stack.stop();
       ({ stack } = await openStack({ ...setting, data: stack.data }));
+      await bringBack(orders, opened.store, findAgent());
     }
     const unfinished = await waitForRest(opened.store, service);
     for (const order of orders) await readReceipt(order, findAgent());
@@ -93,6 +96,16 @@ async function killAtRandom(
     journal.count('kills: moments during a step or undo', Math.min(writes, 1));
     journal.count('kills: writes under way', writes);
     await killProcesses(victims, journal);
+  }
+}
+
+/** A turn that died just before it sent its action is given 90 s, unless its user writes again. */
+async function bringBack(orders: Order[], store: Store, url: string) {
+  const soon = new Date(Date.now() + SOON_MS);
+  for (const { data } of await readAll(store, openDatabase(store).actions)) {
+    if (data.dueAt < soon) continue;
+    const { id } = orders.find(({ sessionId }) => sessionId === data.sessionId)!;
+    await createClient({ url, userId: id }).session(data.sessionId).queue('Any news?');
   }
 }
 
