@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { cpSync, statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -34,6 +34,9 @@ const sameAuthLibrary: Plugin = {
   },
 };
 
+/** The name of a function's copy that has no compile cache. */
+export const withoutCache = (name: string): string => `${name} without its cache`;
+
 /** Gives each function's folder. The peers are bundled and minified by the same esbuild. */
 export async function buildContenders(): Promise<Record<string, string>> {
   installPeers();
@@ -41,6 +44,13 @@ export async function buildContenders(): Promise<Record<string, string>> {
   const folders = Object.fromEntries(
     [...bundles].map(([name, { directory }]) => [name, directory]),
   );
+  for (const name of ['agent', 'getWeather']) {
+    const bare = (folders[withoutCache(name)] = `${folders[name]}-bare`);
+    cpSync(folders[name]!, bare, { recursive: true });
+  }
+  // As Cloud Build does.
+  for (const { directory } of bundles.values())
+    execFileSync('npm', ['run', 'gcp-build'], { cwd: directory, stdio: 'ignore' });
   for (const name of PEERS) {
     const folder = (folders[name] = join(peers, 'dist', name));
     await build({

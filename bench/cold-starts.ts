@@ -1,5 +1,5 @@
 import assert from 'node:assert';
-import { checkTransports } from './check-transports.js';
+import { withoutCache } from './build-contenders.js';
 import {
   interleave,
   openSession,
@@ -13,7 +13,7 @@ import { MESSAGES } from './model.js';
 import { post, startOnDemand } from './start-function.js';
 import { median, printTable, ratio, spread } from './statistics.js';
 
-const AGENTS = { Surehand: SUREHAND, ...PEERS };
+const AGENTS = { Surehand: SUREHAND, 'Without its cache': withoutCache(SUREHAND), ...PEERS };
 const THINKING_MS = 800;
 
 type Sample = { ms: number; mebibytes: number };
@@ -60,7 +60,6 @@ export async function measureColdStarts(contenders: Contenders, rounds: number):
   const firstAnswer = (name: string) =>
     time(name, async (url) => void (await post(url, { args: { city: 'Oslo' } })));
   try {
-    await checkTransports(contenders, AGENTS, { url: opener.url, toolUrls });
     const times = await compare(
       'Process start to first stored turn, with one call to a warm tool',
       AGENTS,
@@ -75,7 +74,11 @@ export async function measureColdStarts(contenders: Contenders, rounds: number):
     );
     await compare(
       'A tool without Firestore, start to first answer',
-      { Surehand: 'getWeather', 'Empty function': 'empty' },
+      {
+        Surehand: 'getWeather',
+        'Without its cache': withoutCache('getWeather'),
+        'Empty function': 'empty',
+      },
       rounds * 2,
       firstAnswer,
     );
@@ -105,12 +108,17 @@ async function compare(
   const labels = Object.keys(names);
   const samples = await interleave(Object.values(names), { rounds, warmUp: 1 }, sample);
   const times = samples.map((taken) => taken.map(({ ms }) => ms));
+  const bare = times[labels.indexOf('Without its cache')];
   const rows = labels.map((label, place) => [
     label,
     spread(times[place]!),
     place === 0 ? '' : ratio(times[0]!, times[place]!),
+    bare && place > 1 ? ratio(bare, times[place]!) : '',
     median(samples[place]!.map(({ mebibytes }) => mebibytes)).toFixed(0),
   ]);
-  printTable(`${title} (${rounds} rounds)`, [['', 'ms', 'Surehand ÷ this', 'peak MiB'], ...rows]);
+  printTable(`${title} (${rounds} rounds)`, [
+    ['', 'ms', 'Surehand ÷ this', bare ? 'without its cache' : '', 'peak MiB'],
+    ...rows,
+  ]);
   return Object.fromEntries(labels.map((label, place) => [label, times[place]!]));
 }

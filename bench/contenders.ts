@@ -7,7 +7,12 @@ import { post, startFunction, type StartOptions } from './start-function.js';
 export const SUREHAND = 'agent';
 export const TOOLS = ['getWeather', 'saveNote'];
 /** Each is tuned as far as its documented options go. */
-export const PEERS = { 'AI SDK': 'ai-sdk', ADK: 'adk', Genkit: 'genkit' };
+export const PEERS = {
+  'AI SDK': 'ai-sdk',
+  'AI SDK, over gRPC': 'ai-sdk over gRPC',
+  ADK: 'adk',
+  Genkit: 'genkit',
+};
 
 export type Contenders = Awaited<ReturnType<typeof prepareContenders>>;
 
@@ -31,7 +36,11 @@ export async function prepareContenders(model: Model, emulatorHost: string) {
     model,
     emulatorHost,
     start: (name: string, more: NodeJS.ProcessEnv = {}, options?: StartOptions) =>
-      startFunction(folders[name]!, { ...env, ...more }, options),
+      startFunction(
+        folders[name.replace(' over gRPC', '')]!,
+        { ...env, ...(name.endsWith('gRPC') && { OVER_GRPC: '1' }), ...more },
+        options,
+      ),
   };
 }
 
@@ -46,12 +55,14 @@ export function toToolUrls(tools: { url: string }[]): NodeJS.ProcessEnv {
  */
 export async function openSession(name: string, surehandUrl: string) {
   const userId = randomUUID();
-  const { sessionId } =
-    name === SUREHAND ? await post(`${surehandUrl}/sessions`, {}, userId) : { sessionId: userId };
-  const path = name === SUREHAND ? `/sessions/${sessionId}/messages` : '/';
+  const isOurs = name.startsWith(SUREHAND);
+  const { sessionId } = isOurs
+    ? await post(`${surehandUrl}/sessions`, {}, userId)
+    : { sessionId: userId };
+  const path = isOurs ? `/sessions/${sessionId}/messages` : '/';
   return async (url: string, text: string): Promise<void> =>
     assert.equal(
-      (await post(url + path, name === SUREHAND ? { text } : { sessionId, text }, userId)).reply,
+      (await post(url + path, isOurs ? { text } : { sessionId, text }, userId)).reply,
       REPLY,
     );
 }

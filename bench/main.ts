@@ -8,10 +8,11 @@ import { measureColdStarts } from './cold-starts.js';
 import { prepareContenders } from './contenders.js';
 import { measureConversation } from './long-conversation.js';
 import { startModel } from './model.js';
+import { measurePayment } from './payment.js';
 import { measureRepair } from './repair.js';
 import { measureWarmTurns } from './warm-turns.js';
 
-const PARTS = ['repair', 'cold', 'warm', 'conversation'];
+const PARTS = ['repair', 'cold', 'warm', 'payment', 'conversation'];
 const { values, positionals } = parseArgs({
   options: {
     rounds: { type: 'string', default: '11' },
@@ -34,9 +35,10 @@ if (parts.includes('repair')) measureRepair();
 const model = await startModel();
 const emulator = await startFirestoreEmulator({ jar, projectId: 'demo-bench' });
 try {
-  if (parts.includes('cold') || parts.includes('warm')) {
+  if (['cold', 'warm', 'payment'].some((part) => parts.includes(part))) {
     const contenders = await prepareContenders(model, emulator.host);
     if (parts.includes('cold')) await measureColdStarts(contenders, rounds);
+    if (parts.includes('payment')) await measurePayment(contenders, rounds);
     if (parts.includes('warm')) {
       await measureWarmTurns(contenders, {
         rounds: Math.ceil(rounds / 2),

@@ -98,8 +98,9 @@ export async function post(
   url: string,
   body: object,
   userId = 'demo',
+  more: Record<string, string> = {},
 ): Promise<Record<string, unknown>> {
-  const headers = { 'content-type': 'application/json', 'x-user-id': userId };
+  const headers = { 'content-type': 'application/json', 'x-user-id': userId, ...more };
   const response = await fetch(url, { method: 'POST', headers, body: JSON.stringify(body) });
   if (!response.ok) throw new Error(`${url} answered ${response.status}: ${await response.text()}`);
   return (await response.json()) as Record<string, unknown>;

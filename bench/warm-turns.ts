@@ -14,7 +14,11 @@ import { MESSAGES } from './model.js';
 import type { RunningFunction } from './start-function.js';
 import { median, printTable, ratio, spread } from './statistics.js';
 
-const AGENTS = { Surehand: SUREHAND, 'AI SDK': PEERS['AI SDK'] };
+const AGENTS = {
+  Surehand: SUREHAND,
+  'AI SDK': PEERS['AI SDK'],
+  'Over gRPC': PEERS['AI SDK, over gRPC'],
+};
 const KINDS = { 'no tool': MESSAGES.noTool, 'a read-only tool': MESSAGES.read };
 // Each session has a user of its own, and is short enough that Surehand's window holds all of it.
 const SESSIONS = 16;
@@ -105,14 +109,19 @@ function printWarmTurns(title: string, samples: Sample[][]): void {
   };
   const size = `${samples[0]!.length} rounds of ${SESSIONS} sessions at once, ${TURNS_EACH} turns each`;
   printTable(`${title} (${size})`, [
-    ['', ...Object.keys(AGENTS), 'Surehand ÷ AI SDK'],
+    ['', ...Object.keys(AGENTS), 'Surehand ÷ AI SDK', '÷ over gRPC'],
     ...Object.entries(rates).map(([label, read]) => {
-      const [ours, theirs] = samples.map((taken) => taken.map(read)) as [number[], number[]];
-      return [label, spread(ours), spread(theirs), ratio(ours, theirs)];
+      const [ours = [], ...peers] = samples.map((taken) => taken.map(read));
+      return [
+        label,
+        ...[ours, ...peers].map((values) => spread(values)),
+        ...peers.map((theirs) => ratio(ours, theirs)),
+      ];
     }),
     ...Object.entries(costs).map(([label, read]) => [
       label,
       ...samples.map((taken) => median(taken.map(read)).toFixed(1)),
+      '',
       '',
     ]),
   ]);

@@ -22,19 +22,30 @@ const tools = {
   }),
 };
 
-export async function handler({ body: { sessionId, text } }, response) {
+const payBill = tool({
+  description: 'Pays a bill.',
+  inputSchema: z.object({ dollars: z.number() }),
+  execute: ({ dollars }) => ({ dollars, paid: true }),
+});
+
+export async function handler({ body: { sessionId, text, approvalId }, headers }, response) {
   const document = sessions.doc(sessionId);
   const messages = [
     ...JSON.parse((await document.get()).get('messages') ?? '[]'),
-    { role: 'user', content: text },
+    approvalId
+      ? { role: 'tool', content: [{ type: 'tool-approval-response', approvalId, approved: true }] }
+      : { role: 'user', content: text },
   ];
   const result = await generateText({
     model,
     instructions: 'Be brief.',
     messages,
-    tools,
+    ...(headers['x-user-roles']
+      ? { tools: { ...tools, payBill }, toolApproval: { payBill: 'user-approval' } }
+      : { tools }),
     stopWhen: stepCountIs(10),
   });
   await document.set({ messages: JSON.stringify([...messages, ...result.responseMessages]) });
-  response.json({ reply: result.text });
+  const asked = result.content.find(({ type }) => type === 'tool-approval-request');
+  response.json({ reply: result.text, approvalId: asked?.approvalId });
 }

@@ -7,6 +7,7 @@ import { isInstalled } from '../packages/packages-plugin.js';
 import { findLocked, findOrigin, pruneLock, refuseLocalPackage } from '../packages/prune-lock.js';
 import type { Locked } from '../packages/prune-lock.js';
 import type { Bundle } from './bundle.js';
+import { CACHE_FILES, FILL_SCRIPT } from './compile-cache.js';
 import { stabilizePaths } from './stabilize-paths.js';
 
 const NAME = 'surehand-function';
@@ -28,6 +29,7 @@ export function completeBundle(root: string, draft: FunctionDraft): Bundle {
   const { code, shipped } = layOutFiles(root, draft);
   const { directory, sources } = draft;
   const files = stabilizePaths(root, { directory, files: { ...draft.files, 'index.js': code } });
+  Object.assign(files, CACHE_FILES);
   files['.gcloudignore'] = writeIgnoreFile(Object.keys(shipped));
   files['package.json'] = formatJson({
     name: NAME,
@@ -35,8 +37,7 @@ export function completeBundle(root: string, draft: FunctionDraft): Bundle {
     type: 'module',
     main: 'index.js',
     engines,
-    // Empty, it tells Cloud Build that there is nothing left to build.
-    scripts: { 'gcp-build': '' },
+    scripts: { 'gcp-build': FILL_SCRIPT },
     dependencies,
   });
   // `npm ci` refuses a lock that lacks a dependency, so it is whole or absent.
@@ -57,7 +58,10 @@ function writeIgnoreFile(shipped: string[]): string {
       ({ 0: ending, index }) => `!/${path.slice(0, index).replace(/[*?[\\]/g, '\\$&')}${ending}\n`,
     ),
   );
-  return ['.gcloudignore\nnode_modules/\n.env*\n*.local\n*.log\n', ...new Set(kept)].join('');
+  return [
+    '.gcloudignore\nnode_modules/\n.compile-cache/\n.env*\n*.local\n*.log\n',
+    ...new Set(kept),
+  ].join('');
 }
 
 function pinVersion(importedAs: string, directory: string): string {
