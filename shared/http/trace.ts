@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 
 /** Where a piece of work stands in a W3C trace. */
@@ -21,8 +21,8 @@ export function readTrace(headers: IncomingHttpHeaders): Trace {
   }
   const cloudTraceId = CLOUD_TRACE_CONTEXT.exec(String(headers['x-cloud-trace-context']))?.[1];
   return {
-    traceId: cloudTraceId ?? randomBytes(16).toString('hex'),
-    spanId: randomBytes(8).toString('hex'),
+    traceId: cloudTraceId ?? randomUUID().replaceAll('-', ''),
+    spanId: randomUUID().replaceAll('-', '').slice(16),
     sampled: false,
     invented: true,
   };

@@ -88,8 +88,10 @@ function shrink(result: Envelope, length: number): object {
 
 /** Gemini takes a `$ref` key, at any depth, for a reference to media, and refuses the request. */
 function defuseRefs(response: object): Record<string, unknown> {
+  const whole = JSON.stringify(response);
+  if (!/\$ref|\\ud/.test(whole)) return response as Record<string, unknown>;
   // Inside a JSON string every quote is escaped, so this can match only a key.
-  const text = JSON.stringify(response).replace(/(?<=[{,])"\$ref":/g, '"_$$ref":');
+  const text = whole.replace(/(?<=[{,])"\$ref":/g, '"_$$ref":');
   return JSON.parse(text, (_, value: unknown) =>
     typeof value === 'string' ? mendText(value) : value,
   ) as Record<string, unknown>;

@@ -14,15 +14,22 @@ export function noteSteps(tool: AnyDefinition): void {
 
 /** Whether it has taken a step in this process, or its source plainly does. */
 export function usesSteps(tool: AnyDefinition): boolean {
-  if (!known.has(tool)) known.set(tool, callsStep(tool.run.toString()));
+  if (!known.has(tool)) known.set(tool, takesStep(tool.run.toString()));
   return known.get(tool) === true;
 }
 
-function callsStep(source: string): boolean {
+/** Whether it takes `step` from its context: in its parameters, by a dot, or by taking that apart. */
+function takesStep(source: string): boolean {
   const [head = '', context = ''] = PARAMETERS.exec(source) ?? [];
-  const ownKeys = context.slice(1).replace(/\{.*?\}/gs, '');
-  const [isTaken, alias = 'step'] = /(?:^|,)\s*step\s*(?::\s*([\w$]+))?\s*[,}]/.exec(ownKeys) ?? [];
-  if (!context || (context.startsWith('{') && !isTaken)) return false;
-  const callee = (isTaken ? alias : `${context}.step`).replace(/[$.]/g, '\\$&');
-  return new RegExp(`(?<![\\w$.])${callee}\\(\\s*["'\`]`).test(source.slice(head.length));
+  const namesStep = (pattern: string): boolean =>
+    /(^|,)\s*step\s*[:,}]/.test(pattern.slice(1).replace(/\{.*?\}/gs, ''));
+  if (!context || context.startsWith('{')) return namesStep(context);
+  const name = context.replaceAll('$', '\\$');
+  const uses = new RegExp(
+    `(?<![\\w$.])${name}\\.step\\s*[(,)]|(\\{[^{}]*\\})\\s*=\\s*${name}\\s*[;,]`,
+    'g',
+  );
+  return [...source.slice(head.length).matchAll(uses)].some(
+    ([, parts]) => !parts || namesStep(parts),
+  );
 }
