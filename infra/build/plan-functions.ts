@@ -31,9 +31,17 @@ export interface FunctionPlan {
   swaps: Record<string, string>;
 }
 
+/** It brings two large libraries. */
+const READINGS = 'shared/agent/calls/sources/readings';
+
 export function planFunctions(project: Project): FunctionPlan[] {
   const { agent, webhooks } = project;
   const toolFunctions = listToolFunctions(project);
+  const readsTyped = project.tools.some(({ manifest }) =>
+    Object.values(manifest.from ?? {})
+      .flat()
+      .includes('user'),
+  );
   const agentPlan: FunctionPlan = {
     name: AGENT,
     kind: 'agent',
@@ -44,6 +52,9 @@ export function planFunctions(project: Project): FunctionPlan[] {
     swaps: Object.fromEntries([
       ...toolFunctions.map((one) => [one.file, writeRemote(one)] as const),
       ...webhooks.map((webhook) => [webhook.file, writeAbsentWebhook(webhook)] as const),
+      ...(readsTyped
+        ? []
+        : [[libraryFile(READINGS), 'export const listReadings = () => [];'] as const]),
     ]),
   };
   const toolPlans = toolFunctions.map((one) => planToolFunction(one, project));

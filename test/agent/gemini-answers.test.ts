@@ -99,6 +99,8 @@ describe.each(['plain', 'streamed'])('a %s turn', (mode) => {
     ['blocked', 1, mode === 'plain' ? blocked : events([JSON.parse(blocked.raw)])],
     ['safety', 1, ending('SAFETY')],
     ['safety', 1, ending('RECITATION')],
+    ['safety', 1, ending('MODEL_ARMOR')],
+    ['blocked', 1, ending('ESCALATION')],
     ['too_long', 1, ending('MAX_TOKENS')],
     ['too_long', 1, together(...Array(101).fill(call('act')))],
     ['no_answer', 3, ending('MALFORMED_FUNCTION_CALL', call('act'))],
@@ -120,10 +122,31 @@ describe.each(['plain', 'streamed'])('a %s turn', (mode) => {
       expect((await ask(session, 'Second')).reply).toBe('OK.');
       const history = JSON.stringify(agent.model.last().contents);
       expect(history).not.toMatch(/Secret draft|functionCall/);
-      expect(history.includes('First')).toBe(stopped !== 'blocked');
+      expect(history.includes('First')).toBe(
+        answer.finishReason === 'RECITATION' || !['blocked', 'safety'].includes(stopped),
+      );
       expect(act.runs).toEqual([]);
     },
   );
+});
+
+test('an account that is restricted is a fault for the operator, and is not tried again', async () => {
+  const agent = await startAgent({ script: [ending('PUP_LIMITED_DISABLED')] });
+  const { status, body } = await (await agent.open()).post('Hi');
+  expect([status, body.detail, agent.model.requests.length]).toEqual([
+    502,
+    expect.stringContaining('restricted'),
+    1,
+  ]);
+});
+
+test('an answer that misses a signature has the history sent without them', async () => {
+  const agent = await startAgent({
+    tools: [spyTool('act')],
+    script: [call('act'), ending('MISSING_THOUGHT_SIGNATURE')],
+  });
+  expect((await (await agent.open()).send('Hi')).reply).toBe('OK.');
+  expect(JSON.stringify(agent.model.last())).toContain('skip_thought_signature_validator');
 });
 
 test.each([

@@ -115,3 +115,22 @@ test.each([
   expect((await session.send('Thanks')).reply).toBe('OK.');
   expect(JSON.stringify(model.last())).not.toContain('endsTurn');
 });
+
+test("the model reads the summary that was approved, and an error's issues once", async () => {
+  const pay = spyTool('pay', {
+    parameters: z.object({ sum: z.number() }),
+    confirm: () => 'Pay 5, and a fee of 1?',
+  });
+  const { session, model } = await startSession({
+    tools: [pay],
+    script: [call('pay'), call('pay', { sum: 5 })],
+  });
+  const asked = await session.send('Pay');
+  await session.approve(asked);
+  const sent = JSON.stringify(model.last().contents);
+  const [{ message }] = asked.calls[0].result.error.issues;
+  expect([sent.split(JSON.stringify(message).slice(1, -1)).length, sent]).toEqual([
+    2,
+    expect.stringContaining('"userApproved":"Pay 5, and a fee of 1?"'),
+  ]);
+});

@@ -42,7 +42,11 @@ test('each function holds only its own code, through barrels and named exports',
     false,
   );
   expect(read(root, 'agent').includes('Reports the tide.')).toBe(true);
-  expect(/code of (tide|weather)|node_modules\/libsql/.test(read(root, 'agent'))).toBe(false);
+  expect(
+    /code of (tide|weather)|node_modules\/(libsql|chrono-node|libphonenumber)/.test(
+      read(root, 'agent'),
+    ),
+  ).toBe(false);
 
   writeFiles(root, { 'functions/tools/weather.ts': 'export default {' });
   await expect(buildProject(root, {})).rejects.toThrow(/^functions\/tools\/weather.ts:1:17: /);

@@ -35,6 +35,7 @@ test.each([
       'stripe',
     ],
   ],
+  ['node_modules/chrono-node/', ['agent']],
   ['libsql', []],
   ['zod/v4/locales/fr.js', []],
   ['SUREHAND_VAULT_SECRET', ['agent', 'wakeups']],

@@ -98,7 +98,7 @@ export function recordStanding(turn: OpenTurn, call: CallState, action: Action):
   };
   const facts =
     stage === 'asked'
-      ? { answerBy: endsAt, place: placeOf(given) }
+      ? { answerBy: endsAt, place: placeOf(given), unsourced: call.unsourced }
       : { receipt: findReceipt(turn, action, standing) };
   const { receipt, display } = recordResult(
     turn,

@@ -13,7 +13,7 @@ import { outcomeOf, type CallState } from '../conversation/conversation.js';
 import type { OpenTurn } from '../sessions/open-turn.js';
 import { readStillWaiting } from '../sessions/waiting-list.js';
 import { beginAction, findReceipt, placeOf, recordStanding } from './act-on-call.js';
-import { markCall } from './marks.js';
+import { hasSameInput, markCall } from './marks.js';
 import {
   decidesAgain,
   prepareCall,
@@ -23,7 +23,7 @@ import {
 } from './prepare-call.js';
 import { findRepeat } from './repeats.js';
 import { recordResult, type ResultFacts } from './results.js';
-import { judgePlan, traceValues } from './rules.js';
+import { judgePlan, listUnsourced, showValues, traceValues } from './rules.js';
 
 // The list of them shares a document of 1 MiB with the session's memory.
 const MOST_OPEN = { pending: 20, all: 40 };
@@ -55,12 +55,16 @@ export async function planCall(
     );
   }
 
-  const plan = await judgePlan(turn, { ...call, given }, manifest, own);
-  const { objection, decisions, terms, input } = plan;
+  const isSecondTry = listUnsourced(history.conversation, call).some((first) =>
+    hasSameInput(first, { ...call, marks }),
+  );
+  const plan = await judgePlan(turn, { ...call, given }, manifest, own, isSecondTry);
+  const { objection, decisions, terms, input, unsourced } = plan;
   const provenance = traceValues(
     turn,
     toolbox.tools,
     pick(input ?? {}, Object.keys(manifest.remember)),
+    unsourced,
   );
   const action = beginAction(turn, call, {
     traits: readTraits(manifest),
@@ -95,21 +99,25 @@ export async function planCall(
   }
   const hindrance = findHindrance(turn, action, asks !== undefined);
   if (hindrance) return record(writeRefusal(hindrance));
-  if (!asks && !repeat) return start(action);
+  if (!asks && !repeat && !unsourced) return start(action);
 
   const {
     summary = fillIn(turn.phrases.goAhead, { call: describeCall(call.name, input ?? call.args) }),
     display,
   } = asks ?? {};
+  const warnings = [
+    repeat && turn.phrases[repeat.warning],
+    unsourced && fillIn(turn.phrases.checkValues, { values: showValues(unsourced) }),
+  ];
   const question = {
     summary,
     display,
     isCodes: !asks,
-    warning: repeat && turn.phrases[repeat.warning],
+    warning: warnings.filter(Boolean).join('\n') || undefined,
   };
   const asked = ask(action, question, asks ?? { repairs: [], state: {}, terms }, Date.now());
   writer.change(actions.open(asked));
-  recordStanding(turn, { ...call, marks }, asked);
+  recordStanding(turn, { ...call, marks, unsourced }, asked);
 }
 
 /** How many of its step's other calls the user will still be asked about, as far as can be told now. */

@@ -63,7 +63,11 @@ async function sendRead(
 
   const input = response.repairedArgs ?? call.args;
   const isGround = memory.isPrerequisite(call.name) && isRecord(input);
-  const marks = isGround ? markCall(call, given, grounds, { input }) : undefined;
+  const marks = objection
+    ? markCall(call, given, grounds, own)
+    : isGround
+      ? markCall(call, given, grounds, { input })
+      : undefined;
   const standing: Standing = { response, notRun: objection && 'refused' };
   return {
     call,

@@ -50,7 +50,7 @@ export interface CallNews
 
 export type ResultFacts = Pick<
   ResultEntry,
-  'marks' | 'decisions' | 'receipt' | 'tells' | 'answerBy' | 'place' | 'steps'
+  'marks' | 'decisions' | 'receipt' | 'tells' | 'answerBy' | 'place' | 'steps' | 'unsourced'
 > & {
   /** What the call was made with. */
   given?: Given;

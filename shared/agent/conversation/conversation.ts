@@ -60,6 +60,7 @@ export interface Exchange {
   /** The model's steps, and then its reply. */
   moves: (Step | Reply | Interjection)[];
   stopped?: ReplyEntry['stopped'];
+  wasRecitation?: boolean;
   entries: number;
   /** Characters of JSON, apart from results. */
   size: number;
@@ -100,6 +101,7 @@ export interface CallState extends CallRef {
   mayHaveRun?: boolean;
   place?: Pick<Given, 'locale' | 'timeZone'>;
   marks?: Marks;
+  unsourced?: ResultEntry['unsourced'];
   decisions?: RuleDecision[];
   /** Each summary that was put to the person. */
   shown: Shown[];

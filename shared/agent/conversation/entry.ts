@@ -4,6 +4,7 @@ import * as z from 'zod';
 import type { StopReason } from '../../api/agent-api.js';
 import { displaySchema } from '../../result/envelope-schema.js';
 import { decisionsSchema } from '../../tool/rules/decision.js';
+import { guardedValueSchema } from '../../tool/rules/guarded-values.js';
 import { termsSchema } from '../../tool/rules/terms.js';
 import type { StepView } from '../../tool/steps/view-steps.js';
 import { envelopeSchema, repairsSchema } from '../../toolbox/read-response.js';
@@ -158,7 +159,8 @@ const resultEntry = callRef.extend({
   args: z.unknown().optional(),
   repairs: repairsSchema,
   result: envelopeSchema,
-  /** These three only with `NeedsConfirmation`. */
+  /** These four only with `NeedsConfirmation`. An approval is the source of the `unsourced`. */
+  unsourced: z.array(guardedValueSchema).optional(),
   answerBy: z.number().optional(),
   place,
   frozen: frozen.optional(),
@@ -187,6 +189,8 @@ const replyEntry = z.object({
   note,
   confirmation: z.object({ id: z.string(), summary: z.string() }).optional(),
   stopped: (z.string() as z.ZodType<StopReason>).optional(),
+  /** The filter stopped it for quoting, which is not the user's doing. */
+  wasRecitation: z.boolean().optional(),
   cutShort: z.boolean().optional(),
   /** Nobody was sent it: another input closed the turn, or no request was waiting for it. */
   unsent: z.boolean().optional(),

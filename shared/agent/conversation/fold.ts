@@ -197,6 +197,7 @@ function onResult(conversation: Conversation, turn: TurnState, entry: Logged<Res
     ...(frozen && { frozen }),
     ...(marks && { marks }),
     ...(place && { place }),
+    ...(entry.unsourced && { unsourced: entry.unsourced }),
     decisions,
     progress:
       result.status === 'NeedsConfirmation'
@@ -225,7 +226,8 @@ function onReply(conversation: Conversation, turn: TurnState, entry: Logged<Repl
   const exchange = conversation.exchanges.at(-1);
   if (!exchange || confirmation) return;
   if (text !== '') exchange.moves.push({ sequence, parts });
-  if (text !== '' || stopped) exchange.stopped = stopped;
+  if (text !== '' || stopped)
+    Object.assign(exchange, { stopped, wasRecitation: entry.wasRecitation });
 }
 
 function presumeStarted({ lastStep }: Conversation, mayHaveRun: boolean): void {

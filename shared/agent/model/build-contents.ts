@@ -27,7 +27,9 @@ export function buildContents(
     .filter(({ start }) => start >= marks.start)
     .flatMap((exchange) => {
       // Sent again, what Gemini refused would have it refuse every later message too.
-      const refused = exchange.stopped === 'blocked';
+      const refused =
+        exchange.stopped === 'blocked' ||
+        (exchange.stopped === 'safety' && !exchange.wasRecitation);
       const text = refused ? WITHHELD : presentText(exchange);
       const lines = [...(exchange.note ?? []), ...(exchange === exchanges.at(-1) ? added : [])];
       const note = showNote(lines, about);
@@ -69,12 +71,23 @@ function responseTurn({ calls }: Step, shrinkTo: number | undefined): Content {
   const parts = calls.map((call) => {
     const { id, name } = call.written;
     const result: Envelope = outcomeOf(call)?.result ?? { status: 'Unknown' };
-    const body = defuseRefs(shrinkTo === undefined ? result : shrink(result, shrinkTo));
+    const approved = call.shown.findLast(({ approvedAt }) => approvedAt)?.summary;
+    const whole = { ...sayOnce(result), ...(approved && { userApproved: approved }) };
+    const body = defuseRefs(shrinkTo === undefined ? whole : shrink(whole, shrinkTo));
     // Gemini reserves `error`: with that key present, the rest would not count as the output.
     const response = 'error' in body ? { output: body } : body;
     return { functionResponse: { id, name, response } };
   });
   return { role: 'user', parts };
+}
+
+/** An error's message has the sentences of its issues. */
+function sayOnce(result: Envelope): Envelope {
+  if (result.status !== 'Error') return result;
+  const { issues, ...error } = result.error;
+  return Array.isArray(issues) && issues.every((issue) => error.message.includes(issue?.message))
+    ? { ...result, error }
+    : result;
 }
 
 function shrink(result: Envelope, length: number): object {

@@ -2,6 +2,7 @@ import { HttpProblem, retryAfter } from '../../http/problem.js';
 import { MissingCredentialsError } from './gemini.js';
 
 const TRANSIENT_STATUSES = [408, 429, 499, 500, 502, 503, 504];
+const RESTRICTED = 'PUP_LIMITED_DISABLED';
 const BAD_ADDRESS_CODES = ['ERR_INVALID_URL', 'ERR_INVALID_PROTOCOL'];
 
 interface Failed {
@@ -40,6 +41,12 @@ export function describeCause(error: unknown, keys: string[]): Record<string, un
   return { status, connection: cause?.code, reason: scrubbed.slice(0, 500) };
 }
 
+/** Gemini reports these two in an answer, though they are faults of the request. */
+export function throwIfFault(finishReason: string | undefined): void {
+  if (finishReason !== RESTRICTED && finishReason !== 'MISSING_THOUGHT_SIGNATURE') return;
+  throw Object.assign(new Error(JSON.stringify({ message: finishReason })), { status: 400 });
+}
+
 export function classifyFault(error: unknown, model: string): Fault {
   const { status, message = '', code, cause } = error as Failed;
   if ([code, cause?.code].some((found) => BAD_ADDRESS_CODES.includes(found ?? ''))) {
@@ -60,6 +67,11 @@ export function classifyFault(error: unknown, model: string): Fault {
     const problem = new HttpProblem(503, 'model_unavailable', detail, retryAfter(waitMs));
     return { problem, remedy: status === 429 && waitMs === 0 ? 'wait' : 'retry', waitMs };
   }
+  if (message.includes(RESTRICTED))
+    return lasting(
+      'model_credentials',
+      `Google has restricted the agent's account for prohibited use (${RESTRICTED}).`,
+    );
   if (status === 404) return lasting('model_not_found', `Gemini has no model named ${model}.`);
   if (/API_KEY_INVALID|API key (not valid|expired)/.test(message)) {
     return lasting('model_credentials', 'The Gemini API key is not valid.');

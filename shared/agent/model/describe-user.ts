@@ -45,7 +45,8 @@ function describeNow(timeZone: string): string {
   return `Today: ${date}, ${WEEKDAYS[local.getUTCDay()]}, ${time} in ${timeZone} (UTC${offset})`;
 }
 
-function findOffset(timeZone: string, at: Date): string {
+/** Such as `+02:00`. */
+export function findOffset(timeZone: string, at: Date): string {
   // Intl takes milliseconds to load, which an app in UTC need not pay.
   if (timeZone === DEFAULT_TIME_ZONE) return '+00:00';
   const text = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' }).format(at);

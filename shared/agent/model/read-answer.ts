@@ -3,6 +3,7 @@ import type { StopReason, Usage } from '../../api/agent-api.js';
 import { isTooDeep } from '../../values/json.js';
 import { readUsage } from '../conversation/usage.js';
 import type { Cards } from '../sessions/cards.js';
+import { throwIfFault } from './classify-fault.js';
 import type { Prompt } from './gemini.js';
 import { hideInParts } from './hide-in-parts.js';
 import { screenSoFar, screenText } from './screen-text.js';
@@ -11,7 +12,7 @@ import { screenSoFar, screenText } from './screen-text.js';
 const LARGEST_ANSWER_BYTES = 300_000;
 // Every call gets a document and a response, even one that is not made.
 const MOST_CALLS = 100;
-const SAFETY_REASONS = ['SAFETY', 'RECITATION', 'PROHIBITED_CONTENT', 'BLOCKLIST', 'SPII'];
+const SAFETY_REASONS = ['SAFETY', 'PROHIBITED_CONTENT', 'BLOCKLIST', 'SPII', 'MODEL_ARMOR'];
 
 // Far past what a tool accepts, so that the tool can say so, and well short of a stack's end.
 const DEEPEST_ARGUMENTS = 200;
@@ -24,7 +25,7 @@ export type ModelAnswer =
       /** The tool that each call means, or the name as written when it means none. */
       tools: string[];
     }
-  | { stopped: StopReason; printedCall?: boolean };
+  | { stopped: StopReason; printedCall?: boolean; wasRecitation?: boolean };
 
 export type AnswerCards = Pick<Cards, 'hideInText' | 'hideSoFar' | 'hideInData'>;
 
@@ -67,6 +68,7 @@ export async function readAnswer(
       show(cards.hideSoFar(screenSoFar(joinText(parts), toolNames)));
   }
   listener.onUsage(usage);
+  throwIfFault(finishReason);
   if (!('text' in answer)) return answer;
   return { ...answer, text: cards.hideInText(answer.text), parts: hideInParts(parts, cards) };
 }
@@ -79,6 +81,8 @@ function judge(
 ): ModelAnswer {
   if (finishReason === undefined) return { stopped: parts.length > 0 ? 'cut_off' : 'no_answer' };
   if (SAFETY_REASONS.includes(finishReason)) return { stopped: 'safety' };
+  if (finishReason === 'RECITATION') return { stopped: 'safety', wasRecitation: true };
+  if (finishReason === 'ESCALATION') return { stopped: 'blocked' };
   if (finishReason === 'MAX_TOKENS') return { stopped: 'too_long' };
   const calls = parts.flatMap((part) => part.functionCall ?? []);
   const disobeyed = textOnly && calls.length > 0;

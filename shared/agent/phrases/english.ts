@@ -42,6 +42,7 @@ export const english = {
   again: 'This was done a moment ago. Approve only if you want it done again.',
   maybeAgain:
     'An earlier attempt at this may have gone through. Approve only if you want it done again.',
+  checkValues: 'Please check this, since you did not write it so. {values}',
   goAhead: 'Go ahead with {call}?',
   oneOfSeveral: '({position} of {count})',
   mistypedCard: 'That card number is not valid. Please check it for a mistyped digit.',

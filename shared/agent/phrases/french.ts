@@ -22,6 +22,7 @@ export const french: AgentPhrases = {
   again: 'Cela vient d’être fait. N’approuvez que si vous voulez le refaire.',
   maybeAgain:
     'Une tentative précédente a peut-être abouti. N’approuvez que si vous voulez le refaire.',
+  checkValues: 'Veuillez vérifier ceci, car vous ne l’avez pas écrit ainsi. {values}',
   goAhead: 'Continuer avec {call} ?',
   oneOfSeveral: '({position} sur {count})',
   mistypedCard: "Ce numéro de carte n'est pas valide. Vérifiez qu'aucun chiffre n'est erroné.",

@@ -23,6 +23,7 @@ export const german: AgentPhrases = {
   again: 'Das wurde gerade eben erledigt. Bestätigen Sie nur, wenn es noch einmal geschehen soll.',
   maybeAgain:
     'Ein früherer Versuch wurde möglicherweise ausgeführt. Bestätigen Sie nur, wenn es noch einmal geschehen soll.',
+  checkValues: 'Bitte prüfen Sie dies, da Sie es nicht so geschrieben haben. {values}',
   goAhead: 'Mit {call} fortfahren?',
   oneOfSeveral: '({position} von {count})',
   mistypedCard: 'Diese Kartennummer ist ungültig. Bitte prüfen Sie sie auf Tippfehler.',

@@ -22,6 +22,7 @@ export const portuguese: AgentPhrases = {
   again: 'Isto foi feito há instantes. Aprove apenas se quiser que seja feito de novo.',
   maybeAgain:
     'Uma tentativa anterior pode ter sido concluída. Aprove apenas se quiser que seja feito de novo.',
+  checkValues: 'Confira isto, pois você não o escreveu assim. {values}',
   goAhead: 'Continuar com {call}?',
   oneOfSeveral: '({position} de {count})',
   mistypedCard: 'Esse número de cartão não é válido. Verifique se há algum dígito errado.',

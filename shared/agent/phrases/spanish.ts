@@ -24,6 +24,7 @@ export const spanish: AgentPhrases = {
   again: 'Esto se hizo hace un momento. Apruébelo solo si quiere que se haga otra vez.',
   maybeAgain:
     'Es posible que un intento anterior se haya completado. Apruébelo solo si quiere que se haga otra vez.',
+  checkValues: 'Compruebe esto, ya que usted no lo escribió así. {values}',
   goAhead: '¿Continuar con {call}?',
   oneOfSeveral: '({position} de {count})',
   mistypedCard: 'Ese número de tarjeta no es válido. Compruebe si hay algún dígito equivocado.',

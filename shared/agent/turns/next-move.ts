@@ -4,6 +4,7 @@ import { bareResponse } from '../../tool/protocol/protocol.js';
 import type { Standing } from '../actions/action.js';
 import { writeRefusal, type RefusalReason, type Withdrawal } from '../actions/refusals.js';
 import { orderCalls } from '../calls/order-calls.js';
+import { listUnsourced } from '../calls/rules.js';
 import { WITHDRAW_REQUEST } from '../calls/withdraw-request.js';
 import {
   listEnded,
@@ -126,17 +127,19 @@ function moveCall(call: CallState, unfinished: CallState[], situation: Situation
   }
   if (isOutOfTime) return refuse('out_of_time');
   if (!manifest) return { kind: 'withdraw', call };
-  return isPlainRead(manifest)
-    ? { kind: 'read', calls: gatherReads(unfinished, manifests) }
-    : { kind: 'plan', call };
+  const reads = gatherReads(unfinished, situation);
+  return reads.length > 0 ? { kind: 'read', calls: reads } : { kind: 'plan', call };
 }
 
 /** The reads at the head of the line, as long as none could change what another is given. */
-function gatherReads(unfinished: CallState[], manifests: Manifests): CallState[] {
+function gatherReads(unfinished: CallState[], { manifests, conversation }: Situation): CallState[] {
   const gathered: ToolManifest[] = [];
-  for (const { name, index, progress } of unfinished) {
+  for (const call of unfinished) {
+    const { name, index, progress } = call;
     const manifest = manifests.get(name);
     if (!manifest || !isPlainRead(manifest)) break;
+    // A second try may have to be put to the user.
+    if (manifest.from && listUnsourced(conversation, call).length > 0) break;
     if (progress.stage !== 'new' || index >= MOST_CALLS_PER_STEP) break;
     if (gathered.some((earlier) => dependsOn(manifest, earlier))) break;
     gathered.push(manifest);

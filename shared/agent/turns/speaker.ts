@@ -43,7 +43,13 @@ export async function askModel(
     if (usage.steps > 0) history.add({ kind: 'usage', usage });
     throw outcome.problem;
   }
-  if ('stopped' in outcome) return { ...stop(turn, outcome.stopped), cutShort, usage };
+  if ('stopped' in outcome)
+    return {
+      ...stop(turn, outcome.stopped),
+      wasRecitation: outcome.wasRecitation,
+      cutShort,
+      usage,
+    };
 
   const { parts, text, tools } = outcome;
   const note = writeNote({ ...question, window });

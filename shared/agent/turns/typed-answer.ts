@@ -5,6 +5,10 @@ export type AnswerWords = Pick<AgentPhrases, 'yes' | 'no' | 'afterYes' | 'afterN
 // No plain answer is longer, and a longer text is not worth searching.
 const LONGEST_ANSWER = 200;
 
+/** Quotes, emphasis, and the emoji that can only agree. Any other may take a yes back. */
+const DRESSING =
+  /["“”„«»‹›「」『』‘‚*_`]|(?<![\p{L}\p{M}])'|'(?!\p{L})|[👍👌✅✔✓☑🆗🙂😊😀😃🙏👏❤\p{Emoji_Modifier}]|\uFE0F/gu;
+
 /** How a message reads as the answer to a summary. `qualified` is a yes with more to say. */
 export function readTypedAnswer(
   text: string,
@@ -44,6 +48,7 @@ function simplify(text: string): string {
     .normalize('NFD')
     .toLowerCase()
     .replaceAll('’', "'")
+    .replace(DRESSING, ' ')
     .replace(/[\s,.!¡;–—。、！，-]+/g, ' ')
     .trim();
 }

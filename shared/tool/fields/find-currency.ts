@@ -28,6 +28,10 @@ export function isCurrencyCode(text: string): boolean {
   return findEntry(text) !== undefined;
 }
 
+export function listCurrencyCodes(): string[] {
+  return Object.values(codesByDecimals).flatMap((codes) => codes.split(/\s+/));
+}
+
 function findEntry(code: string): [decimals: string, codes: string] | undefined {
   if (!/^[A-Z]{3}$/.test(code)) return undefined;
   return Object.entries(codesByDecimals).find(([, codes]) => codes.includes(code));

@@ -2,8 +2,15 @@ import { isCurrencyCode } from '../../../tool/fields/find-currency.js';
 import { formatMoney } from '../../../tool/fields/format-money.js';
 import { isMoney, type GuardedValue, type Scalar } from '../../../tool/rules/guarded-values.js';
 import { isList, isRecord } from '../../../values/json.js';
-import { canBeIn, listTypedAmounts, readWholeAmount, type Amount } from './amounts.js';
+import {
+  canBeIn,
+  findTypedAmounts,
+  isShiftedTime,
+  readWholeAmount,
+  type Amount,
+} from './amounts.js';
 import { foldToken, foldValue, splitTokens } from './tokens.js';
+import { findWords } from './words.js';
 
 const PLAIN_NUMBER = /^-?(0|[1-9]\d{0,14})(\.\d+)?$/;
 // Joins tokens and messages so that no folded value can run across it.
@@ -15,10 +22,17 @@ type Sought = Pick<GuardedValue, 'value' | 'currency' | 'written'>;
 export class Evidence {
   readonly #whole = new Set<string>();
   readonly #amounts: Amount[] = [];
+  readonly #messages: string[] = [];
+  readonly #locale: string;
   #typed = '';
   readonly #boundaries = new Set([0]);
 
+  constructor(locale: string) {
+    this.#locale = locale;
+  }
+
   addTyped(text: string): void {
+    this.#messages.push(text);
     const tokens = splitTokens(text);
     for (const folded of [...tokens.map(foldToken), BREAK]) {
       this.#typed += folded;
@@ -29,7 +43,6 @@ export class Evidence {
       const [, mailbox] = /^\W{0,9}([^@/]{1,64})@\w/u.exec(token) ?? [];
       if (mailbox) this.#whole.add(foldValue(mailbox));
     }
-    for (const amount of listTypedAmounts(text)) this.#amounts.push(amount);
   }
 
   addWhole(value: Scalar, currency = ''): void {
@@ -62,9 +75,12 @@ export class Evidence {
   holds({ value, currency, written }: Sought): boolean {
     const text = String(value);
     const isAmount = typeof value === 'number' || currency !== undefined;
+    const equal = this.#listEqual(value);
     const isFit = (amount: Amount): boolean =>
-      isAmount ? canBeIn(amount, currency) : !amount.isPadded;
-    if (this.#listEqual(value).some(isFit)) return true;
+      (isAmount || !amount.isPadded) && canBeIn(amount, currency, findWords(this.#locale));
+    if (equal.some(isFit)) return true;
+    if ((equal.length > 0 && equal.every(({ isPart }) => isPart)) || this.isShifted(text))
+      return false;
     // As text, 5 would match "-5", and 1250 "12 50".
     if (isAmount || (PLAIN_NUMBER.test(text) && text.startsWith('-'))) return false;
     const folded = foldValue(text);
@@ -72,10 +88,23 @@ export class Evidence {
     return written !== undefined && this.holds({ value: written });
   }
 
+  /** Whether it is a clock time that the user meant twelve hours from there. */
+  isShifted(value: string): boolean {
+    const [, time] = /(?:^|T)(\d\d?:\d\d)(?:[:Z+-]|$)/.exec(value) ?? [];
+    return (
+      time !== undefined &&
+      this.#messages.some((text) => isShiftedTime(text, time, findWords(this.#locale)))
+    );
+  }
+
   /** What to give `addWhole` later, so that it holds a value as this does: an amount keeps its mark. */
   spell(value: Scalar): Scalar[] {
     if (!this.holds({ value })) return [];
-    const marks = new Set(this.#listEqual(value).map(({ mark }) => mark));
+    const marks = new Set(
+      this.#listEqual(value)
+        .filter(({ isPart }) => !isPart)
+        .map(({ mark }) => mark),
+    );
     return marks.size === 0 || marks.has('')
       ? [value]
       : [...marks].map((mark) => `${value} ${mark}`);
@@ -83,7 +112,10 @@ export class Evidence {
 
   #listEqual(value: Scalar): Amount[] {
     if (typeof value === 'string' && !PLAIN_NUMBER.test(value)) return [];
-    return this.#amounts.filter(({ number }) => number === Number(value));
+    const typed = this.#messages.flatMap((text) =>
+      findTypedAmounts(text, Number(value), findWords(this.#locale)),
+    );
+    return [...this.#amounts.filter(({ number }) => number === Number(value)), ...typed];
   }
 
   #wasTyped(folded: string): boolean {

@@ -2,7 +2,8 @@ import type { Envelope } from '../../../result/envelope.js';
 import type { ToolManifest } from '../../../tool/manifest/manifest.js';
 import { listAt, type GuardedValue } from '../../../tool/rules/guarded-values.js';
 import { readVisible } from '../../../toolbox/cut-result.js';
-import type { Conversation } from '../../conversation/conversation.js';
+import { callsOf, type Conversation } from '../../conversation/conversation.js';
+import { findOffset } from '../../model/describe-user.js';
 import type { Provenance, Recalled } from '../../sessions/memory.js';
 import { Evidence } from './evidence.js';
 
@@ -10,20 +11,50 @@ export const USER = 'user';
 // Those of all remembered values share a document with them.
 const LONGEST_PROVENANCE = 5000;
 
+const READABLE =
+  /^(\+\d{7,15}|\d{4}-\d\d-\d\d)$|^((?:\d{4}-\d\d-\d\dT)?\d\d:\d\d)(?::00(?:\.0+)?)?(Z|[+-]\d\d:\d\d)?$/;
+
+type Place = { locale: string; timeZone: string };
+
 /** Finds where values came from, in a conversation as it stands and in what is remembered. */
 export class Sources {
   readonly #conversation: Conversation;
   readonly #recalled: Recalled[];
+  readonly #place: Place;
   readonly #evidence = new Map<string, Evidence>();
 
-  constructor(conversation: Conversation, recalled: Recalled[]) {
+  constructor(conversation: Conversation, recalled: Recalled[], place: Place) {
+    this.#place = place;
     this.#conversation = conversation;
     this.#recalled = recalled;
   }
 
-  vouchFor(guarded: GuardedValue): boolean {
+  async vouchFor(guarded: GuardedValue): Promise<boolean> {
+    const { sources, value } = guarded;
+    if (sources.some((source) => this.#of(source).holds(guarded)) || this.#isOld(guarded))
+      return true;
+    return sources.includes(USER) && typeof value === 'string' && this.#wasMeant(value);
+  }
+
+  presumeApproved(values: GuardedValue[]): void {
+    for (const { value, currency } of values) this.#of(USER).addWhole(value, currency);
+  }
+
+  /** Whether the user wrote this date, time or phone number in their own way. */
+  async #wasMeant(value: string): Promise<boolean> {
+    const [, whole, time, zone] = READABLE.exec(value) ?? [];
+    const sought = whole ?? time;
+    if (!sought || this.#of(USER).isShifted(value)) return false;
+    const isLocal =
+      !zone ||
+      (sought.includes('T') &&
+        zone.replace('Z', '+00:00') === findOffset(this.#place.timeZone, new Date(value)));
+    const { listReadings } = await import('./readings.js');
+    const messages = this.#conversation.turns.flatMap(({ openings }) =>
+      openings.filter(({ role }) => role === 'user'),
+    );
     return (
-      guarded.sources.some((source) => this.#of(source).holds(guarded)) || this.#isOld(guarded)
+      isLocal && messages.some((message) => listReadings(message, this.#place).includes(sought))
     );
   }
 
@@ -58,13 +89,18 @@ export class Sources {
   }
 
   #gather(source: string): Evidence {
-    const evidence = new Evidence();
+    const evidence = new Evidence(this.#place.locale);
     for (const [kept, value] of this.#recalled.flatMap(({ provenance = [] }) => provenance)) {
       if (kept === source) evidence.addWhole(value);
     }
     if (source === USER) {
       const typed = this.#conversation.exchanges.filter(({ isNews }) => !isNews);
       for (const { text } of typed) evidence.addTyped(text);
+      const approved = typed
+        .flatMap(callsOf)
+        .filter(({ shown }) => shown.some(({ approvedAt }) => approvedAt));
+      for (const { value, currency } of approved.flatMap(({ unsourced = [] }) => unsourced))
+        evidence.addWhole(value, currency);
       return evidence;
     }
     const [tool, ...under] = source.split('.');

@@ -17,17 +17,32 @@ const SEPARATOR = new RegExp(
 );
 const URL = /(https?:\/\/[^\s<>"|)\]]+)/i;
 const ADDRESS = /\S@\S|:\/\/|^[\w-]{1,63}(\.[\w-]{1,63}){0,9}\.[a-z]{2,20}(\/|$)/i;
+const NUMBER_SIGN = /(?<![\p{L}\d@.-])(n\.?[º°]\.?|№|n[or]\.)(?=\d)/giu;
 const DECIMAL = /^\d+(\.\d{1,3}|,\d{1,2})$/;
 
 export function splitTokens(text: string): string[] {
-  return text
-    .normalize('NFKC')
-    .replace(/\p{Cf}/gu, '')
+  return foldDigits(
+    text
+      .replace(NUMBER_SIGN, '#')
+      .normalize('NFKC')
+      .replace(/\p{Cf}/gu, ''),
+  )
     .split(URL)
     .flatMap((piece, index) =>
       index % 2 === 1 ? piece : piece.split(/\s+/).flatMap((chunk) => chunk.split(SEPARATOR)),
     )
     .filter(Boolean);
+}
+
+/** Unicode has each script's digits in runs of ten, from its zero. */
+export function foldDigits(text: string): string {
+  const plain = text.replace(/(?![0-9])\p{Nd}/gu, (digit) => {
+    const point = digit.codePointAt(0) ?? 0;
+    let zero = point;
+    while (/\p{Nd}/u.test(String.fromCodePoint(zero - 1))) zero--;
+    return String((point - zero) % 10);
+  });
+  return plain.replaceAll('٫', '.').replaceAll('٬', ',').replaceAll('،', ', ');
 }
 
 /** A token without its letter case and punctuation, where those carry no meaning. */
