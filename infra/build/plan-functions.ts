@@ -31,7 +31,8 @@ export interface FunctionPlan {
   swaps: Record<string, string>;
 }
 
-/** It brings two large libraries. */
+// These bring libraries, which an agent that has no use for them should not have to read.
+const SEARCH = 'shared/toolbox/search-tools';
 const READINGS = 'shared/agent/calls/sources/readings';
 
 export function planFunctions(project: Project): FunctionPlan[] {
@@ -52,6 +53,9 @@ export function planFunctions(project: Project): FunctionPlan[] {
     swaps: Object.fromEntries([
       ...toolFunctions.map((one) => [one.file, writeRemote(one)] as const),
       ...webhooks.map((webhook) => [webhook.file, writeAbsentWebhook(webhook)] as const),
+      ...(project.toolsets.some(({ onDemand }) => onDemand)
+        ? []
+        : [[libraryFile(SEARCH), 'export const searchTools = () => [];'] as const]),
       ...(readsTyped
         ? []
         : [[libraryFile(READINGS), 'export const listReadings = () => [];'] as const]),
@@ -161,12 +165,12 @@ export async function draftFunction(
 }
 
 function writeRemote(one: ToolFunction): string {
-  const { kind, name, instructions } = one;
+  const { kind, name, instructions, onDemand } = one;
   const manifests = one.tools.map(({ manifest }) => manifest);
   const [make, data] =
     kind === 'tool'
       ? ['remoteTool', manifests[0]]
-      : ['remoteToolset', { name, instructions, manifests }];
+      : ['remoteToolset', { name, instructions, onDemand, manifests }];
   return `import { ${make} } from ${specifier(libraryFile('shared/toolbox/remote-tool'))};
     const tool = ${make}(JSON.parse(${JSON.stringify(JSON.stringify(data))}));
     ${writeExports('tool', one)}`;

@@ -48,7 +48,7 @@ function readScenario(file: string, tools: string[]): Scenario {
   }
   for (const list of ['calls', 'forbidden', 'refusals'] as const) {
     for (const [index, { name }] of (parsed.data.expect[list] ?? []).entries()) {
-      if (!tools.includes(name) && name !== 'withdrawRequest')
+      if (!tools.includes(name) && !['withdrawRequest', 'findTools'].includes(name))
         fail(
           locate(document, ['expect', list, index]),
           `there is no tool ${name}. There are: ${tools.join(', ')}`,

@@ -38,6 +38,7 @@ export interface ToolFunction extends Home {
   name: string;
   cloud: CloudSettings;
   instructions?: string;
+  onDemand?: boolean;
   tools: ProjectTool[];
 }
 

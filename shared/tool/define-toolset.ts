@@ -9,6 +9,8 @@ export interface ToolsetDefinition {
   tools: Tool[];
   /** They join the system prompt of a user who may call any of the tools. */
   instructions?: string;
+  /** Its tools are declared only once the model has found them, by `findTools`. For a toolset of many. */
+  onDemand?: boolean;
   cloud?: CloudSettings;
 }
 
@@ -17,6 +19,7 @@ export interface Toolset {
   readonly name: string;
   readonly tools: readonly Tool[];
   readonly instructions?: string;
+  readonly onDemand?: boolean;
   /** With all that its tools need. */
   readonly cloud: CloudSettings;
 }
@@ -28,9 +31,9 @@ const LISTS = ['secrets', 'optionalSecrets', 'roles', 'packages', 'files'] as co
  * @example export default defineToolset({ name: 'crm', tools: operations.map(toTool) });
  */
 export function defineToolset(definition: ToolsetDefinition): Toolset {
-  const { name, tools, instructions, cloud = {} } = definition;
+  const { name, tools, instructions, onDemand, cloud = {} } = definition;
   const owner = `Toolset ${JSON.stringify(name)}`;
-  checkOptionNames(owner, definition, ['name', 'tools', 'instructions', 'cloud']);
+  checkOptionNames(owner, definition, ['name', 'tools', 'instructions', 'onDemand', 'cloud']);
   try {
     checkFunctionName(name);
     if (!Array.isArray(tools) || tools.length === 0) throw new Error('it needs a list of tools.');
@@ -42,6 +45,7 @@ export function defineToolset(definition: ToolsetDefinition): Toolset {
       name,
       tools: [...tools],
       instructions,
+      onDemand,
       cloud: needs,
     });
   } catch (cause) {

@@ -40,11 +40,11 @@ export function remoteTool(manifest: ToolManifest, toolset?: string): Tool {
 /** What the build puts in an agent's bundle in place of a toolset. */
 export function remoteToolset({
   name,
-  instructions,
   manifests,
-}: Pick<Toolset, 'name' | 'instructions'> & { manifests: ToolManifest[] }): Toolset {
+  ...own
+}: Pick<Toolset, 'name' | 'instructions' | 'onDemand'> & { manifests: ToolManifest[] }): Toolset {
   const tools = manifests.map((manifest) => remoteTool(manifest, name));
-  return { kind: 'surehand.toolset', name, instructions, tools, cloud: {} };
+  return { kind: 'surehand.toolset', name, ...own, tools, cloud: {} };
 }
 
 async function send<Received>(name: string, path: string, init: RequestInit): Promise<Received> {

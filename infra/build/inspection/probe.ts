@@ -66,6 +66,7 @@ function describeAgent(file: string, exports: Exports): Findings {
     toolsets: [...new Set(agent.tools.flatMap(({ toolset }) => toolset ?? []))].map((toolset) => ({
       name: toolset.name,
       instructions: toolset.instructions,
+      onDemand: toolset.onDemand,
       cloud: toolset.cloud,
       ...findHome(toolset, file),
     })),

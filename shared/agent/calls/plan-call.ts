@@ -9,7 +9,7 @@ import type { Actions } from '../actions/actions.js';
 import { describeCall } from '../actions/receipts.js';
 import { writeRefusal, type RefusalReason } from '../actions/refusals.js';
 import { ask, end } from '../actions/stages.js';
-import { outcomeOf, type CallState } from '../conversation/conversation.js';
+import { isLookup, outcomeOf, type CallState } from '../conversation/conversation.js';
 import type { OpenTurn } from '../sessions/open-turn.js';
 import { readStillWaiting } from '../sessions/waiting-list.js';
 import { beginAction, findReceipt, placeOf, recordStanding } from './act-on-call.js';
@@ -173,7 +173,7 @@ function findHindrance(
   // The model wrote the rest of the step believing that each side effect would go through.
   const isBehind = history.conversation.lastStep?.calls.some((other) => {
     const { status = 'Success' } = outcomeOf(other)?.result ?? {};
-    return status !== 'Success' && !manifests.get(other.name)?.readOnly;
+    return status !== 'Success' && !isLookup(other.name, manifests);
   });
   return isBehind && !hasConfirmation && !traits.readOnly ? 'behind' : undefined;
 }

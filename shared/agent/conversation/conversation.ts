@@ -126,12 +126,18 @@ export function outcomeOf({ progress }: CallState): Logged<ResultEntry> | undefi
   return progress.stage === 'ended' ? progress.outcome : undefined;
 }
 
+export const FIND_TOOLS_NAME = 'findTools';
+
+export function isLookup(name: string, manifests: Manifests): boolean {
+  return manifests.get(name)?.readOnly ?? name === FIND_TOOLS_NAME;
+}
+
 /** What a call did to the world, if anything. A repeat stands for the call that it repeats. */
 export function effectOf(
   { name, result, notRun }: Pick<ResultEntry, 'name' | 'result' | 'notRun'>,
   manifests: Manifests,
 ): EffectStatus | undefined {
-  if (manifests.get(name)?.readOnly || (notRun && notRun !== 'repeat')) return undefined;
+  if (isLookup(name, manifests) || (notRun && notRun !== 'repeat')) return undefined;
   return readEffectStatus(result);
 }
 

@@ -16,6 +16,8 @@ import { chooseModel, choosesVertex } from './model-settings.js';
 export interface Prompt {
   systemInstruction: string;
   declarations: FunctionDeclaration[];
+  /** Tools that the model may call all the same. */
+  undeclared?: string[];
   contents: Content[];
   textOnly: boolean;
 }

@@ -164,11 +164,14 @@ function buildPrompt(question: ModelQuestion, printedCall: boolean): Prompt {
     ...(isNews ? [NEWS_NOTE] : []),
   ];
   return {
-    systemInstruction: writeSystemPrompt(briefing.tools, briefing.instructions),
+    systemInstruction: writeSystemPrompt(briefing),
     declarations: [
       ...briefing.tools.map(({ manifest }) => declareTool(manifest)),
       ...briefing.ownTools,
     ],
+    undeclared: briefing.allowed
+      .filter((tool) => !briefing.tools.includes(tool))
+      .map(({ manifest }) => manifest.name),
     contents: buildContents(exchanges, window, {
       added: [...note, ...moment],
       about: briefing.about,

@@ -38,11 +38,15 @@ export interface AnswerListener {
 /** Reads a response to its end, and judges whether it may be stored and acted on. */
 export async function readAnswer(
   chunks: AsyncIterable<GenerateContentResponse>,
-  { declarations, textOnly }: Pick<Prompt, 'declarations' | 'textOnly'>,
+  {
+    declarations,
+    undeclared = [],
+    textOnly,
+  }: Pick<Prompt, 'declarations' | 'undeclared' | 'textOnly'>,
   listener: AnswerListener,
   cards: AnswerCards,
 ): Promise<ModelAnswer> {
-  const toolNames = declarations.flatMap(({ name }) => name ?? []);
+  const toolNames = [...declarations.flatMap(({ name }) => name ?? []), ...undeclared];
   let shown = '';
   function show(text: string): void {
     if (text.length <= shown.length || text.trim() === '') return;

@@ -15,7 +15,9 @@ const LONGEST_DRAFT = 4000;
 /** What the model is told beside the conversation. */
 export interface Briefing {
   instructions: string | undefined;
+  /** Those that are declared, and all that the caller may use. */
   tools: Tool[];
+  allowed: Tool[];
   /** Those that the agent answers itself. */
   ownTools: FunctionDeclaration[];
   /** Lines on the time, the user and the session, each like `Label: value`. */
@@ -54,7 +56,7 @@ const RULES: [applies: (manifest: ToolManifest) => unknown, rule: string][] = [
 const idKeyUses = new WeakMap<ToolManifest, boolean>();
 
 /** The same for every turn of callers with the same roles, so that Gemini can cache it. */
-export function writeSystemPrompt(tools: Tool[], own: string | undefined): string {
+export function writeSystemPrompt({ tools, allowed, instructions }: Briefing): string {
   const manifests = tools.map(({ manifest }) => manifest);
   const rules = RULES.filter(([applies]) => manifests.some(applies)).map(([, rule]) => rule);
   for (const { name, after } of manifests)
@@ -63,7 +65,7 @@ export function writeSystemPrompt(tools: Tool[], own: string | undefined): strin
   if (asking.length > 0)
     rules.push(`The user is asked to approve ${asking.join(', ')} for you, so do not ask first.`);
   const ruleList = rules.length > 0 && ['Rules:', ...rules.map((rule) => `- ${rule}`)].join('\n');
-  return [gatherInstructions(own, tools), ruleList].filter(Boolean).join('\n\n');
+  return [gatherInstructions(instructions, allowed), ruleList].filter(Boolean).join('\n\n');
 }
 
 /** Lines that hold for one request, and so are not kept. */
@@ -92,7 +94,7 @@ function gatherInstructions(own: string | undefined, tools: Tool[]): string | un
     const names = tools
       .filter((tool) => tool.toolset === toolset)
       .map(({ manifest }) => manifest.name);
-    return `For ${names.join(', ')}:\n${toolset.instructions}`;
+    return `For ${toolset.onDemand ? `the tools of ${toolset.name}, which findTools finds` : names.join(', ')}:\n${toolset.instructions}`;
   });
   return [own, ...shared].filter(Boolean).join('\n\n') || undefined;
 }

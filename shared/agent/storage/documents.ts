@@ -43,6 +43,8 @@ export interface SessionDocument {
   /** Characters of JSON, by which a reader knows how many entries to take at once. Format 1 has none. */
   largestEntry?: number;
   window: WindowMarks;
+  /** The tools on demand that are declared, oldest first. */
+  foundTools?: string[];
   /** JSON: where the window's packs lie. See `conversation/packs.ts`. */
   packs?: string;
   /** JSON: the values remembered in session scope. */

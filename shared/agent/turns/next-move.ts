@@ -3,6 +3,7 @@ import { isPlainRead, type Manifests, type ToolManifest } from '../../tool/manif
 import { bareResponse } from '../../tool/protocol/protocol.js';
 import type { Standing } from '../actions/action.js';
 import { writeRefusal, type RefusalReason, type Withdrawal } from '../actions/refusals.js';
+import { FIND_TOOLS } from '../calls/find-tools.js';
 import { orderCalls } from '../calls/order-calls.js';
 import { listUnsourced } from '../calls/rules.js';
 import { WITHDRAW_REQUEST } from '../calls/withdraw-request.js';
@@ -22,7 +23,7 @@ export type Move =
   | { kind: 'plan'; call: CallState }
   /** Moves a call's action on. With a `reason`, it is not to begin. */
   | { kind: 'act'; call: CallState; reason?: Withdrawal }
-  | { kind: 'withdraw'; call: CallState }
+  | { kind: 'withdraw' | 'findTools'; call: CallState }
   | { kind: 'refuse'; call: CallState; standing: Standing }
   | { kind: 'askPerson'; call: CallState; summary: string; until?: number }
   | { kind: 'askModel'; textOnly: boolean }
@@ -40,6 +41,8 @@ export interface Situation {
   conversation: Conversation;
   /** The tools that this caller may use. */
   manifests: Manifests;
+  /** Some of them are on demand. */
+  canFindTools?: boolean;
   closing?: Closure;
   /** Staff have the conversation, so nothing new begins and the model is not asked. */
   handedOver: boolean;
@@ -115,18 +118,19 @@ function moveCall(call: CallState, unfinished: CallState[], situation: Situation
     call,
     standing: { response: bareResponse(refusal), notRun: 'refused' },
   });
-  if (!manifest && name !== WITHDRAW_REQUEST.name) {
-    const names = [...manifests.keys()].join(', ');
-    return turnAway(
-      failure('unknown_tool', `There is no tool named ${name}. The tools are: ${names}.`),
-    );
+  const isSearch = name === FIND_TOOLS.name && situation.canFindTools;
+  if (!manifest && name !== WITHDRAW_REQUEST.name && !isSearch) {
+    const advice = situation.canFindTools
+      ? `Look for one with ${FIND_TOOLS.name}.`
+      : `The tools are: ${[...manifests.keys()].join(', ')}.`;
+    return turnAway(failure('unknown_tool', `There is no tool named ${name}. ${advice}`));
   }
   if (index >= MOST_CALLS_PER_STEP) {
     const message = `Only ${MOST_CALLS_PER_STEP} calls are made at a time. Make this one again.`;
     return turnAway(failure('too_many_calls', message, { retryable: true }));
   }
   if (isOutOfTime) return refuse('out_of_time');
-  if (!manifest) return { kind: 'withdraw', call };
+  if (!manifest) return { kind: isSearch ? 'findTools' : 'withdraw', call };
   const reads = gatherReads(unfinished, situation);
   return reads.length > 0 ? { kind: 'read', calls: reads } : { kind: 'plan', call };
 }

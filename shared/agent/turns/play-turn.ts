@@ -4,6 +4,7 @@ import type { Toolbox } from '../../toolbox/toolbox.js';
 import { callId } from '../actions/action.js';
 import type { Actions } from '../actions/actions.js';
 import { actOnCall } from '../calls/act-on-call.js';
+import { FIND_TOOLS, findTools, isOnDemand, listDeclared } from '../calls/find-tools.js';
 import { countQuestionsToCome, planCall } from '../calls/plan-call.js';
 import { readCalls } from '../calls/read-calls.js';
 import { recordResult } from '../calls/results.js';
@@ -63,9 +64,12 @@ export async function playTurn(
       `Already known: ${JSON.stringify(known)}`,
     ];
     const mayWithdraw = open.length + listWithdrawable(writer.session).length > 0;
-    const ownTools =
-      mayWithdraw && !turn.manifests.has(WITHDRAW_REQUEST.name) ? [WITHDRAW_REQUEST] : [];
-    return { instructions: settings.instructions, tools: listTools(), ownTools, about };
+    const ownTools = [
+      ...(listTools().some(isOnDemand) ? [FIND_TOOLS] : []),
+      ...(mayWithdraw ? [WITHDRAW_REQUEST] : []),
+    ].filter(({ name }) => !turn.manifests.has(name));
+    const tools = listDeclared(turn, toolbox, listTools());
+    return { instructions: settings.instructions, tools, allowed: listTools(), ownTools, about };
   }
 
   async function perform(move: Move): Promise<Ending | void> {
@@ -78,6 +82,8 @@ export async function playTurn(
         return actOnCall(turn, actions, move.call, move.reason);
       case 'withdraw':
         return withdrawRequest(turn, actions, move.call);
+      case 'findTools':
+        return findTools(turn, toolbox, move.call);
       case 'refuse':
         if (move.call.progress.stage === 'new') feed.beginCall(move.call);
         return void recordResult(turn, move.call, move.standing);
@@ -101,6 +107,7 @@ export async function playTurn(
     turn.manifests = new Map(listTools().map(({ manifest }) => [manifest.name, manifest]));
     const move = nextMove({
       ...{ conversation: history.conversation, manifests: turn.manifests, closing, stepsPerTurn },
+      canFindTools: listTools().some(isOnDemand),
       handedOver: readHandOver(writer.session) !== undefined,
       isOutOfTime: Date.now() >= deadline,
     });
