@@ -1,7 +1,7 @@
-import * as z from 'zod';
 import type { Project, ProjectTool } from '../project/project.js';
+import { describeComponents, ref, SCHEMAS, type Json, type Name } from './components.js';
 import { describeAgent } from './describe-agent.js';
-import { body, json, operation, ref, SCHEMAS, schemas, type Json, type Name } from './operation.js';
+import { body, json, operation } from './operation.js';
 
 /** OpenAPI 3.1 for the agent and its tools, with the paths of the local stack. */
 export function writeOpenApi({ agent, tools }: Project): Json {
@@ -31,7 +31,7 @@ export function writeOpenApi({ agent, tools }: Project): Json {
           description: "A Google ID token of the queue's service account.",
         },
       },
-      schemas: { ...describeSchemas(), ...Object.fromEntries(tools.map(describeArguments)) },
+      schemas: { ...describeComponents(), ...Object.fromEntries(tools.map(describeArguments)) },
     },
   };
 }
@@ -70,16 +70,6 @@ function describeTool({ manifest: { name, description, cancel }, hasSweep }: Pro
       [`/tools/${name}/sweep`]: { post: own('sweep', 'Settles what is pending.', 'SweepResult') },
     }),
   };
-}
-
-function describeSchemas(): Json {
-  const registry = z.registry<{ id: string }>();
-  for (const [id, schema] of Object.entries(schemas)) registry.add(schema, { id });
-  // As input, an object is open, so a later release may add to it.
-  const generated = z.toJSONSchema(registry, { io: 'input', uri: (id) => SCHEMAS + id }).schemas;
-  return Object.fromEntries(
-    Object.entries(generated).map(([name, { $schema, $id, ...schema }]) => [name, schema]),
-  );
 }
 
 /** A recursive schema refers to its own root, which is now a component. */

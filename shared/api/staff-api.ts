@@ -1,86 +1,104 @@
-// What the routes for staff and auditors answer. Types only, so that a browser client can share them.
-import type { Display, Envelope } from '../result/envelope.js';
-import type { Approval } from '../tool/protocol/approval.js';
+// What the routes for staff and auditors answer. Import only its types, as with `agent-api.ts`.
+/* eslint @typescript-eslint/no-empty-object-type: off -- Unlike an alias, an interface keeps its name in an editor. */
+import * as z from 'zod';
+import { approvalSchema, type Approval } from '../tool/protocol/approval.js';
 import type { RuleDecision } from '../tool/rules/decision.js';
-import type { StepView } from '../tool/steps/view-steps.js';
-import type { Message, Receipt } from './agent-api.js';
+import { nextCursor, receipt, sessionUpdate, time } from './agent-api.js';
+import { decision, display, envelope, steps } from './tool-parts.js';
+
+const note = z.string().exactOptional();
+
+export interface Stuck extends z.infer<typeof stuck> {}
+const stuck = z.object({
+  reason: z.enum(['unknown_outcome', 'out_of_time', 'tool_gone', 'not_undone', 'handler']),
+  /** With `handler`, what is wrong. */
+  detail: z.string().exactOptional(),
+  /** If an effect is, the item is resolved. Otherwise it is closed. */
+  isInDoubt: z.boolean().describe('If so, it is resolved. Otherwise it is closed.'),
+  /** The key that its tool was given, to look for at your provider. Each step has its own. */
+  idempotencyKey: z.string(),
+  steps,
+});
 
 /** Something that waits for a member of staff. */
-export interface InboxItem {
-  id: string;
-  kind: 'approval' | 'hand_over' | 'stuck';
+export interface InboxItem extends z.infer<typeof inboxItem> {}
+export const inboxItem = z.object({
+  id: z.string(),
+  kind: z.enum(['approval', 'hand_over', 'stuck']),
   /** What the user approved, the note of a hand-over, or the call that is stuck. */
-  summary: string;
+  summary: z
+    .string()
+    .describe('What the user approved, the note of a hand-over, or the call that is stuck.'),
   /** What the user was shown beside the summary. */
-  display?: Display;
+  display: display.exactOptional(),
   /** The summary's, if it is not `en`. It decides whether 1.500 is more than a thousand. */
-  locale?: string;
+  locale: z.string().exactOptional(),
   /** The tool that was called. */
-  tool: string;
-  stuck?: Stuck;
+  tool: z.string(),
+  stuck: z.exactOptional<z.ZodType<Stuck>>(stuck),
   /** Who asked. */
-  userId: string;
-  sessionId: string;
-  roles: string[];
-  createdAt: string;
+  userId: z.string().describe('Who asked.'),
+  sessionId: z.string(),
+  roles: z.array(z.string()),
+  createdAt: time,
   /** A stuck item never expires, so its time is in the year 9999. */
-  expiresAt: string;
-}
+  expiresAt: time,
+});
 
-export interface Stuck {
-  reason: 'unknown_outcome' | 'out_of_time' | 'tool_gone' | 'not_undone' | 'handler';
-  /** With `handler`, what is wrong. */
-  detail?: string;
-  /** If an effect is, the item is resolved. Otherwise it is closed. */
-  isInDoubt: boolean;
-  /** The key that its tool was given, to look for at your provider. Each step has its own. */
-  idempotencyKey: string;
-  steps?: StepView[];
-}
-
-export interface InboxList {
+export interface InboxList extends z.infer<typeof inboxList> {}
+export const inboxList = z.object({
   /** Oldest first. */
-  items: InboxItem[];
-  nextCursor?: string;
-}
+  items: z.array<z.ZodType<InboxItem>>(inboxItem),
+  nextCursor,
+});
 
-export interface InboxDetail extends InboxItem {
+export interface InboxDetail extends z.infer<typeof inboxDetail> {}
+export const inboxDetail = inboxItem.extend({
   /** The conversation, oldest first. */
-  messages: Message[];
+  messages: sessionUpdate.shape.messages,
   /** Pass it as `after` to get what comes next. */
-  latestCursor: string;
+  latestCursor: sessionUpdate.shape.latestCursor,
   /** Leads to older messages. */
-  nextCursor?: string;
-}
+  nextCursor,
+});
 
 /** One side effect, from what was asked to how it ended. */
-export interface AuditRecord {
-  id: string;
-  userId: string;
-  sessionId: string;
-  tool: string;
+export interface AuditRecord extends z.infer<typeof auditRecord> {}
+export const auditRecord = z.object({
+  id: z.string(),
+  userId: z.string(),
+  sessionId: z.string(),
+  tool: z.string(),
   /** The one that the tool was given, and so the way to your provider's records. */
-  idempotencyKey: string;
+  idempotencyKey: z.string().describe('The one that the tool was given.'),
   /** When the model made the call. */
-  createdAt: string;
+  createdAt: time,
   /** After repair, with placeholders for sensitive values. */
-  input: unknown;
+  input: z.unknown().describe('After repair, with placeholders for sensitive values.'),
   /** Each that was put to the user. There are several if what it was about changed. */
-  summaries: { summary: string; display?: Display; at: string }[];
+  summaries: z.array(z.object({ summary: z.string(), display: display.exactOptional(), at: time })),
   /** In order. Only staff leave a note. */
-  approvals: (Approval & { note?: string })[];
+  approvals: z.array<z.ZodType<Approval & { note?: string }>>(approvalSchema.extend({ note })),
   /** The member of staff who refused it. */
-  refusal?: { by: string; at: string; note?: string };
+  refusal: z.object({ by: z.string(), at: time, note }).exactOptional(),
   /** Each time that it was stuck: the operator who said whether its effect took place, or closed it. */
-  resolutions?: { by: string; at: string; happened?: boolean; note?: string }[];
-  steps?: StepView[];
-  decisions: RuleDecision[];
+  resolutions: z
+    .array(z.object({ by: z.string(), at: time, happened: z.boolean().exactOptional(), note }))
+    .exactOptional(),
+  steps,
+  decisions: z.array<z.ZodType<RuleDecision>>(decision),
   /** `unknown` without a `result` is a call that was sent, and whose answer is not stored. */
-  outcome: { status: Receipt['status']; at: string; result?: Envelope; receipt?: string };
-}
+  outcome: z.object({
+    status: receipt.shape.status,
+    at: time,
+    result: envelope.exactOptional(),
+    receipt: z.string().exactOptional(),
+  }),
+});
 
-export interface AuditPage {
+export interface AuditPage extends z.infer<typeof auditPage> {}
+export const auditPage = z.object({
   /** Newest first. */
-  records: AuditRecord[];
-  nextCursor?: string;
-}
+  records: z.array<z.ZodType<AuditRecord>>(auditRecord),
+  nextCursor,
+});

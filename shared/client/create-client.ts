@@ -1,10 +1,11 @@
 import type { SessionDetail, SessionList, SessionUpdate, Turn } from '../api/agent-api.js';
+import type { Route, RouteInput } from '../api/route-types.js';
 import { AgentError } from './agent-error.js';
 import { createLines } from './create-lines.js';
 import {
   createRequester,
   randomKey,
-  withQuery,
+  type Answer,
   type ClientOptions,
   type QueueOptions,
   type Sending,
@@ -58,15 +59,14 @@ export function createClient(options: ClientOptions): Client {
   // that a yes cannot pass for the answer to a summary that nobody saw.
   const missedSince = new Map<string, number>();
 
-  function session(id: string): Session {
-    const path = `/sessions/${encodeURIComponent(id)}`;
-    const takeTurn = <Answer = Turn>(
-      route: string,
-      body: object,
+  function session(sessionId: string): Session {
+    const takeTurn = <R extends Route>(
+      route: R,
+      input: RouteInput<R>,
       turn: Sending = {},
-    ): Promise<Answer> =>
-      inOrder(id, turn.signal, async (waitedSince) => {
-        const missed = missedSince.get(id) ?? 0;
+    ): Promise<Answer<R>> =>
+      inOrder(sessionId, turn.signal, async (waitedSince) => {
+        const missed = missedSince.get(sessionId) ?? 0;
         const startedAt = Date.now() - missed < MISSED_FOR_MS ? missed : waitedSince;
         const sending = {
           ...turn,
@@ -74,36 +74,46 @@ export function createClient(options: ClientOptions): Client {
           waitedSince: startedAt,
         };
         const now = Date.now();
-        missedSince.delete(id);
-        return request<Answer>('POST', `${path}/${route}`, body, sending).catch(
-          (error: unknown) => {
-            const wasRefused = error instanceof AgentError && !mayPass(error.status);
-            if (!wasRefused) missedSince.set(id, startedAt ?? now);
-            throw error;
-          },
-        );
+        missedSince.delete(sessionId);
+        return request(route, input, sending).catch((error: unknown) => {
+          const wasRefused = error instanceof AgentError && !mayPass(error.status);
+          if (!wasRefused) missedSince.set(sessionId, startedAt ?? now);
+          throw error;
+        });
       });
-    const accept = async (route: string, body: object, turn?: QueueOptions): Promise<void> =>
-      void (await takeTurn(route, body, { ...turn, queued: true }));
-    const readAfter = (after?: string, signal?: AbortSignal): Promise<SessionUpdate> =>
-      request('GET', withQuery(path, { after: after || undefined }), undefined, {
-        signal,
-      });
+    const send = (text: string, turn?: Sending): Promise<Turn> =>
+      takeTurn('POST /sessions/{sessionId}/messages', { sessionId, body: { text } }, turn);
+    const read = (
+      query: { cursor?: string; after?: string },
+      signal?: AbortSignal,
+    ): Promise<SessionUpdate> =>
+      request('GET /sessions/{sessionId}', { sessionId, query }, { signal });
     const answer = (approve: boolean) => (confirmationId: string, turn?: TurnOptions) =>
-      takeTurn(`confirmations/${encodeURIComponent(confirmationId)}`, { approve }, turn);
+      takeTurn(
+        'POST /sessions/{sessionId}/confirmations/{confirmationId}',
+        { sessionId, confirmationId, body: { approve } },
+        turn,
+      );
     return {
-      id,
-      send: (text, turn) => takeTurn('messages', { text }, turn),
+      id: sessionId,
+      send,
       approve: answer(true),
       decline: answer(false),
-      queue: (text, turn) => accept('messages', { text }, turn),
-      sendEvent: (text, { respond, ...turn } = {}) => accept('events', { text, respond }, turn),
+      queue: async (text, turn) => void (await send(text, { ...turn, queued: true })),
+      async sendEvent(text, { respond, ...turn } = {}) {
+        const input = { sessionId, body: { text, respond } };
+        await takeTurn('POST /sessions/{sessionId}/events', input, { ...turn, queued: true });
+      },
       watch: (watching = {}) =>
-        watchSession((after) => readAfter(after, watching.signal), watching),
-      read: ({ cursor } = {}) => request('GET', withQuery(path, { cursor })),
+        watchSession((after) => read({ after: after || undefined }, watching.signal), watching),
+      // Only a read with `after` lacks the state.
+      read: ({ cursor } = {}) => read({ cursor }) as Promise<SessionDetail>,
       withdraw: (waitingId) =>
-        request('DELETE', `${path}/waiting/${encodeURIComponent(waitingId)}`),
-      delete: () => (missedSince.delete(id), request('DELETE', path)),
+        request('DELETE /sessions/{sessionId}/waiting/{waitingId}', { sessionId, waitingId }),
+      delete: () => (
+        missedSince.delete(sessionId),
+        request('DELETE /sessions/{sessionId}', { sessionId })
+      ),
     };
   }
 
@@ -111,13 +121,11 @@ export function createClient(options: ClientOptions): Client {
     ...createStaffClient(request),
     session,
     createSession: async ({ key, replyTo } = {}) =>
-      session(
-        (await request<{ sessionId: string }>('POST', '/sessions', { key, replyTo })).sessionId,
-      ),
-    listSessions: ({ cursor } = {}) => request('GET', withQuery('/sessions', { cursor })),
-    deleteUser: () => (missedSince.clear(), request('DELETE', '/user')),
+      session((await request('POST /sessions', { body: { key, replyTo } })).sessionId),
+    listSessions: ({ cursor } = {}) => request('GET /sessions', { query: { cursor } }),
+    deleteUser: () => (missedSince.clear(), request('DELETE /user', {})),
     wake: (ticket) =>
-      request('POST', '/wakeups', { ticket }).then(
+      request('POST /wakeups', { body: { ticket } }).then(
         () => true,
         (error: unknown) => {
           if (error instanceof AgentError && error.code === 'ticket_not_found') return false;

@@ -1,4 +1,5 @@
-import type { Turn, TurnEvent } from '../api/agent-api.js';
+import type { StreamedEvent, Turn, TurnEvent } from '../api/agent-api.js';
+import type { Reply, Route, RouteInput } from '../api/route-types.js';
 import { AgentError, readProblem, unreachable } from './agent-error.js';
 import { writeHeaderList, writeHeaderText } from './header-text.js';
 import { withRetries } from './with-retries.js';
@@ -35,26 +36,33 @@ export interface TurnOptions {
 export type QueueOptions = Omit<TurnOptions, 'onEvent'>;
 
 export type Sending = TurnOptions & { queued?: boolean; waitedSince?: number };
-type StreamedError = { type: 'error'; status: number; code: string; detail: string };
 
-export type Requester = <Answer>(
-  method: string,
-  path: string,
-  body?: object,
+/** The route's JSON. A 202 only says that the request was taken. */
+export type Answer<R extends Route> = [Exclude<Reply<R>, { status: 202 }>] extends [never]
+  ? unknown
+  : Exclude<Reply<R>, { status: 202 }>['body'];
+
+export type Requester = <R extends Route>(
+  route: R,
+  input: RouteInput<R>,
   sending?: Sending,
-) => Promise<Answer>;
+) => Promise<Answer<R>>;
+
+type AnyInput = { body?: object; query?: Record<string, string | undefined> };
 
 /** Sends one request to the agent, with the caller's identity and with retries. */
 export function createRequester(options: ClientOptions): Requester {
   const { userId, roles, token, locale, timeZone, retries = 3, fetch: send = fetch } = options;
   const url = options.url.replace(/\/+$/, '');
 
-  return async function request<Answer>(
-    method: string,
-    path: string,
-    body?: object,
+  return async function request<R extends Route>(
+    route: R,
+    input: RouteInput<R>,
     turn: Sending = {},
-  ): Promise<Answer> {
+  ): Promise<Answer<R>> {
+    const { body, query = {}, ...ids } = input as AnyInput;
+    const [method, template = ''] = route.split(' ');
+    const path = withQuery(fillPath(template, ids), query);
     const { idempotencyKey, onEvent, signal, queued, waitedSince } = turn;
     const writtenAt = waitedSince ?? Date.now();
     let attempts = 0;
@@ -94,7 +102,7 @@ export function createRequester(options: ClientOptions): Requester {
       retries,
       signal,
       onRetry: () => onEvent?.({ type: 'retry' }),
-    })) as Answer;
+    })) as Answer<R>;
   };
 }
 
@@ -103,7 +111,7 @@ async function readTurn(
   body: ReadableStream<Uint8Array>,
   onEvent: (event: TurnEvent) => void,
 ): Promise<Turn | undefined> {
-  for await (const event of readEvents(body) as AsyncIterable<TurnEvent | StreamedError>) {
+  for await (const event of readEvents(body) as AsyncIterable<StreamedEvent>) {
     if (event.type === 'error') throw new AgentError(event);
     onEvent(event);
     if (event.type === 'done') {
@@ -114,7 +122,11 @@ async function readTurn(
   return undefined;
 }
 
-export function withQuery(path: string, values: Record<string, string | undefined>): string {
+function fillPath(template: string, ids: Record<string, string>): string {
+  return template.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(String(ids[name])));
+}
+
+function withQuery(path: string, values: Record<string, string | undefined>): string {
   const given = Object.entries(values).filter(
     (pair): pair is [string, string] => pair[1] !== undefined,
   );

@@ -1,5 +1,6 @@
 import type { AuditPage, InboxDetail, InboxList } from '../api/staff-api.js';
-import { randomKey, withQuery, type QueueOptions, type Requester } from './create-requester.js';
+import type { Route, RouteInput } from '../api/route-types.js';
+import { randomKey, type QueueOptions, type Requester } from './create-requester.js';
 
 export type NoteOptions = QueueOptions & { note?: string };
 
@@ -36,29 +37,42 @@ export interface StaffClient {
 }
 
 export function createStaffClient(request: Requester): StaffClient {
-  function inboxItem(id: string): InboxHandle {
-    const path = `/inbox/${encodeURIComponent(id)}`;
-    async function post(route: string, body: object, options: QueueOptions = {}): Promise<void> {
-      const idempotencyKey = options.idempotencyKey || randomKey();
-      await request('POST', `${path}/${route}`, body, { idempotencyKey, signal: options.signal });
-    }
+  async function post<R extends Route>(
+    route: R,
+    input: RouteInput<R>,
+    options: QueueOptions = {},
+  ): Promise<void> {
+    const idempotencyKey = options.idempotencyKey || randomKey();
+    await request(route, input, { idempotencyKey, signal: options.signal });
+  }
+
+  function inboxItem(itemId: string): InboxHandle {
+    const answer = (approve: boolean) => (options?: NoteOptions) =>
+      post(
+        'POST /inbox/{itemId}/answer',
+        { itemId, body: { approve, note: options?.note } },
+        options,
+      );
     return {
-      id,
-      read: ({ cursor, after } = {}) => request('GET', withQuery(path, { cursor, after })),
-      approve: (options) => post('answer', { approve: true, note: options?.note }, options),
-      refuse: (options) => post('answer', { approve: false, note: options?.note }, options),
+      id: itemId,
+      read: ({ cursor, after } = {}) =>
+        request('GET /inbox/{itemId}', { itemId, query: { cursor, after } }),
+      approve: answer(true),
+      refuse: answer(false),
       resolve: ({ happened, result, note, ...options }) =>
-        post('resolve', { happened, result, note }, options),
-      send: (text, options) => post('messages', { text }, options),
-      close: (options) => post('close', { note: options?.note }, options),
+        post('POST /inbox/{itemId}/resolve', { itemId, body: { happened, result, note } }, options),
+      send: (text, options) =>
+        post('POST /inbox/{itemId}/messages', { itemId, body: { text } }, options),
+      close: (options) =>
+        post('POST /inbox/{itemId}/close', { itemId, body: { note: options?.note } }, options),
     };
   }
 
   return {
     inboxItem,
-    listInbox: ({ cursor } = {}) => request('GET', withQuery('/inbox', { cursor })),
+    listInbox: ({ cursor } = {}) => request('GET /inbox', { query: { cursor } }),
     listAudit: ({ since, until, ...query } = {}) =>
-      request('GET', withQuery('/audit', { ...query, since: toIso(since), until: toIso(until) })),
+      request('GET /audit', { query: { ...query, since: toIso(since), until: toIso(until) } }),
   };
 }
 

@@ -36,6 +36,10 @@ test.each([
     ],
   ],
   ['libsql', []],
+  ['shared/api/route-table.', []],
+  ['shared/api/agent-api.', []],
+  ['shared/api/staff-api.', []],
+  ['shared/api/requests.', ['agent', 'wakeups']],
   ['zod/v4/locales/fr.js', []],
   ['SUREHAND_VAULT_SECRET', ['agent', 'wakeups']],
   [

@@ -1,6 +1,5 @@
-import * as z from 'zod';
+import { auditQuery } from '../../api/requests.js';
 import type { AuditPage, AuditRecord } from '../../api/staff-api.js';
-import { sendJson } from '../../http/create-handler.js';
 import { HttpProblem } from '../../http/problem.js';
 import type { Filter } from '../../store/store.js';
 import { mayCall } from '../../tool/manifest/manifest.js';
@@ -9,34 +8,29 @@ import type { Settings } from '../settings.js';
 import { hasExpired, type Database } from '../storage/database.js';
 import { ownerOf } from '../storage/ids.js';
 import { readCursor } from './read-messages.js';
-import { auditQuerySchema } from './request-bodies.js';
-import type { RouteContext, Routes } from './route.js';
+import type { Routes } from './route.js';
 
-export function auditRoutes(database: Database, settings: Settings): Routes {
-  return { 'GET /audit': (context) => showAudit(database, settings, context) };
-}
+export function auditRoutes(database: Database, { audit }: Settings): Routes<'GET /audit'> {
+  return {
+    async 'GET /audit'({ identity }, { query, readQuery }) {
+      if (!audit) {
+        const detail =
+          "This agent keeps no audit. Give it the option audit: { roles: ['auditor'] }.";
+        throw new HttpProblem(404, 'audit_not_kept', detail);
+      }
+      if (!mayCall(audit, identity.roles ?? [])) {
+        throw new HttpProblem(403, 'not_an_auditor', 'None of your roles may read the audit.');
+      }
 
-async function showAudit(
-  database: Database,
-  { audit }: Settings,
-  { identity, query, response }: RouteContext,
-): Promise<void> {
-  if (!audit) {
-    const detail = "This agent keeps no audit. Give it the option audit: { roles: ['auditor'] }.";
-    throw new HttpProblem(404, 'audit_not_kept', detail);
-  }
-  if (!mayCall(audit, identity.roles ?? [])) {
-    throw new HttpProblem(403, 'not_an_auditor', 'None of your roles may read the audit.');
-  }
-
-  // A filter that was dropped in silence would pass other records off as its matches.
-  const { data, error } = auditQuerySchema.safeParse(Object.fromEntries(query));
-  if (!data) throw new HttpProblem(400, 'invalid_request', z.prettifyError(error));
-  const [cursor] = readCursor(query, /^([0-9a-f]{32})$/);
-  const [since, until] = [data.since, data.until].map((time) =>
-    time ? Date.parse(time) : undefined,
-  );
-  sendJson(response, 200, await readAudit(database, { ...data, since, until, cursor }));
+      // A filter that was dropped in silence would pass other records off as its matches.
+      const data = readQuery(auditQuery);
+      const [cursor] = readCursor(query, /^([0-9a-f]{32})$/);
+      const [since, until] = [data.since, data.until].map((time) =>
+        time ? Date.parse(time) : undefined,
+      );
+      return { status: 200, body: await readAudit(database, { ...data, since, until, cursor }) };
+    },
+  };
 }
 
 const PAGE = { records: 50, characters: 2_000_000 };

@@ -7,12 +7,13 @@ import { readNewer, writeLatestCursor } from '../conversation/read-newer.js';
 import { readTranscript } from '../conversation/read-transcript.js';
 import type { SessionDocument } from '../storage/documents.js';
 import { inSeries } from '../storage/in-series.js';
+import type { Query } from './route.js';
 
 /** The part of a conversation that a query asks for: what is new, an older page, or the newest. */
 export async function readMessages(
   entryLog: EntryLog,
   session: StoredDocument<SessionDocument>,
-  query: URLSearchParams,
+  query: Query<'after' | 'cursor'>,
   { trusted }: Identity,
 ): Promise<Pick<SessionDetail, 'messages' | 'latestCursor' | 'nextCursor'>> {
   const withCalls = trusted === true;
@@ -32,7 +33,7 @@ export async function readMessages(
   };
 }
 
-export function readCursor(query: URLSearchParams, format: RegExp): string[] {
+export function readCursor(query: Query<'cursor'>, format: RegExp): string[] {
   const cursor = query.get('cursor');
   if (!cursor) return [];
   const match = format.exec(cursor);

@@ -1,6 +1,5 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import type { ServerResponse } from 'node:http';
-import { sendJson, type HttpExchange } from '../../http/create-handler.js';
+import type { HttpExchange } from '../../http/create-handler.js';
 import { HttpProblem } from '../../http/problem.js';
 import { checkAppStore, quoteError } from '../../http/store-check.js';
 import { probeStore } from '../../store/probe-store.js';
@@ -9,6 +8,7 @@ import type { Settings } from '../settings.js';
 import type { Database } from '../storage/database.js';
 import { HEALTH_KEY_HEADER, HEALTH_KEY_VARIABLE } from './health-key.js';
 import { probeGemini, probeToolStore } from './probe-services.js';
+import { respond, type RouteReply } from './route.js';
 
 // Anyone who can reach the agent may ask, so one check serves all who ask within this time.
 const REUSE_MS = 5000;
@@ -27,19 +27,21 @@ export function createReadiness(
   settings: Settings,
 ): (exchange: HttpExchange) => Promise<void> {
   let shared: { startedAt: number; failures: Promise<Failure[]> } | undefined;
-  return async ({ request, response, log }) => {
-    if (isHealthKey(request.headers[HEALTH_KEY_HEADER])) {
-      return answer(response, await tryAll(listFullProbes(database, gemini, settings), log), true);
-    }
-    if (!shared || Date.now() - shared.startedAt > REUSE_MS) {
-      shared = { startedAt: Date.now(), failures: tryAll(listProbes(database, settings), log) };
-    }
-    answer(response, await shared.failures, false);
-  };
+  return (exchange) =>
+    respond<'GET /ready'>(exchange, async () => {
+      const { request, log } = exchange;
+      if (isHealthKey(request.headers[HEALTH_KEY_HEADER])) {
+        return answer(await tryAll(listFullProbes(database, gemini, settings), log), true);
+      }
+      if (!shared || Date.now() - shared.startedAt > REUSE_MS) {
+        shared = { startedAt: Date.now(), failures: tryAll(listProbes(database, settings), log) };
+      }
+      return answer(await shared.failures, false);
+    });
 }
 
-function answer(response: ServerResponse, failures: Failure[], inFull: boolean): void {
-  if (failures.length === 0) return sendJson(response, 200, { status: 'ok' });
+function answer(failures: Failure[], inFull: boolean): RouteReply<'GET /ready'> {
+  if (failures.length === 0) return { status: 200, body: { status: 'ok' } };
 
   const lasting = failures.find(
     ({ name, error }) => name === 'Gemini' && error instanceof HttpProblem,

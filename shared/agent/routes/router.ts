@@ -20,10 +20,12 @@ import { HttpProblem } from '../../http/problem.js';
 import type { Settings } from '../settings.js';
 import { isId, ownerOf } from '../storage/ids.js';
 import { sessionNotFound } from '../storage/problems.js';
-import type { Routes, ServiceRoutes } from './route.js';
+import { respond, type RouteContext, type Routes, type ServiceRoutes } from './route.js';
 import type { Throttle } from './throttle.js';
 
 export type Router = (exchange: HttpExchange, usualAuth?: Authenticate) => Promise<void>;
+
+type AnyHandler = (context: RouteContext, readers: unknown) => Promise<never>;
 
 export function createRouter(
   settings: Settings,
@@ -34,11 +36,11 @@ export function createRouter(
 ): Router {
   const table = Object.entries(routes).map(([route, handle]) => {
     const [method = '', path = ''] = route.split(' ');
-    return {
-      method,
-      handle,
-      pattern: new RegExp(`^${path.replace(/\{(\w+)\}/g, '(?<$1>[^/]+)')}$`),
-    };
+    const source = path
+      .replace('{sessionId}', '(?<sessionId>[^/]+)')
+      .replace(/\{\w+\}/, '(?<id>[^/]+)');
+    // Each handler has been checked against its own row.
+    return { method, handle: handle as AnyHandler, pattern: new RegExp(`^${source}$`) };
   });
   const isPublic = authKindOf(settings.authenticate) !== 'backend';
 
@@ -50,7 +52,7 @@ export function createRouter(
     const { request, path } = exchange;
     if (Object.hasOwn(services, path)) {
       if (request.method !== 'POST') throw methodNotAllowed(['POST']);
-      return services[path]?.(exchange);
+      return services[path as keyof ServiceRoutes](exchange);
     }
     const fitting = table.filter(({ pattern }) => pattern.test(path));
     const route = fitting.find(({ method }) => method === request.method);
@@ -66,11 +68,12 @@ export function createRouter(
       if (!identity.trusted) throttle.count(owner);
       if (sessionId && !isId(sessionId)) throw sessionNotFound();
       const log = withFields(exchange.log, { session: sessionId || undefined });
-      await route
-        .handle({ ...exchange, log, arrivedAt, identity, owner, sessionId, id })
-        .catch((error: unknown) => {
+      const context = { ...exchange, log, arrivedAt, identity, owner, sessionId, id };
+      await respond(exchange, (readers) => route.handle(context, readers)).catch(
+        (error: unknown) => {
           throw toProblem(error, log);
-        });
+        },
+      );
     };
   }
 

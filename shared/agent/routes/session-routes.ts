@@ -5,8 +5,7 @@ import type {
   SessionUpdate,
   Waiting,
 } from '../../api/agent-api.js';
-import { sendJson } from '../../http/create-handler.js';
-import { readBody } from '../../http/read-body.js';
+import { newSessionRequest } from '../../api/requests.js';
 import type { StoredDocument } from '../../store/store.js';
 import { callId } from '../actions/action.js';
 import type { Actions } from '../actions/actions.js';
@@ -20,37 +19,46 @@ import { hasExpired, parseValues, type Database } from '../storage/database.js';
 import type { OpenHandOver, SessionDocument } from '../storage/documents.js';
 import { sessionNotFound } from '../storage/problems.js';
 import { readCursor, readMessages } from './read-messages.js';
-import { newSessionSchema } from './request-bodies.js';
-import type { RouteContext, Routes } from './route.js';
+import type { Query, RouteContext, Routes } from './route.js';
 
 const PAGE_SESSIONS = 50;
 
-export function sessionRoutes(storage: Storage, actions: Actions, jobs: Jobs): Routes {
+export function sessionRoutes(
+  storage: Storage,
+  actions: Actions,
+  jobs: Jobs,
+): Routes<`${string} /${'sessions' | 'sessions/{sessionId}' | 'user'}`> {
   return {
-    async 'POST /sessions'({ owner, request, response }) {
-      const wanted = await readBody(request, newSessionSchema);
-      sendJson(response, 201, { sessionId: await openSession(storage, actions, owner, wanted) });
+    async 'POST /sessions'({ owner }, { readBody }) {
+      const wanted = await readBody(newSessionRequest);
+      const sessionId = await openSession(storage, actions, owner, wanted);
+      return { status: 201, body: { sessionId } };
     },
-    'GET /sessions': (context) => listSessions(storage.database, context),
-    'GET /sessions/{sessionId}': (context) => showSession(storage, jobs, context),
-    async 'DELETE /sessions/{sessionId}'({ owner, sessionId, response }) {
+    async 'GET /sessions'({ owner }, { query }) {
+      return { status: 200, body: await listSessions(storage.database, owner, query) };
+    },
+    async 'GET /sessions/{sessionId}'(context, { query }) {
+      return { status: 200, body: await readSession(storage, jobs, context, query) };
+    },
+    async 'DELETE /sessions/{sessionId}'({ owner, sessionId }) {
       // One that has expired or is half deleted can still be deleted.
       const session = await storage.database.sessions.get(sessionId);
       if (session?.data.owner !== owner) throw sessionNotFound();
       await deleteSession(storage, actions, session);
-      response.writeHead(204).end();
+      return { status: 204 };
     },
-    async 'DELETE /user'({ owner, response }) {
+    async 'DELETE /user'({ owner }) {
       await deleteUser(storage, actions, owner);
-      response.writeHead(204).end();
+      return { status: 204 };
     },
   };
 }
 
 async function listSessions(
   { sessions }: Database,
-  { owner, query, response }: RouteContext,
-): Promise<void> {
+  owner: string,
+  query: Query<'cursor'>,
+): Promise<SessionList> {
   const [time, id] = readCursor(query, /^(\d{1,15})-([0-9a-f]{32})$/);
   const found = await sessions.query({
     where: [['owner', '==', owner]],
@@ -61,21 +69,21 @@ async function listSessions(
   });
   const page = found.slice(0, PAGE_SESSIONS);
   const last = found.length > page.length ? page.at(-1) : undefined;
-  sendJson(response, 200, {
+  return {
     sessions: page.filter((session) => isLive(session.data)).map(summarize),
     nextCursor: last && `${last.data.lastUsedAt.getTime()}-${last.id}`,
-  } satisfies SessionList);
+  };
 }
 
-async function showSession(
+async function readSession(
   { database, entryLog }: Storage,
   jobs: Jobs,
-  context: RouteContext,
-): Promise<void> {
-  const { identity, owner, sessionId, query, response } = context;
+  { identity, owner, sessionId }: RouteContext,
+  query: Query<'after' | 'cursor'>,
+): Promise<SessionDetail | SessionUpdate> {
   const { store, sessions, users } = database;
   // Pages poll with `after`, so that costs one read when nothing is new, and has no `state`.
-  const isPoll = query.has('after');
+  const isPoll = query.get('after') !== null;
   const read = await store.getMany([
     sessions.ref(sessionId),
     ...(isPoll ? [] : [users.ref(owner)]),
@@ -87,12 +95,12 @@ async function showSession(
     ...describeStanding(session),
     ...(await readMessages(entryLog, session, query, identity)),
   };
-  if (isPoll) return sendJson(response, 200, update satisfies SessionUpdate);
+  if (isPoll) return update;
   const state = {
     session: parseValues(session.data.state),
     user: parseValues(users.open(read[1])?.data.state),
   };
-  sendJson(response, 200, { ...update, state } satisfies SessionDetail);
+  return { ...update, state };
 }
 
 function describeStanding(

@@ -1,7 +1,10 @@
-import type { InboxDetail } from '../../api/staff-api.js';
-import { sendJson } from '../../http/create-handler.js';
+import {
+  closeRequest,
+  messageRequest,
+  resolveRequest,
+  staffAnswerRequest,
+} from '../../api/requests.js';
 import { HttpProblem } from '../../http/problem.js';
-import { readBody } from '../../http/read-body.js';
 import type { ActionEvent } from '../actions/action.js';
 import type { Actions } from '../actions/actions.js';
 import type { Jobs } from '../jobs/jobs.js';
@@ -18,15 +21,9 @@ import { cannotOpen } from '../storage/problems.js';
 import { blindEach } from '../storage/seal.js';
 import type { ItemDocument } from '../storage/waiting-documents.js';
 import { QUEUED } from '../turns/request-records.js';
+import { checkText } from './check-text.js';
 import { findItem, itemClosed, listItems, reachThrough } from './find-items.js';
 import { readCursor, readMessages } from './read-messages.js';
-import {
-  checkText,
-  closingSchema,
-  messageSchema,
-  resolutionSchema,
-  staffAnswerSchema,
-} from './request-bodies.js';
 import type { RouteContext, Routes } from './route.js';
 
 const WHAT_IT_TAKES = {
@@ -34,6 +31,8 @@ const WHAT_IT_TAKES = {
   hand_over: 'A hand-over takes messages, and is closed.',
   stuck: 'A stuck call is resolved if an effect is in doubt, and otherwise closed.',
 };
+
+const DONE = { status: 200, body: {} } as const;
 
 type Word = { by: string; note?: string; requestId?: string };
 
@@ -43,7 +42,7 @@ export function staffRoutes(
   actions: Actions,
   scheduler: Scheduler,
   jobs: Jobs,
-): Routes {
+): Routes<`${string} /inbox${string}`> {
   /** Does something to an open item, unless an earlier attempt at this request already has. */
   function act(
     context: RouteContext,
@@ -82,7 +81,7 @@ export function staffRoutes(
     kind: 'approval' | 'stuck',
     body: { note?: string },
     toEvent: (word: Word) => ActionEvent,
-  ): Promise<void> {
+  ): Promise<typeof DONE> {
     const { openCallId: id = '' } = await act(
       context,
       kind,
@@ -102,17 +101,17 @@ export function staffRoutes(
     // With no queue, nothing goes on once this request is answered.
     if (scheduler.kind === 'none') await jobs.run({ kind: 'look', id }, context);
     else await scheduler.nudge(context.log, { kind: 'look', id });
-    sendJson(context.response, 200, {});
+    return DONE;
   }
 
   return {
-    async 'GET /inbox'({ identity, query, response, log }) {
+    async 'GET /inbox'({ identity, log }, { query }) {
       const [cursor] = readCursor(query, /^([0-9a-f]{32})$/);
       const roles = (identity.roles ?? []).filter((role) => typeof role === 'string');
-      sendJson(response, 200, await listItems(database, roles, cursor, log));
+      return { status: 200, body: await listItems(database, roles, cursor, log) };
     },
-    async 'GET /inbox/{id}'(context) {
-      const { id, identity, query, response, log } = context;
+    async 'GET /inbox/{itemId}'(context, { query }) {
+      const { id, identity, log } = context;
       const found = await findItem(new Draft(new Snapshot(database.store)), database, context, {
         toAct: false,
       });
@@ -123,33 +122,29 @@ export function staffRoutes(
         : { messages: [], latestCursor: '' };
       // A summary is stored as it is, since its approval is compared with it.
       const messages = page.messages.map((message) => maskInData(settings, message));
-      sendJson(response, 200, {
-        ...viewItem(id, item, content),
-        ...page,
-        messages,
-      } satisfies InboxDetail);
+      return { status: 200, body: { ...viewItem(id, item, content), ...page, messages } };
     },
-    async 'POST /inbox/{id}/answer'(context) {
-      const { approve, note } = await readBody(context.request, staffAnswerSchema);
+    async 'POST /inbox/{itemId}/answer'(context, { readBody }) {
+      const { approve, note } = await readBody(staffAnswerRequest);
       const body = { approve, note };
-      await decide(context, 'approval', body, (word) => ({
+      return decide(context, 'approval', body, (word) => ({
         type: 'staffAnswer',
         approve,
         ...word,
       }));
     },
-    async 'POST /inbox/{id}/resolve'(context) {
-      const body = await readBody(context.request, resolutionSchema);
+    async 'POST /inbox/{itemId}/resolve'(context, { readBody }) {
+      const body = await readBody(resolveRequest);
       const result = maskInData(settings, body.result);
-      await decide(context, 'stuck', body, (word) => ({
+      return decide(context, 'stuck', body, (word) => ({
         type: 'resolve',
         happened: body.happened,
         result,
         ...word,
       }));
     },
-    async 'POST /inbox/{id}/messages'(context) {
-      const text = checkText((await readBody(context.request, messageSchema)).text);
+    async 'POST /inbox/{itemId}/messages'(context, { readBody }) {
+      const text = checkText((await readBody(messageRequest)).text);
       const { sessionId } = await act(
         context,
         'hand_over',
@@ -171,10 +166,10 @@ export function staffRoutes(
         },
       );
       await jobs.drainNow(sessionId, context);
-      sendJson(context.response, 200, {});
+      return DONE;
     },
-    async 'POST /inbox/{id}/close'(context) {
-      const body = await readBody(context.request, closingSchema);
+    async 'POST /inbox/{itemId}/close'(context, { readBody }) {
+      const body = await readBody(closeRequest);
       if (isId(context.id) && (await database.inbox.get(context.id))?.data.kind === 'stuck') {
         return decide(context, 'stuck', body, (word) => ({ type: 'resolve', ...word }));
       }
@@ -182,7 +177,7 @@ export function staffRoutes(
         endHandOver(draft, database, settings, open, { ...word, how: 'handed_back' }),
       );
       await jobs.drainNow(sessionId, context);
-      sendJson(context.response, 200, {});
+      return DONE;
     },
   };
 }

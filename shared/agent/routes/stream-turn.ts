@@ -1,7 +1,6 @@
 import type { ServerResponse } from 'node:http';
-import type { Turn, TurnEvent } from '../../api/agent-api.js';
+import type { StreamedEvent, Turn, TurnEvent } from '../../api/agent-api.js';
 import { toProblem } from '../../http/create-handler.js';
-import type { ProblemDocument } from '../../http/problem.js';
 import type { RouteContext } from './route.js';
 
 const HEARTBEAT_MS = 15_000;
@@ -13,7 +12,7 @@ export function streamTurn(
   take: (emit: (event: TurnEvent) => void) => Promise<Turn>,
 ): Promise<void> {
   return withEventStream(response, async (write) => {
-    function send(event: TurnEvent | ({ type: 'error' } & Omit<ProblemDocument, 'type'>)): void {
+    function send(event: StreamedEvent): void {
       write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
     }
     try {

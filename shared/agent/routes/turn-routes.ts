@@ -1,7 +1,6 @@
 import type { Turn, TurnEvent } from '../../api/agent-api.js';
-import { sendJson } from '../../http/create-handler.js';
+import { answerRequest, eventRequest, messageRequest } from '../../api/requests.js';
 import { HttpProblem } from '../../http/problem.js';
-import { readBody } from '../../http/read-body.js';
 import { inSpan } from '../../http/span.js';
 import type { Jobs } from '../jobs/jobs.js';
 import { turnSpan } from '../model/spans.js';
@@ -14,7 +13,7 @@ import { enqueue } from '../turns/enqueue.js';
 import type { AttendedInput, EventInput, InputOrigin, MessageInput } from '../turns/input.js';
 import { takeTurn } from '../turns/take-turn.js';
 import type { Turns } from '../turns/turns.js';
-import { answerSchema, checkText, eventSchema, messageSchema } from './request-bodies.js';
+import { checkText } from './check-text.js';
 import type { RouteContext, Routes } from './route.js';
 import { streamTurn } from './stream-turn.js';
 
@@ -50,11 +49,15 @@ export function turnRoutes(
   settings: Settings,
   scheduler: Scheduler,
   take: TakeTurn,
-): Routes {
-  async function respond(context: RouteContext, input: AttendedInput): Promise<void> {
-    if (context.request.headers.accept?.includes('text/event-stream')) {
-      await streamTurn(context, (emit) => take(context, input, emit));
-    } else sendJson(context.response, 200, await take(context, input));
+): Routes<`POST /sessions/{sessionId}/${string}`> {
+  async function attend(
+    context: RouteContext,
+    input: AttendedInput,
+  ): Promise<{ status: 200; body: Turn } | 'streamed'> {
+    if (!context.request.headers.accept?.includes('text/event-stream'))
+      return { status: 200, body: await take(context, input) };
+    await streamTurn(context, (emit) => take(context, input, emit));
+    return 'streamed';
   }
 
   async function queue({ log }: RouteContext, input: MessageInput | EventInput): Promise<void> {
@@ -64,37 +67,37 @@ export function turnRoutes(
   }
 
   return {
-    async 'POST /sessions/{sessionId}/messages'(context) {
-      const { text } = await readBody(context.request, messageSchema);
+    async 'POST /sessions/{sessionId}/messages'(context, { readBody }) {
+      const { text } = await readBody(messageRequest);
       const input = { ...readOrigin(context), kind: 'message', text: checkText(text) } as const;
       const isQueued = /(^|,)\s*respond-async\s*($|[,;])/i.test(
         String(context.request.headers.prefer),
       );
-      if (!isQueued) return respond(context, input);
+      if (!isQueued) return attend(context, input);
       await queue(context, input);
-      sendJson(context.response, 202, {}, { 'preference-applied': 'respond-async' });
+      return { status: 202, body: {}, headers: { 'preference-applied': 'respond-async' } };
     },
-    async 'POST /sessions/{sessionId}/confirmations/{id}'(context) {
-      const { approve } = await readBody(context.request, answerSchema);
-      await respond(context, {
+    async 'POST /sessions/{sessionId}/confirmations/{confirmationId}'(context, { readBody }) {
+      const { approve } = await readBody(answerRequest);
+      return attend(context, {
         ...readOrigin(context),
         kind: 'answer',
         confirmationId: context.id,
         approve,
       });
     },
-    async 'POST /sessions/{sessionId}/events'(context) {
+    async 'POST /sessions/{sessionId}/events'(context, { readBody }) {
       if (!context.identity.trusted) {
         throw new HttpProblem(403, 'not_trusted', 'Only a trusted backend may send events.');
       }
-      const { text, respond = false } = await readBody(context.request, eventSchema);
+      const { text, respond = false } = await readBody(eventRequest);
       await queue(context, {
         ...readOrigin(context),
         kind: 'event',
         text: checkText(text),
         respond,
       });
-      sendJson(context.response, 202, {});
+      return { status: 202, body: {} };
     },
   };
 }

@@ -14,7 +14,11 @@ import { itemClosed } from './find-items.js';
 import type { RouteContext, Routes } from './route.js';
 
 /** The owner takes back a call that has not ended, or ends a hand-over. */
-export function withdrawRoutes(database: Database, settings: Settings, jobs: Jobs): Routes {
+export function withdrawRoutes(
+  database: Database,
+  settings: Settings,
+  jobs: Jobs,
+): Routes<`${string}/waiting/{waitingId}`> {
   const { store, sessions, inbox } = database;
 
   async function withdraw(context: RouteContext): Promise<void> {
@@ -60,9 +64,9 @@ export function withdrawRoutes(database: Database, settings: Settings, jobs: Job
   }
 
   return {
-    async 'DELETE /sessions/{sessionId}/waiting/{id}'(context) {
+    async 'DELETE /sessions/{sessionId}/waiting/{waitingId}'(context) {
       await withdraw(context);
-      context.response.writeHead(204).end();
+      return { status: 204 };
     },
   };
 }

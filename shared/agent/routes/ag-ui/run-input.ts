@@ -1,32 +1,10 @@
-import * as z from 'zod';
+import type * as z from 'zod';
+import type { agUiRunRequest } from '../../../api/requests.js';
 import { HttpProblem } from '../../../http/problem.js';
-import { checkText } from '../request-bodies.js';
+import { checkText } from '../check-text.js';
 import { isOwnId } from './messages.js';
 
-/** The part of AG-UI's run input that is read. It is built on first use, not on a cold start. */
-export const runInputSchema = z.lazy(() =>
-  z.object({
-    threadId: z.string().min(1).describe("A session's key."),
-    runId: z.string(),
-    messages: z
-      .array(z.object({ id: z.string().min(1), role: z.string(), content: z.unknown().optional() }))
-      .describe('Only the newest with the role `user` is read.'),
-    resume: z
-      .array(
-        z.object({
-          interruptId: z.string(),
-          status: z.enum(['resolved', 'cancelled']),
-          payload: z
-            .unknown()
-            .optional()
-            .describe('`{ approved: true }` or `{ approved: false }`.'),
-        }),
-      )
-      .nullish(),
-  }),
-);
-
-export type RunInput = z.infer<typeof runInputSchema>;
+export type RunInput = z.infer<typeof agUiRunRequest>;
 
 export interface UserMessage {
   id: string;

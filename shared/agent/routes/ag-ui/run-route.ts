@@ -1,5 +1,5 @@
+import { agUiRunRequest } from '../../../api/requests.js';
 import { toProblem } from '../../../http/create-handler.js';
-import { readBody } from '../../../http/read-body.js';
 import type { Actions } from '../../actions/actions.js';
 import type { Jobs } from '../../jobs/jobs.js';
 import { openSession } from '../../sessions/open-session.js';
@@ -8,18 +8,17 @@ import type { RouteContext, Routes } from '../route.js';
 import { withEventStream } from '../stream-turn.js';
 import type { TakeTurn } from '../turn-routes.js';
 import { showLive, type Send } from './live-turn.js';
-import {
-  readResume,
-  readUserMessage,
-  runInputSchema,
-  type RunInput,
-  type UserMessage,
-} from './run-input.js';
+import { readResume, readUserMessage, type RunInput, type UserMessage } from './run-input.js';
 import { runTurns, type Take } from './run-turns.js';
 import { describeOutcome, sendSnapshot } from './snapshot.js';
 
 /** Serves one run of AG-UI. Once its input has been read, a problem is a `RUN_ERROR`. */
-export function agUiRoutes(storage: Storage, actions: Actions, jobs: Jobs, take: TakeTurn): Routes {
+export function agUiRoutes(
+  storage: Storage,
+  actions: Actions,
+  jobs: Jobs,
+  take: TakeTurn,
+): Routes<'POST /ag-ui'> {
   async function run(
     request: RouteContext,
     send: Send,
@@ -60,8 +59,8 @@ export function agUiRoutes(storage: Storage, actions: Actions, jobs: Jobs, take:
   }
 
   return {
-    async 'POST /ag-ui'(context) {
-      const input = await readBody(context.request, runInputSchema);
+    async 'POST /ag-ui'(context, { readBody }) {
+      const input = await readBody(agUiRunRequest);
       const message = readUserMessage(input);
       await withEventStream(context.response, async (write) => {
         const send: Send = (event) => write(`data: ${JSON.stringify(event)}\n\n`);
@@ -79,6 +78,7 @@ export function agUiRoutes(storage: Storage, actions: Actions, jobs: Jobs, take:
           send({ type: 'RUN_ERROR', code: problem.code, message: problem.message });
         }
       });
+      return 'streamed';
     },
   };
 }
