@@ -42,9 +42,7 @@ export function drainOnSigterm(drain: () => Promise<void>): void {
     if (others.every((one) => wrappers.has(one))) return;
     // All are added again, which keeps their order.
     for (const one of others) process.off('SIGTERM', one);
-    for (const one of others) {
-      if (!isFrameworkListener(one)) process.on('SIGTERM', wrappers.has(one) ? one : postpone(one));
-    }
+    for (const one of others) process.on('SIGTERM', wrappers.has(one) ? one : postpone(one));
   }
 
   process.on('SIGTERM', onSignal);
@@ -53,11 +51,6 @@ export function drainOnSigterm(drain: () => Promise<void>): void {
   process.on('newListener', (event: string | symbol) => {
     if (event === 'SIGTERM') queueMicrotask(postponeOthers);
   });
-}
-
-/** The framework's listener is anonymous, so only its source tells it apart. */
-function isFrameworkListener(listener: Listener): boolean {
-  return String(listener).includes('sendCrashResponse');
 }
 
 async function runListener(run: () => unknown): Promise<void> {

@@ -2,6 +2,7 @@ import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { Handler } from './create-handler.js';
 import { drainOnSigterm } from './drain-on-sigterm.js';
+import { watchStartListeners } from './watch-start-listeners.js';
 
 const REQUEST_START = 'http.server.request.start';
 // Its command, under either name, or the script behind that.
@@ -14,11 +15,14 @@ const FRAMEWORK_SCRIPT = /[\\/]functions-framework(-nodejs)?($|[\\/]build[\\/])/
  */
 export function takeOverServer(handler: Handler): Handler {
   if (!FRAMEWORK_SCRIPT.test(process.argv[1] ?? '')) return handler;
+  const removeStartListeners = watchStartListeners();
   subscribe(REQUEST_START, function onRequestStart(message) {
     const { server } = message as { server: Server };
     if (!server.listeners('request').some(isFrameworkApp)) return;
     unsubscribe(REQUEST_START, onRequestStart);
     serveAndDrain(server, handler);
+    // The framework's would exit before the function's own had ended.
+    removeStartListeners(server);
   });
   return handler;
 }

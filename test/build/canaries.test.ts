@@ -72,6 +72,18 @@ test('each canary fails when its package changes what Surehand leans on', async 
   expect(built).toMatchObject({ code: 1, stderr: expect.stringContaining('installed zod 99.0.0') });
 });
 
+test("the framework's canary fails when its SIGTERM listener is added at another time", async () => {
+  const root = install({
+    '@google-cloud/functions-framework': [
+      ['build/src/main.js', /errorHandler\.register\(\)/, 'process.nextTick(() => $&)'],
+    ],
+  });
+  expect(await build(root)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("The framework's SIGTERM listener was left."),
+  });
+});
+
 test("Gemini's client at another version is bundled whole, with one line that says so", async () => {
   const root = install({ '@google/genai': [renumber] });
   const { stdout, stderr } = await build(root);

@@ -13,6 +13,7 @@ const workTool = `${toolImports}import { setTimeout as sleep } from 'node:timers
     once: () => process.once('SIGTERM', (signal) => note(signal)),
     promise: () => process.on('SIGTERM', () => sleep(1500).then(() => note('flushed'))),
     callback: () => process.on('SIGTERM', () => void setTimeout(() => note('flushed'), 10)),
+    named: () => process.on('SIGTERM', function sendCrashResponse() { note('named'); }),
     exit: () => process.prependListener('SIGTERM', () => { note('exit'); process.exit(3); }),
     twice: () => { process.kill(process.pid, 'SIGTERM'); return sleep(50); },
     fault() {
@@ -44,6 +45,7 @@ test.each([
   ['once', ['worked', 'early', 'SIGTERM'], 0],
   ['promise', ['worked', 'early', 'flushed'], 0],
   ['callback', ['worked', 'early', 'flushed'], 0],
+  ['named', ['worked', 'early', 'named'], 0],
   ['exit', ['worked', 'exit'], 3],
   ['twice', ['worked', 'early'], 0],
   ['fault', ['worked', 'early', 'next'], 0],
