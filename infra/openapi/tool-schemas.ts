@@ -73,6 +73,7 @@ export const toolSchemas = {
       .optional()
       .describe('The values whose source the agent must find.'),
     decisions,
+    usesSteps: z.boolean().optional(),
   }) satisfies z.ZodType<ToolPlan>,
   ToolContext: toolRequestSchema.shape.context.unwrap(),
 };
