@@ -2,50 +2,31 @@ import * as z from 'zod';
 import * as agent from '../../shared/api/agent-api.js';
 import * as requests from '../../shared/api/requests.js';
 import * as staff from '../../shared/api/staff-api.js';
-import { decision, display, envelope } from '../../shared/api/tool-parts.js';
-import type { ProblemDocument } from '../../shared/http/problem.js';
+import { decision, display, envelope } from '../../shared/api/parts.js';
 import { toolSchemas } from './tool-schemas.js';
 
 export const SCHEMAS = '#/components/schemas/';
 
-/** The names that generated clients know. Any other schema is written where it is used. */
-const COMPONENTS = {
-  Envelope: envelope,
-  Call: agent.call,
-  RuleDecision: decision,
-  Confirmation: agent.confirmation,
-  Receipt: agent.receipt,
-  Display: display,
-  Waiting: agent.waiting,
-  Turn: agent.turn,
-  TurnEvent: agent.streamedEvent,
-  NewSession: agent.newSession,
-  SessionList: agent.sessionList,
-  Session: agent.sessionDetail,
-  SessionUpdate: agent.sessionUpdate,
-  Accepted: agent.accepted,
-  Health: agent.health,
-  SweepResult: agent.sweepResult,
-  Problem: agent.problem satisfies z.ZodType<ProblemDocument>,
-  InboxItem: staff.inboxItem,
-  InboxList: staff.inboxList,
-  InboxDetail: staff.inboxDetail,
-  AuditRecord: staff.auditRecord,
-  AuditPage: staff.auditPage,
-  NewSessionRequest: requests.newSessionRequest,
-  MessageRequest: requests.messageRequest,
-  AnswerRequest: requests.answerRequest,
-  EventRequest: requests.eventRequest,
-  AgUiRunRequest: requests.agUiRunRequest,
-  StaffAnswerRequest: requests.staffAnswerRequest,
-  ResolveRequest: requests.resolveRequest,
-  CloseRequest: requests.closeRequest,
-  WakeupRequest: requests.wakeupRequest,
-  SweepRequest: requests.sweepRequest,
+const { auditQuery, LONGEST_MESSAGE, ...bodies } = requests;
+const NAMED = {
+  envelope,
+  display,
+  ruleDecision: decision,
+  ...agent,
+  ...staff,
+  ...bodies,
   ...toolSchemas,
 };
 
-export type Name = keyof typeof COMPONENTS;
+/** Each goes by the name of its export. Any other schema is written where it is used. */
+const COMPONENTS = Object.fromEntries(
+  Object.entries(NAMED).map(([name, schema]) => [
+    name.replace(/^./, (first) => first.toUpperCase()),
+    schema,
+  ]),
+);
+
+export type Name = Capitalize<keyof typeof NAMED>;
 export type Json = Record<string, unknown>;
 
 export const ref = (name: Name): Json => ({ $ref: SCHEMAS + name });

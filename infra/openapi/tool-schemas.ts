@@ -1,7 +1,6 @@
 // A tool's side has these as types alone, which cost a function nothing. `satisfies` ties the two.
 import * as z from 'zod';
-import { values } from '../../shared/api/agent-api.js';
-import { decisions, envelope, repairs } from '../../shared/api/tool-parts.js';
+import { decisions, envelope, repairs, values } from '../../shared/api/parts.js';
 import type { ToolManifest } from '../../shared/tool/manifest/manifest.js';
 import { toolRequestSchema, type ToolPlan } from '../../shared/tool/protocol/protocol.js';
 import { TOOL_RULES } from '../../shared/tool/rules/decision.js';

@@ -4,13 +4,19 @@ import * as z from 'zod';
 import type { Display } from '../result/envelope.js';
 import type { RuleDecision } from '../tool/rules/decision.js';
 import type { StepView } from '../tool/steps/view-steps.js';
-import { decision, decisions, display, envelope, repairs, steps } from './tool-parts.js';
+import {
+  decision,
+  decisions,
+  display,
+  envelope,
+  nextCursor,
+  repairs,
+  steps,
+  time,
+  values,
+} from './parts.js';
 
 export type { Display, RuleDecision, StepView };
-
-export const time = z.iso.datetime();
-export const values = z.record(z.string(), z.unknown());
-export const nextCursor = z.string().exactOptional();
 
 export interface Usage extends z.infer<typeof usage> {}
 const usage = z.object({
@@ -87,8 +93,8 @@ export const turn = z.object({
 });
 
 /** `text` is a preview: the reply that counts is the one in `done`. */
-export type TurnEvent = z.infer<typeof turnEvent>;
-const turnEvent = z.discriminatedUnion('type', [
+export type TurnEvent = z.infer<typeof progressEvent>;
+const progressEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), text: z.string() }),
   z.object({ type: z.literal('step'), usage, latencyMs: z.number() }),
   z.object({ type: z.literal('call'), id: z.string(), name: z.string(), args: z.unknown() }),
@@ -113,9 +119,9 @@ export const problem = z.object({
 });
 
 /** Once a stream has begun, a problem is its last event. */
-export type StreamedEvent = z.infer<typeof streamedEvent>;
-export const streamedEvent = z.discriminatedUnion('type', [
-  ...turnEvent.options,
+export type StreamedEvent = z.infer<typeof turnEvent>;
+export const turnEvent = z.discriminatedUnion('type', [
+  ...progressEvent.options,
   problem.extend({ type: z.literal('error') }),
 ]);
 
@@ -173,8 +179,8 @@ export const sessionUpdate = sessionSummary.extend({
     .describe('The calls that have not ended, and any hand-over.'),
 });
 
-export interface SessionDetail extends z.infer<typeof sessionDetail> {}
-export const sessionDetail = sessionUpdate.extend({
+export interface SessionDetail extends z.infer<typeof session> {}
+export const session = sessionUpdate.extend({
   state: z.object({ session: values, user: values }),
   /** Leads to older messages. */
   nextCursor,

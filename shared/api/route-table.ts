@@ -22,7 +22,7 @@ export interface Row {
 
 const optional = z.string().optional();
 const cursor = optional.describe("The last page's `nextCursor`.");
-const TURN_STREAM = { description: 'Each `data` is a `TurnEvent`.', event: agent.streamedEvent };
+const TURN_STREAM = { description: 'Each `data` is a `TurnEvent`.', event: agent.turnEvent };
 
 const NO_QUEUE = { 501: '`queue_not_configured`: the agent was deployed without a queue.' };
 const QUEUE_FULL = { 429: '`queue_full`: too much is queued for this session.' };
@@ -61,7 +61,7 @@ export const ROUTE_TABLE = {
         'A `latestCursor`. The answer is then a `SessionUpdate` with the newer messages.',
       ),
     }),
-    responses: { 200: z.union([agent.sessionDetail, agent.sessionUpdate]) },
+    responses: { 200: z.union([agent.session, agent.sessionUpdate]) },
   },
   'DELETE /sessions/{sessionId}': {
     operationId: 'deleteSession',

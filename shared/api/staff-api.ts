@@ -3,8 +3,8 @@
 import * as z from 'zod';
 import { approvalSchema, type Approval } from '../tool/protocol/approval.js';
 import type { RuleDecision } from '../tool/rules/decision.js';
-import { nextCursor, receipt, sessionUpdate, time } from './agent-api.js';
-import { decision, display, envelope, steps } from './tool-parts.js';
+import { receipt, sessionUpdate } from './agent-api.js';
+import { decision, display, envelope, nextCursor, steps, time } from './parts.js';
 
 const note = z.string().exactOptional();
 

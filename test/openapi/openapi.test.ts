@@ -30,6 +30,15 @@ test('the document is valid OpenAPI 3.1, and a broken one is not', async () => {
   );
 });
 
+test('the schemas keep the names that generated clients know', () => {
+  const names = `Accepted AgUiRunRequest AnswerRequest AuditPage AuditRecord Call CloseRequest
+    Confirmation Display Envelope EventRequest Health InboxDetail InboxItem InboxList Manifest
+    MessageRequest NewSession NewSessionRequest Problem Receipt ResolveRequest RuleDecision Session
+    SessionList SessionUpdate StaffAnswerRequest SweepRequest SweepResult ToolContext ToolPlan
+    ToolResponse Turn TurnEvent Waiting WakeupRequest`.split(/\s+/);
+  expect(Object.keys(document.components.schemas)).toEqual(expect.arrayContaining(names));
+});
+
 test('every operation gives real answers that fit it', async () => {
   const untried = new Set(
     Object.entries(document.paths).flatMap(([path, item]) =>

@@ -1,4 +1,4 @@
-// The parts of the agent's answers that come from a tool, whose types are that side's.
+// Parts of several answers. The types of those that come from a tool are that side's.
 import * as z from 'zod';
 import type { Repair } from '../coerce/repair-args.js';
 import { describeEnvelope, displaySchema } from '../result/envelope-schema.js';
@@ -6,6 +6,9 @@ import type { Display } from '../result/envelope.js';
 import { TOOL_RULES, type RuleDecision } from '../tool/rules/decision.js';
 import type { StepView } from '../tool/steps/view-steps.js';
 
+export const time = z.iso.datetime();
+export const values = z.record(z.string(), z.unknown());
+export const nextCursor = z.string().exactOptional();
 export const envelope = describeEnvelope();
 
 export const display: z.ZodType<Display> = displaySchema.describe(
