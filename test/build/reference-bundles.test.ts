@@ -37,6 +37,10 @@ test.each([
   ],
   ['node_modules/chrono-node/', ['agent']],
   ['libsql', []],
+  ['shared/api/route-table.', []],
+  ['shared/api/agent-api.', []],
+  ['shared/api/staff-api.', []],
+  ['shared/api/requests.', ['agent', 'wakeups']],
   ['zod/v4/locales/fr.js', []],
   ['SUREHAND_VAULT_SECRET', ['agent', 'wakeups']],
   [
