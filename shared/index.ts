@@ -24,6 +24,7 @@ export { defineToolset, type Toolset, type ToolsetDefinition } from './tool/defi
 export type { CardExpiry } from './tool/fields/card-expiry.js';
 export type { CardNumber } from './tool/fields/card-number.js';
 export { formatMoney } from './tool/fields/format-money.js';
+export type { UserFile } from './tool/fields/file.js';
 export type { IdKeyOptions } from './tool/fields/id-key.js';
 export * as fields from './tool/fields/index.js';
 export type { Money, MoneyOptions } from './tool/fields/money.js';

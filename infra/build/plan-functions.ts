@@ -33,6 +33,10 @@ export interface FunctionPlan {
 
 // These bring libraries, which an agent that has no use for them should not have to read.
 const SEARCH = 'shared/toolbox/search-tools';
+const FILES = {
+  'shared/agent/storage/bucket/buckets': 'export let openCloudBucket, openDiskBucket;',
+  'shared/agent/routes/judge-file': 'export let judgeFile;',
+};
 const READINGS = 'shared/agent/calls/sources/readings';
 
 export function planFunctions(project: Project): FunctionPlan[] {
@@ -56,6 +60,9 @@ export function planFunctions(project: Project): FunctionPlan[] {
       ...(project.toolsets.some(({ onDemand }) => onDemand)
         ? []
         : [[libraryFile(SEARCH), 'export const searchTools = () => [];'] as const]),
+      ...Object.entries(agent.takesFiles ? {} : FILES).map(
+        ([file, source]) => [libraryFile(file), source] as const,
+      ),
       ...(readsTyped
         ? []
         : [[libraryFile(READINGS), 'export const listReadings = () => [];'] as const]),

@@ -11,6 +11,7 @@ const HEADERS = {
   },
   Prefer: { description: 'With `respond-async`, the message is queued and the answer is 202.' },
 };
+const FILE = { 'application/octet-stream': { schema: {} } };
 const SECURITY = { anyone: [], queue: [{ tasksAccount: [] }] };
 
 export function describeAgent(): Json {
@@ -33,6 +34,7 @@ function describeRow(row: Row): Json {
   return {
     ...operation(operationId, summary, describeAnswers(row), problems),
     ...(row.body && body(describeSchema(row.body))),
+    ...(row.file === 'request' && { requestBody: { required: true, content: FILE } }),
     ...(parameters.length > 0 && { parameters }),
     ...(caller && { security: SECURITY[caller] }),
   };
@@ -46,7 +48,8 @@ function describeQuery(query: z.ZodType): Json[] {
   }));
 }
 
-function describeAnswers({ responses, stream }: Row): Record<number, Json | undefined> {
+function describeAnswers({ responses, stream, file }: Row): Record<number, Json | undefined> {
+  if (file === 'response') return { 200: FILE };
   const answers = Object.fromEntries(
     Object.entries(responses).map(([status, schema]) => [
       status,

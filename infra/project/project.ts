@@ -61,6 +61,9 @@ export interface ProjectAgent {
   authKind: AuthKind | 'unknown';
   secondsPerTurn: number;
   usesQueue: boolean;
+  takesFiles: boolean;
+  admitsGuests: boolean;
+  retentionDays: number;
   isAudited: boolean;
   trustedAccounts: string[];
   allowedOrigins?: string[];

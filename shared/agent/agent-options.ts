@@ -29,6 +29,16 @@ const DEFAULT_LIMITS = {
 
 export type Limits = typeof DEFAULT_LIMITS;
 
+export const GUEST_LIMITS = {
+  /** For all guests together, in any 24 hours. */
+  tokensPerDay: 10_000_000,
+  filesPerDay: 1000,
+  /** From one address, reads apart. Each instance counts for itself. */
+  requestsPerMinute: 60,
+};
+
+export const FILE_LIMITS = { perMessage: 4, perSession: 20, perUserPerDay: 100 };
+
 /** What `onTurn` gets. */
 export interface FinishedTurn extends Pick<Turn, 'usage' | 'receipts' | 'stopped'> {
   /** It has no claims if no request was waiting for the turn. */
@@ -52,6 +62,8 @@ export interface AgentOptions<Entry extends Tool | Toolset = Tool> {
   phrases?: Record<string, Partial<Phrases>>;
   /** `GEMINI_MODEL` overrides this. */
   model?: string;
+  /** Takes over within a turn when `model` fails. */
+  fallbackModel?: string;
   thinkingLevel?: 'LOW' | 'MEDIUM' | 'HIGH';
   /** Thinking counts against it. */
   maxOutputTokens?: number;
@@ -59,6 +71,10 @@ export interface AgentOptions<Entry extends Tool | Toolset = Tool> {
   gemini?: GoogleGenAIOptions;
   /** A built function has `backendAuth()` by default. In your own server there is no default. */
   authenticate?: Authenticate;
+  /** Visitors may chat before they sign in, and call the tools that have `guests`. */
+  guests?: boolean | Partial<typeof GUEST_LIMITS>;
+  /** Users may send images and PDFs. A card that one shows cannot be hidden. */
+  files?: boolean | Partial<typeof FILE_LIMITS>;
   /** The websites whose pages may call the agent, such as `https://example.com`. */
   allowedOrigins?: string[];
   /** For SMS and the like: a plain yes or no answers a waiting confirmation. */
@@ -99,10 +115,13 @@ export const OPTION_NAMES = Object.keys({
   timeZone: true,
   phrases: true,
   model: true,
+  fallbackModel: true,
   thinkingLevel: true,
   maxOutputTokens: true,
   gemini: true,
   authenticate: true,
+  guests: true,
+  files: true,
   allowedOrigins: true,
   confirmByText: true,
   hideCards: true,
@@ -132,16 +151,28 @@ export function usesQueue(options: AgentOptions): boolean {
 }
 
 export function readLimits(given: Partial<Limits> = {}): Limits {
-  const limits = { ...DEFAULT_LIMITS };
-  for (const [name, value] of Object.entries(given)) {
-    if (!Object.hasOwn(limits, name)) {
-      throw new Error(`There is no limit "${name}". There are: ${Object.keys(limits).join(', ')}.`);
-    }
-    if (value === undefined || value === limits[name as keyof Limits]) continue;
-    if (!(Number.isFinite(value) && value > 0)) throw new Error(`limits.${name} must be above 0.`);
-    limits[name as keyof Limits] = value;
-  }
+  const limits = readNumbers('limits', DEFAULT_LIMITS, given);
   limits.requestsPerMinute =
     given.requestsPerMinute ?? Math.max(limits.requestsPerMinute, 5 * limits.messagesPerMinute);
   return limits;
+}
+
+export function readNumbers<Numbers extends Record<string, number>>(
+  option: string,
+  defaults: Numbers,
+  given: Partial<Numbers> | true,
+): Numbers {
+  const numbers: Record<string, number> = { ...defaults };
+  for (const [name, value] of Object.entries(given as Partial<Record<string, number>>)) {
+    if (!Object.hasOwn(numbers, name)) {
+      throw new Error(
+        `There is no limit "${name}". There are: ${Object.keys(numbers).join(', ')}.`,
+      );
+    }
+    if (value === undefined || value === numbers[name]) continue;
+    if (!(Number.isFinite(value) && value > 0))
+      throw new Error(`${option}.${name} must be above 0.`);
+    numbers[name] = value;
+  }
+  return numbers as Numbers;
 }

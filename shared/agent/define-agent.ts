@@ -3,6 +3,7 @@ import type { Authenticate } from '../auth/identity.js';
 import { createHandler, type Handler } from '../http/create-handler.js';
 import { rootLog } from '../http/log.js';
 import { readTrace } from '../http/trace.js';
+import { findLocalStore } from '../store/local-store.js';
 import { openStore } from '../store/open-store.js';
 import { listTools, type Toolset } from '../tool/define-toolset.js';
 import { checkOptionNames } from '../tool/definition/check-option-names.js';
@@ -16,6 +17,9 @@ import { sweep } from './jobs/sweep.js';
 import { createGemini } from './model/gemini.js';
 import { agUiRoutes } from './routes/ag-ui/run-route.js';
 import { auditRoutes } from './routes/audit-routes.js';
+import { exportRoutes } from './routes/export-route.js';
+import { fileRoutes } from './routes/file-routes.js';
+import { claimRoutes, postGuest } from './routes/guest-routes.js';
 import { createReadiness } from './routes/readiness.js';
 import { createRouter } from './routes/router.js';
 import { sessionRoutes } from './routes/session-routes.js';
@@ -29,6 +33,7 @@ import { Scheduler } from './schedule/scheduler.js';
 import { Timers } from './schedule/timers.js';
 import { openStorage } from './sessions/session-store.js';
 import { readSettings } from './settings.js';
+import { openBucket } from './storage/bucket/bucket.js';
 import { Turns } from './turns/turns.js';
 
 export interface Agent {
@@ -60,10 +65,12 @@ export function defineAgent(given: AgentOptions<Tool | Toolset>): Agent {
   const store =
     options.store ??
     openStore({ database: process.env.SUREHAND_CONVERSATIONS_DATABASE || undefined });
-  const storage = openStorage(store, settings.limits.retentionDays);
+  const { retentionDays } = settings.limits;
+  const bucket = openBucket(retentionDays, () => Boolean(options.store ?? findLocalStore()));
+  const storage = openStorage(store, bucket, retentionDays);
   const { database } = storage;
   const gemini = createGemini(options);
-  const toolbox = new Toolbox(options.tools);
+  const toolbox = new Toolbox(options.tools, (key) => bucket.read(key));
   const timers = new Timers(
     (job) => jobs.run(job, { log: rootLog, trace: readTrace({}) }),
     () => sweep(database, scheduler, { everything: false }),
@@ -71,7 +78,7 @@ export function defineAgent(given: AgentOptions<Tool | Toolset>): Agent {
   const scheduler: Scheduler = new Scheduler(timers);
   const actions = new Actions(database, toolbox, scheduler, settings);
   const turns = new Turns(storage, gemini, toolbox, actions, scheduler, settings);
-  const jobs: Jobs = new Jobs(database, actions, turns, scheduler, settings);
+  const jobs: Jobs = new Jobs(storage, gemini, actions, turns, scheduler, settings);
 
   const throttle = new Throttle(settings.limits.requestsPerMinute);
   const take = createTurnTaker(storage, settings, turns, jobs);
@@ -81,6 +88,9 @@ export function defineAgent(given: AgentOptions<Tool | Toolset>): Agent {
     {
       ...sessionRoutes(storage, actions, jobs),
       ...turnRoutes(database, settings, scheduler, take),
+      ...fileRoutes(storage, settings),
+      ...exportRoutes(storage),
+      ...claimRoutes(database, settings, turns, jobs),
       ...withdrawRoutes(database, settings, jobs),
       ...staffRoutes(storage, settings, actions, scheduler, jobs),
       ...auditRoutes(database, settings),
@@ -88,6 +98,7 @@ export function defineAgent(given: AgentOptions<Tool | Toolset>): Agent {
     },
     {
       ...taskRoutes(database, scheduler, jobs),
+      '/guests': (exchange) => postGuest(settings, throttle, exchange),
       '/wakeups': (exchange) => postWakeup(scheduler, exchange, throttle),
     },
     createReadiness(database, gemini, settings),

@@ -3,18 +3,27 @@ import { rolesSchema } from '../result/envelope-schema.js';
 import { checkOptionNames } from '../tool/definition/check-option-names.js';
 import { checkLogOnly } from '../tool/manifest/describe-rules.js';
 import { checkTools } from '../toolbox/check-tools.js';
-import { readLimits, type AgentOptions, type Limits } from './agent-options.js';
+import {
+  FILE_LIMITS,
+  GUEST_LIMITS,
+  readLimits,
+  readNumbers,
+  type AgentOptions,
+  type Limits,
+} from './agent-options.js';
 import { Languages } from './phrases/languages.js';
 
 /** An agent's options, checked and with their defaults. */
 export interface Settings extends AgentOptions {
   limits: Limits;
+  guests?: typeof GUEST_LIMITS;
+  files?: typeof FILE_LIMITS;
   languages: Languages;
   operators: string[];
 }
 
 export function readSettings(options: AgentOptions): Settings {
-  const { operators = ['staff'] } = options;
+  const { operators = ['staff'], guests, files } = options;
   checkTools(options.tools);
   checkLogOnly(options.logOnly ?? [], ['checkReply']);
   checkOrigins(options.allowedOrigins);
@@ -22,8 +31,14 @@ export function readSettings(options: AgentOptions): Settings {
   if (!rolesSchema.safeParse(operators).success) {
     throw new Error("operators must list the roles that get stuck calls, such as ['staff'].");
   }
-  const limits = readLimits(options.limits);
-  return { ...options, limits, languages: new Languages(options), operators };
+  return {
+    ...options,
+    limits: readLimits(options.limits),
+    guests: guests ? readNumbers('guests', GUEST_LIMITS, guests) : undefined,
+    files: files ? readNumbers('files', FILE_LIMITS, files) : undefined,
+    languages: new Languages(options),
+    operators,
+  };
 }
 
 function checkAudit({ audit }: AgentOptions): void {

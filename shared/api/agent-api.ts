@@ -125,6 +125,15 @@ export const turnEvent = z.discriminatedUnion('type', [
   problem.extend({ type: z.literal('error') }),
 ]);
 
+export interface SentFile extends z.infer<typeof sentFile> {}
+export const sentFile = z.object({
+  fileId: z.string(),
+  name: z.string(),
+  /** As its bytes show it. */
+  type: z.string(),
+  size: z.int(),
+});
+
 export interface Message extends z.infer<typeof message> {}
 const message = z.object({
   /** An `event` came from your backend, or says how a call ended. */
@@ -133,6 +142,8 @@ const message = z.object({
     .describe('An `event` came from your backend, or says how a call or a hand-over ended.'),
   text: z.string(),
   createdAt: time,
+  files: z.array<z.ZodType<SentFile>>(sentFile).exactOptional(),
+  page: z.unknown().exactOptional(),
   /** Left out when there are none. */
   receipts: receipts.exactOptional(),
   displays: z.array(display).exactOptional(),
@@ -140,6 +151,10 @@ const message = z.object({
   /** The calls that led to this reply, for a trusted caller. */
   calls: calls.exactOptional(),
 });
+
+export const newGuest = z.object({ token: z.string() });
+
+export const newFile = z.object({ fileId: z.string() });
 
 export const newSession = z.object({ sessionId: z.string() });
 

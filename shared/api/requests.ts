@@ -20,7 +20,29 @@ export const newSessionRequest = z.lazy(() =>
   }),
 );
 
-export const messageRequest = z.lazy(() => z.strictObject({ text: text() }));
+export const messageRequest = z.lazy(() =>
+  z
+    .strictObject({
+      text: z.string().meta({ maxLength: LONGEST_MESSAGE }),
+      files: z.array(z.string()).optional().describe('The ids of files that were uploaded.'),
+      page: z
+        .unknown()
+        .refine(
+          (page) => JSON.stringify([page]).length <= 4002,
+          'It may have 4,000 characters of JSON',
+        )
+        .optional()
+        .describe('What the user is looking at, as JSON of up to 4,000 characters.'),
+    })
+    .refine(({ text, files }) => /\S/.test(text) || files?.length, {
+      path: ['text'],
+      message: 'It must not be empty',
+    }),
+);
+
+export const fileQuery = z.lazy(() => z.object({ name: z.string().default('file') }));
+
+export const staffMessageRequest = z.lazy(() => z.strictObject({ text: text() }));
 
 export const answerRequest = z.lazy(() => z.strictObject({ approve: z.boolean() }));
 
@@ -30,6 +52,8 @@ export const eventRequest = z.lazy(() =>
     respond: z.boolean().optional().describe('The model tells the user.'),
   }),
 );
+
+export const claimRequest = z.lazy(() => z.strictObject({ guestToken: z.string().max(8000) }));
 
 export const wakeupRequest = z.lazy(() => z.strictObject({ ticket: z.string() }));
 

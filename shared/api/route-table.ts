@@ -12,6 +12,10 @@ export interface Row {
   headers?: ('Idempotency-Key' | 'X-Request-Age' | 'Prefer')[];
   query?: z.ZodObject | z.ZodLazy<z.ZodObject>;
   body?: z.ZodType;
+  /** Which way a file travels, in place of JSON. */
+  file?: 'request' | 'response';
+  /** Its JSON is written as it is read. */
+  isPiped?: true;
   /** By status. `null` is no JSON. */
   responses: Record<number, z.ZodType | null>;
   /** What a 200 may be as server-sent events. */
@@ -77,6 +81,25 @@ export const ROUTE_TABLE = {
     stream: TURN_STREAM,
     problems: { ...QUEUE_FULL, ...NO_QUEUE },
   },
+  'POST /sessions/{sessionId}/files': {
+    operationId: 'uploadFile',
+    summary: 'Takes an image or a PDF of up to 7 MB, for a message to name.',
+    query: requests.fileQuery,
+    file: 'request',
+    responses: { 201: agent.newFile },
+    problems: {
+      404: '`files_not_allowed` or `session_not_found`.',
+      415: '`unsupported_file`: it is not a PNG, JPEG, WebP, HEIC, HEIF or PDF.',
+      429: '`too_many_files`: for this session, or for today.',
+    },
+  },
+  'GET /sessions/{sessionId}/files/{fileId}': {
+    operationId: 'getFile',
+    summary: 'Gives a file, as a download.',
+    file: 'response',
+    responses: { 200: null },
+    problems: { 404: '`file_not_found` or `session_not_found`.' },
+  },
   'POST /sessions/{sessionId}/events': {
     operationId: 'sendEvent',
     summary: 'Adds a fact from your backend to the conversation.',
@@ -96,6 +119,20 @@ export const ROUTE_TABLE = {
     body: requests.answerRequest,
     responses: { 200: agent.turn },
     stream: TURN_STREAM,
+  },
+  'POST /guests': {
+    operationId: 'createGuest',
+    summary: 'Gives a visitor a bearer token.',
+    caller: 'anyone',
+    responses: { 201: agent.newGuest },
+    problems: { 404: '`guests_not_allowed`: the agent has no `guests` option.' },
+  },
+  'POST /sessions/{sessionId}/claim': {
+    operationId: 'claimSession',
+    summary: "Gives a guest's session to the caller, who has signed in.",
+    body: requests.claimRequest,
+    responses: { 200: agent.accepted },
+    problems: { 403: '`invalid_guest_token`, or `not_for_guests` if the caller is one.' },
   },
   'POST /ag-ui': {
     operationId: 'runAgUi',
@@ -129,6 +166,13 @@ export const ROUTE_TABLE = {
     responses: { 200: staff.inboxDetail },
     problems: { ...NO_ITEM, 409: ENDED },
   },
+  'GET /inbox/{itemId}/files/{fileId}': {
+    operationId: 'getInboxFile',
+    summary: "Gives a file of an open item's conversation, as a download.",
+    file: 'response',
+    responses: { 200: null },
+    problems: { 404: '`file_not_found` or `item_not_found`.', 409: ENDED },
+  },
   'POST /inbox/{itemId}/answer': {
     ...ON_ITEM,
     operationId: 'answerInboxItem',
@@ -145,7 +189,7 @@ export const ROUTE_TABLE = {
     ...ON_ITEM,
     operationId: 'sendStaffMessage',
     summary: 'Writes to the user during a hand-over.',
-    body: requests.messageRequest,
+    body: requests.staffMessageRequest,
     problems: { ...ON_ITEM.problems, ...QUEUE_FULL },
   },
   'POST /inbox/{itemId}/close': {
@@ -188,6 +232,12 @@ export const ROUTE_TABLE = {
     body: requests.sweepRequest,
     responses: { 200: agent.sweepResult },
     problems: NO_QUEUE,
+  },
+  'GET /user/export': {
+    operationId: 'exportUser',
+    summary: 'Gives all that the agent holds on the caller, with their files.',
+    isPiped: true,
+    responses: { 200: staff.userExport },
   },
   'DELETE /user': {
     operationId: 'deleteUser',

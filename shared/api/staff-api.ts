@@ -3,8 +3,8 @@
 import * as z from 'zod';
 import { approvalSchema, type Approval } from '../tool/protocol/approval.js';
 import type { RuleDecision } from '../tool/rules/decision.js';
-import { receipt, sessionUpdate } from './agent-api.js';
-import { decision, display, envelope, nextCursor, steps, time } from './parts.js';
+import { receipt, sentFile, sessionUpdate } from './agent-api.js';
+import { decision, display, envelope, nextCursor, steps, time, values } from './parts.js';
 
 const note = z.string().exactOptional();
 
@@ -101,4 +101,19 @@ export const auditPage = z.object({
   /** Newest first. */
   records: z.array<z.ZodType<AuditRecord>>(auditRecord),
   nextCursor,
+});
+
+export interface UserExport extends z.infer<typeof userExport> {}
+export const userExport = z.object({
+  userId: z.string(),
+  state: values,
+  sessions: z.array(
+    sessionUpdate.omit({ busy: true, latestCursor: true }).extend({
+      state: values,
+      replyTo: z.string().exactOptional(),
+      summary: z.string().exactOptional().describe('For a trusted caller.'),
+      files: z.array(sentFile.extend({ base64: z.string() })),
+    }),
+  ),
+  audit: z.array(auditRecord.partial()).describe('Whole for a trusted caller.'),
 });

@@ -12,7 +12,7 @@ export interface FirebaseAuthOptions {
   projectId?: string;
   /** The custom claim that lists the user's roles. `roles` by default. */
   rolesClaim?: string;
-  /** Accepts users who signed in anonymously. Anyone can become a new one, with fresh budgets. */
+  /** For an agent without `guests`: anonymous users pass as any others, each with fresh budgets. */
   allowAnonymous?: boolean;
   /** Only this tenant's users pass, or with `null` only those of no tenant. By default all do. */
   tenantId?: string | null;
@@ -43,26 +43,22 @@ export function firebaseAuth(options: FirebaseAuthOptions = {}): Authenticate {
     return payload;
   }
 
-  return markAuthKind('end-users', async (request) => {
+  return markAuthKind('end-users', async (request, agent) => {
     const token = readBearer(request);
     if (!token) throw unauthenticated('Send a Firebase ID token as "Authorization: Bearer …".');
     const claims = await verify(token);
     if (typeof claims.sub !== 'string') return undefined;
-    checkAdmitted(claims, options);
-    return { userId: claims.sub, roles: readRoles(claims, options.rolesClaim), claims };
+    // From the reserved claim itself, since a custom one could be named "firebase.tenant".
+    const isAnonymous = readClaim(claims.firebase, 'sign_in_provider') === 'anonymous';
+    const guest = isAnonymous && agent?.admitsGuests;
+    if (isAnonymous && !guest && options.allowAnonymous !== true) {
+      throw unauthenticated('This agent is not for anonymous users. Sign in with an account.');
+    }
+    const { tenantId } = options;
+    if (tenantId !== undefined && (readClaim(claims.firebase, 'tenant') ?? null) !== tenantId) {
+      throw unauthenticated("The ID token is not for this agent's tenant.");
+    }
+    const roles = readRoles(claims, options.rolesClaim);
+    return { userId: claims.sub, roles, claims, ...(guest && { guest }) };
   });
-}
-
-function checkAdmitted(
-  claims: JWTPayload,
-  { allowAnonymous, tenantId }: FirebaseAuthOptions,
-): void {
-  // From the reserved claim itself, since a custom one could be named "firebase.tenant".
-  const { firebase } = claims;
-  if (allowAnonymous !== true && readClaim(firebase, 'sign_in_provider') === 'anonymous') {
-    throw unauthenticated('This agent is not for anonymous users. Sign in with an account.');
-  }
-  if (tenantId !== undefined && (readClaim(firebase, 'tenant') ?? null) !== tenantId) {
-    throw unauthenticated("The ID token is not for this agent's tenant.");
-  }
 }

@@ -13,11 +13,14 @@ export interface Identity {
   timeZone?: string;
   /** The caller is your own backend, and may see tool calls and their results. */
   trusted?: boolean;
+  /** Nobody knows who this is. Only an agent with `guests` lets them in, and with no roles. */
+  guest?: boolean;
 }
 
 /** Says who is calling. No identity is a 401; throw an `HttpProblem` for another answer. */
 export type Authenticate = (
   request: IncomingMessage,
+  agent?: { admitsGuests: boolean },
 ) => Identity | null | undefined | Promise<Identity | null | undefined>;
 
 export type AuthKind = 'backend' | 'end-users';
@@ -41,8 +44,10 @@ export function unauthenticated(detail: string): HttpProblem {
 export async function identify(
   request: IncomingMessage,
   authenticate: Authenticate,
+  admitsGuests = false,
 ): Promise<Identity> {
-  const identity = await authenticate(request);
+  const identity = await authenticate(request, { admitsGuests });
+  if (identity?.guest && !admitsGuests) throw unauthenticated('This is not for guests. Sign in.');
   if (!identity?.userId) throw unauthenticated('The request does not say who the user is.');
   const { userId, roles = [] } = identity;
   if (typeof userId !== 'string' || !Array.isArray(roles)) {
@@ -53,7 +58,8 @@ export async function identify(
   return {
     ...identity,
     userId,
-    roles: identity.roles,
+    roles: identity.guest ? [] : identity.roles,
+    guest: identity.guest ? true : undefined,
     claims: identity.claims,
     trusted: identity.trusted,
     locale: readLocale(identity.locale ?? locale),
@@ -62,8 +68,8 @@ export async function identify(
 }
 
 /** What is kept of an identity for work that goes on later. Claims are never stored. */
-export type Actor = Pick<Identity, 'userId' | 'roles' | 'locale' | 'timeZone'>;
+export type Actor = Pick<Identity, 'userId' | 'roles' | 'guest' | 'locale' | 'timeZone'>;
 
-export function toActor({ userId, roles, locale, timeZone }: Identity): Actor {
-  return { userId, roles, locale, timeZone };
+export function toActor({ userId, roles, guest, locale, timeZone }: Identity): Actor {
+  return { userId, roles, guest, locale, timeZone };
 }

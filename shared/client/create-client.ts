@@ -1,5 +1,6 @@
 import type { SessionDetail, SessionList, SessionUpdate, Turn } from '../api/agent-api.js';
 import type { Route, RouteInput } from '../api/route-types.js';
+import type { UserExport } from '../api/staff-api.js';
 import { AgentError } from './agent-error.js';
 import { createLines } from './create-lines.js';
 import {
@@ -7,6 +8,7 @@ import {
   randomKey,
   type Answer,
   type ClientOptions,
+  type MessageOptions,
   type QueueOptions,
   type Sending,
   type TurnOptions,
@@ -20,11 +22,14 @@ const MISSED_FOR_MS = 600_000;
 /** One session's messages, answers and events go out one at a time, in the order of the calls. */
 export interface Session {
   id: string;
-  send(text: string, options?: TurnOptions): Promise<Turn>;
+  send(text: string, options?: MessageOptions): Promise<Turn>;
+  /** @example await session.send('It came like this.', { files: [await session.upload(photo)] }); */
+  upload(file: Blob, options?: { name?: string; signal?: AbortSignal }): Promise<string>;
+  download(fileId: string): Promise<Blob>;
   approve(confirmationId: string, options?: TurnOptions): Promise<Turn>;
   decline(confirmationId: string, options?: TurnOptions): Promise<Turn>;
   /** Resolves once the message is stored. Its reply comes by `watch`, or the agent's `deliver`. */
-  queue(text: string, options?: QueueOptions): Promise<void>;
+  queue(text: string, options?: Omit<MessageOptions, 'onEvent'>): Promise<void>;
   /** For a backend: adds a fact to the conversation. With `respond`, the model tells the user. */
   sendEvent(text: string, options?: QueueOptions & { respond?: boolean }): Promise<void>;
   /** @example for await (const { messages } of session.watch({ signal })) show(messages); */
@@ -32,6 +37,8 @@ export interface Session {
   read(options?: { cursor?: string }): Promise<SessionDetail>;
   /** Takes back a call that is with staff or can be cancelled, or ends a hand-over, by its id in `waiting`. */
   withdraw(waitingId: string): Promise<void>;
+  /** For a user who has just signed in: takes the session that they had as a guest. */
+  claim(guestToken: string): Promise<void>;
   delete(): Promise<void>;
 }
 
@@ -40,6 +47,9 @@ export interface Client extends StaffClient {
   createSession(options?: { key?: string; replyTo?: string }): Promise<Session>;
   session(id: string): Session;
   listSessions(options?: { cursor?: string }): Promise<SessionList>;
+  /** Gives the `token` for a visitor's client. */
+  createGuest(): Promise<{ token: string }>;
+  exportUser(): Promise<UserExport>;
   deleteUser(): Promise<void>;
   /** Has the agent look at a waiting call again. Gives `false` for text that is not a ticket. */
   wake(ticket: string): Promise<boolean>;
@@ -81,8 +91,15 @@ export function createClient(options: ClientOptions): Client {
           throw error;
         });
       });
-    const send = (text: string, turn?: Sending): Promise<Turn> =>
-      takeTurn('POST /sessions/{sessionId}/messages', { sessionId, body: { text } }, turn);
+    const send = (
+      text: string,
+      { files, page, ...turn }: Sending & MessageOptions = {},
+    ): Promise<Turn> =>
+      takeTurn(
+        'POST /sessions/{sessionId}/messages',
+        { sessionId, body: { text, files, page } },
+        turn,
+      );
     const read = (
       query: { cursor?: string; after?: string },
       signal?: AbortSignal,
@@ -97,6 +114,12 @@ export function createClient(options: ClientOptions): Client {
     return {
       id: sessionId,
       send,
+      async upload(file, { name = (file as Partial<File>).name, signal } = {}) {
+        const input = { sessionId, query: { name } };
+        return (await request('POST /sessions/{sessionId}/files', input, { file, signal })).fileId;
+      },
+      download: (fileId) =>
+        request('GET /sessions/{sessionId}/files/{fileId}', { sessionId, fileId }),
       approve: answer(true),
       decline: answer(false),
       queue: async (text, turn) => void (await send(text, { ...turn, queued: true })),
@@ -110,6 +133,11 @@ export function createClient(options: ClientOptions): Client {
       read: ({ cursor } = {}) => read({ cursor }) as Promise<SessionDetail>,
       withdraw: (waitingId) =>
         request('DELETE /sessions/{sessionId}/waiting/{waitingId}', { sessionId, waitingId }),
+      claim: async (guestToken) =>
+        void (await takeTurn('POST /sessions/{sessionId}/claim', {
+          sessionId,
+          body: { guestToken },
+        })),
       delete: () => (
         missedSince.delete(sessionId),
         request('DELETE /sessions/{sessionId}', { sessionId })
@@ -123,6 +151,8 @@ export function createClient(options: ClientOptions): Client {
     createSession: async ({ key, replyTo } = {}) =>
       session((await request('POST /sessions', { body: { key, replyTo } })).sessionId),
     listSessions: ({ cursor } = {}) => request('GET /sessions', { query: { cursor } }),
+    createGuest: () => request('POST /guests', {}),
+    exportUser: () => request('GET /user/export', {}),
     deleteUser: () => (missedSince.clear(), request('DELETE /user', {})),
     wake: (ticket) =>
       request('POST /wakeups', { body: { ticket } }).then(

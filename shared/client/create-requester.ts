@@ -1,5 +1,5 @@
 import type { StreamedEvent, Turn, TurnEvent } from '../api/agent-api.js';
-import type { Reply, Route, RouteInput } from '../api/route-types.js';
+import type { Reply, Route, RouteInput, RouteWith } from '../api/route-types.js';
 import { AgentError, readProblem, unreachable } from './agent-error.js';
 import { writeHeaderList, writeHeaderText } from './header-text.js';
 import { withRetries } from './with-retries.js';
@@ -33,14 +33,24 @@ export interface TurnOptions {
   signal?: AbortSignal;
 }
 
+export interface MessageOptions extends TurnOptions {
+  /** The ids that `upload` gave. */
+  files?: string[];
+  /** What the user is looking at, as JSON of up to 4,000 characters. */
+  page?: unknown;
+}
+
 export type QueueOptions = Omit<TurnOptions, 'onEvent'>;
 
-export type Sending = TurnOptions & { queued?: boolean; waitedSince?: number };
+export type Sending = TurnOptions & { queued?: boolean; waitedSince?: number; file?: Blob };
 
 /** The route's JSON. A 202 only says that the request was taken. */
-export type Answer<R extends Route> = [Exclude<Reply<R>, { status: 202 }>] extends [never]
-  ? unknown
-  : Exclude<Reply<R>, { status: 202 }>['body'];
+export type Answer<R extends Route> =
+  R extends RouteWith<{ file: 'response' }>
+    ? Blob
+    : [Exclude<Reply<R>, { status: 202 }>] extends [never]
+      ? unknown
+      : Exclude<Reply<R>, { status: 202 }>['body'];
 
 export type Requester = <R extends Route>(
   route: R,
@@ -63,7 +73,7 @@ export function createRequester(options: ClientOptions): Requester {
     const { body, query = {}, ...ids } = input as AnyInput;
     const [method, template = ''] = route.split(' ');
     const path = withQuery(fillPath(template, ids), query);
-    const { idempotencyKey, onEvent, signal, queued, waitedSince } = turn;
+    const { idempotencyKey, onEvent, signal, queued, waitedSince, file } = turn;
     const writtenAt = waitedSince ?? Date.now();
     let attempts = 0;
     async function attempt(): Promise<unknown> {
@@ -90,12 +100,13 @@ export function createRequester(options: ClientOptions): Requester {
       const response = await send(url + path, {
         method,
         headers,
-        body: JSON.stringify(body),
+        body: file ?? JSON.stringify(body),
         signal,
       }).catch(lost);
       if (!response.ok) throw await readProblem(response);
       if (onEvent && response.body)
         return (await readTurn(response.body, onEvent)) ?? lost(undefined);
+      if (route.endsWith('{fileId}')) return response.blob().catch(lost);
       return response.status === 204 ? undefined : response.json().catch(lost);
     }
     return (await withRetries(attempt, {

@@ -5,6 +5,7 @@ export type {
   Message,
   Receipt,
   RuleDecision,
+  SentFile,
   SessionDetail,
   SessionList,
   SessionSummary,
@@ -22,10 +23,17 @@ export type {
   InboxItem,
   InboxList,
   Stuck,
+  UserExport,
 } from '../api/staff-api.js';
 export { AgentError } from './agent-error.js';
 export { createClient } from './create-client.js';
 export type { Client, Session } from './create-client.js';
-export type { ClientEvent, ClientOptions, QueueOptions, TurnOptions } from './create-requester.js';
+export type {
+  ClientEvent,
+  ClientOptions,
+  MessageOptions,
+  QueueOptions,
+  TurnOptions,
+} from './create-requester.js';
 export type { AuditQuery, InboxHandle, NoteOptions } from './staff-client.js';
 export type { WatchOptions } from './watch-session.js';

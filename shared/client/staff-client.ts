@@ -1,5 +1,5 @@
-import type { AuditPage, InboxDetail, InboxList } from '../api/staff-api.js';
 import type { Route, RouteInput } from '../api/route-types.js';
+import type { AuditPage, InboxDetail, InboxList } from '../api/staff-api.js';
 import { randomKey, type QueueOptions, type Requester } from './create-requester.js';
 
 export type NoteOptions = QueueOptions & { note?: string };
@@ -9,6 +9,7 @@ export interface InboxHandle {
   id: string;
   /** The item with its conversation. `after` is a `latestCursor`, and `cursor` a `nextCursor`. */
   read(options?: { cursor?: string; after?: string }): Promise<InboxDetail>;
+  download(fileId: string): Promise<Blob>;
   approve(options?: NoteOptions): Promise<void>;
   /** The user is told the note. */
   refuse(options?: NoteOptions): Promise<void>;
@@ -57,6 +58,7 @@ export function createStaffClient(request: Requester): StaffClient {
       id: itemId,
       read: ({ cursor, after } = {}) =>
         request('GET /inbox/{itemId}', { itemId, query: { cursor, after } }),
+      download: (fileId) => request('GET /inbox/{itemId}/files/{fileId}', { itemId, fileId }),
       approve: answer(true),
       refuse: answer(false),
       resolve: ({ happened, result, note, ...options }) =>

@@ -52,7 +52,7 @@ export function serveMcp({ options }: { options: McpOptions }): Handler {
     const body = await readJson(request);
     const listOffered = (): Tool[] =>
       toolbox.tools.filter(
-        (tool) => mcpMayOffer([tool], isAudited) && mayCall(tool.manifest, identity.roles ?? []),
+        (tool) => mcpMayOffer([tool], isAudited) && mayCall(tool.manifest, identity),
       );
     const { name = '' } = (body as { params?: { name?: string } } | null)?.params ?? {};
     toolbox.wakeLikely({ tools: listOffered(), text: '', recent: [name] }, log);

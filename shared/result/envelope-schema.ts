@@ -22,6 +22,11 @@ export const handOverSchema = z.strictObject({
   expiresInSeconds: z.number().positive().optional(),
 } satisfies Fields<Form.HandOver>);
 
+export const identifiedSchema = z.strictObject({
+  userId: z.string().min(1).max(1000),
+  roles: z.array(z.string().max(200)).max(100).optional(),
+} satisfies Fields<Form.Identified>);
+
 export const displaySchema = z.looseObject({ type: z.string() });
 
 const dropped = (): undefined => undefined;
@@ -50,6 +55,7 @@ export function describeEnvelope(mend: Mend = (field) => field): z.ZodType<Form.
       status: z.literal('Success'),
       result: z.unknown().optional(),
       handOver: mend(z.object(handOverSchema.shape).optional(), dropped),
+      identify: mend(identifiedSchema.optional(), dropped),
       quiet: mend(z.boolean().optional(), dropped),
       endsTurn: mend(z.boolean().optional(), dropped),
     }),

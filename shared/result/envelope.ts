@@ -37,7 +37,7 @@ export interface Display {
 export interface Guidance {
   /** What the model should do next, a sentence each. */
   instructions?: string[];
-  /** A sentence for the person that says how a side effect ended. The model does not see it. */
+  /** A sentence for the person that says how a side effect ended. The model sees it only in its list of old actions. */
   receipt?: string;
   /** For the person too, and up to 16,000 bytes as JSON. The model does not see it. */
   display?: Display;
@@ -53,10 +53,18 @@ export interface HandOver {
   expiresInSeconds?: number;
 }
 
+/** Who a guest has proved to be. */
+export interface Identified {
+  userId: string;
+  roles?: string[];
+}
+
 export interface Success<Result = unknown> extends Guidance {
   status: 'Success';
   result: Result;
   handOver?: HandOver;
+  /** A guest's session goes on as this user. */
+  identify?: Identified;
   /** For a call that ends after its turn: it does so with no message, and the model is not asked. */
   quiet?: boolean;
   /** Its receipt says it all. If no call is left in the model step, the model is not asked to repeat that. */
@@ -96,17 +104,21 @@ export type Outcome<Result = unknown> =
 /** What every tool answers. */
 export type Envelope<Result = unknown> = Outcome<Result> | NeedsConfirmation;
 
+/** What a success asks of the agent. The model sees none of it. */
+export type Directions = Pick<Success, 'handOver' | 'identify' | 'quiet' | 'endsTurn'>;
+
 /**
  * It is done.
  * @example return success({ orderId: 'A-17' }, { receipt: 'Order A-17 is placed.' });
  */
 export function success<Result>(
   result: Result,
-  options: Guidance & Pick<Success, 'handOver' | 'quiet' | 'endsTurn'> = {},
+  options: Guidance & Directions = {},
 ): Success<Result> {
-  const { handOver, quiet, endsTurn } = options;
+  const { handOver, identify, quiet, endsTurn } = options;
   const more = {
     ...(handOver && { handOver }),
+    ...(identify && { identify }),
     ...(quiet && { quiet }),
     ...(endsTurn && { endsTurn }),
   };
@@ -175,12 +187,11 @@ function withGuidance<Form extends Envelope>(
 /** Parts what the model may read from what is for people. */
 export function splitEnvelope(
   envelope: Envelope,
-): { forModel: Envelope } & Pick<
-  Success,
-  'receipt' | 'display' | 'handOver' | 'quiet' | 'endsTurn'
-> {
-  const { receipt, display, handOver, quiet, endsTurn, ...forModel } = envelope as Success;
-  return { forModel, receipt, display, handOver, quiet, endsTurn };
+): { forModel: Envelope } & Pick<Success, 'receipt' | 'display'> & Directions {
+  const { receipt, display, handOver, identify, quiet, endsTurn, ...forModel } =
+    envelope as Success;
+  const isSuccess = envelope.status === 'Success';
+  return { forModel, receipt, display, handOver, quiet, endsTurn, ...(isSuccess && { identify }) };
 }
 
 export function withInstructions<Form extends Envelope>(

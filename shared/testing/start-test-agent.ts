@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Content, Part } from '@google/genai';
 import { defineAgent, type Agent } from '../agent/define-agent.js';
+import { SUMMARY_INSTRUCTION } from '../agent/model/write-summary.js';
 import type { Turn, Waiting } from '../api/agent-api.js';
 import type { InboxItem } from '../api/staff-api.js';
 import type { Identity } from '../auth/identity.js';
@@ -44,7 +45,11 @@ export interface TestStaff extends Pick<StaffClient, 'listInbox' | 'listAudit'> 
 export interface TestAgent {
   session: Session;
   /** Sends a message, to which the model answers with `script`, a step at a time. */
-  send(text: string, script: ScriptedStep[]): Promise<Turn>;
+  send(
+    text: string,
+    script: ScriptedStep[],
+    options?: { files?: Blob[]; page?: unknown },
+  ): Promise<Turn>;
   /** Answers the waiting confirmation. */
   approve(script: ScriptedStep[]): Promise<Turn>;
   decline(script: ScriptedStep[]): Promise<Turn>;
@@ -75,6 +80,8 @@ export async function startTestAgent(
   let steps: ScriptedStep[] = [];
   let ranOut = false;
   const model = await startGeminiServer(({ body }): GeminiAnswer => {
+    if (JSON.stringify(body.systemInstruction ?? '').includes(SUMMARY_INSTRUCTION))
+      return { parts: [{ text: 'A summary.' }] };
     prompts.push(body.contents);
     const step = steps.shift();
     ranOut ||= step === undefined;
@@ -159,10 +166,16 @@ export async function startTestAgent(
     withdraw,
     staff,
     prompts,
-    send: (text, script) => play(script, () => session.send(text)),
+    async send(text, script, { files: given = [], page } = {}) {
+      const files: string[] = [];
+      for (const file of given) files.push(await session.upload(file));
+      return play(script, () => session.send(text, { files, page }));
+    },
     approve: (script) => play(script, async () => session.approve(await findWaiting())),
     decline: (script) => play(script, async () => session.decline(await findWaiting())),
     async close() {
+      // Its files are on disk.
+      if (agent.options.files) await session.delete().catch(() => {});
       server.close();
       server.closeAllConnections();
       await model.close();

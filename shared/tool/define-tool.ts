@@ -24,6 +24,7 @@ const OPTIONS = Object.keys({
   budget: true,
   logOnly: true,
   roles: true,
+  guests: true,
   readOnly: true,
   idempotent: true,
   timeoutSeconds: true,

@@ -32,11 +32,11 @@ function checkToolsetNames(tools: Tool[]): void {
 function checkSources({ name, from = {} }: ToolManifest, known: string[]): void {
   for (const [path, sources] of Object.entries(from)) {
     const unknown = sources.find(
-      (one) => one !== 'user' && !known.includes(one.split('.')[0] ?? ''),
+      (one) => one !== 'user' && !['page', ...known].includes(one.split('.')[0] ?? ''),
     );
     if (unknown === undefined) continue;
     throw new Error(
-      `${name} takes ${path} from ${unknown}, which is neither 'user' nor among the tools (${known.join(', ')}).`,
+      `${name} takes ${path} from ${unknown}, which is neither 'user', 'page' nor among the tools (${known.join(', ')}).`,
     );
   }
 }

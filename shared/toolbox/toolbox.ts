@@ -1,7 +1,7 @@
 import type { Log } from '../http/log.js';
 import type { ToolManifest } from '../tool/manifest/manifest.js';
 import { DISPLAY_RULE, isFitDisplay } from '../tool/protocol/display.js';
-import type { ToolPlan, ToolRequest, ToolResponse } from '../tool/protocol/protocol.js';
+import type { GivenFiles, ToolPlan, ToolRequest, ToolResponse } from '../tool/protocol/protocol.js';
 import type { Tool } from '../tool/tool.js';
 import { pick } from '../values/pick.js';
 import { rankTools, type Hints } from './rank-tools.js';
@@ -13,13 +13,17 @@ const LONGEST_TIMEOUT_SECONDS = 3600;
 /** A call is decided again this often when its tool has other rules. Two revisions may share its traffic. */
 export const MOST_MANIFEST_CHANGES = 3;
 
+type ReadFile = (key: string) => Promise<Buffer | undefined>;
+
 /** A caller's way to its tools. It keeps the newest manifest that each has shown it. */
 export class Toolbox {
   readonly #built: Tool[];
   readonly #wokenAt = new Map<string, number>();
+  readonly #readFile: ReadFile | undefined;
   #tools: Tool[];
 
-  constructor(tools: Tool[]) {
+  constructor(tools: Tool[], readFile?: ReadFile) {
+    this.#readFile = readFile;
     this.#built = this.#tools = tools;
   }
 
@@ -33,15 +37,19 @@ export class Toolbox {
   }
 
   async plan(tool: Tool, request: ToolRequest, scope: SendScope): Promise<ToolPlan> {
-    const plan = await sendPlan(tool, request, scope);
+    const whole = await this.#addFiles(request, scope.log);
+    const plan = whole ? await sendPlan(tool, whole, scope) : 'unreached';
     if (typeof plan === 'string') return { objection: unavailable(tool.manifest.name) };
     this.#takeUp(tool, plan.manifest, scope.log);
     return plan;
   }
 
-  async send(...request: Parameters<typeof sendCall>): Promise<ToolResponse | Silence> {
-    const [tool, , , { log }] = request;
-    const answer = await sendCall(...request);
+  async send(
+    ...[tool, route, request, scope]: Parameters<typeof sendCall>
+  ): Promise<ToolResponse | Silence> {
+    const { log } = scope;
+    const whole = await this.#addFiles(request, log);
+    const answer = whole ? await sendCall(tool, route, whole, scope) : 'unreached';
     if (typeof answer === 'string') return answer;
     this.#takeUp(tool, answer.manifest, log);
     if (answer.display !== undefined && !isFitDisplay(answer.display)) {
@@ -62,6 +70,20 @@ export class Toolbox {
         .fetchManifest?.(AbortSignal.timeout(WAKE.timeoutMs))
         .then((manifest) => this.#takeUp(tool, manifest, log))
         .catch((error: unknown) => log.warn('A tool was not woken', { tool: name, error }));
+    }
+  }
+
+  /** A tool gets the bytes of its call's files, and so needs no way to anyone else's. */
+  async #addFiles(request: ToolRequest, log: Log): Promise<ToolRequest | undefined> {
+    const { args, context } = request;
+    if (!context?.files) return request;
+    try {
+      const files: GivenFiles = {};
+      for (const [label, { key = '', ...file }] of Object.entries(context.files))
+        files[label] = { ...file, base64: (await this.#readFile?.(key))?.toString('base64') };
+      return { args, context: { ...context, files } };
+    } catch (error) {
+      return void log.error('A file could not be read, so its tool is not called', { error });
     }
   }
 
@@ -95,6 +117,7 @@ function confine(fetched: ToolManifest, built: ToolManifest): ToolManifest {
     ...fetched,
     remember: pick(built.remember, Object.keys(fetched.remember)),
     after: built.after.filter((earlier) => fetched.after.includes(earlier)),
+    takesFiles: built.takesFiles && fetched.takesFiles,
     sensitive: built.sensitive.filter((kind) => fetched.sensitive.includes(kind)),
   };
 }

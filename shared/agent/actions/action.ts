@@ -9,6 +9,7 @@ import { findCurrent, type Journal } from '../../tool/steps/journal.js';
 import type { Order } from '../../tool/steps/orders.js';
 import { viewSteps, type StepView } from '../../tool/steps/view-steps.js';
 import type { Silence } from '../../toolbox/send-call.js';
+import type { KeptFile } from '../storage/documents.js';
 import { deriveId } from '../storage/ids.js';
 import type { NotRun, ReceiptPhrase, Withdrawal } from './refusals.js';
 
@@ -40,6 +41,7 @@ export interface Given {
   /** When each prerequisite that has a `withinSeconds` goes stale. */
   freshUntil?: Record<string, number>;
   terms?: Terms;
+  files?: Record<string, Pick<KeptFile, 'name' | 'type' | 'size' | 'key'>>;
   /** Left out for `en` and `UTC`. */
   locale?: string;
   timeZone?: string;
@@ -83,6 +85,8 @@ export interface Standing {
 /** All that is known of a call before it becomes an action. */
 export interface ActionFacts extends CallRef {
   owner: string;
+  /** A guest began it, so it counts against the budget that they all share. */
+  isGuests?: boolean;
   sessionId: string;
   nonce: string;
   name: string;

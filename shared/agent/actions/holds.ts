@@ -8,6 +8,7 @@ import { NO_SPENDING } from '../storage/documents.js';
 import type { Draft } from '../storage/draft.js';
 import { deriveId } from '../storage/ids.js';
 import {
+  ALL_GUESTS,
   changeSpending,
   claimOf,
   dateClaim,
@@ -64,17 +65,21 @@ export async function applyRules(
 export async function judgeBudget(
   draft: Draft,
   { spending }: Database,
-  { id, owner }: Pick<Action, 'id' | 'owner'>,
+  action: Pick<Action, 'id' | 'owner' | 'isGuests'>,
   charge: Charge,
 ): Promise<Failure | undefined> {
   const find = async (anew: boolean): Promise<Shortfall | undefined> =>
     findShortfall(
-      (await draft.read(spending, spendingId(owner), { anew })) ?? NO_SPENDING,
-      claimOf(id, charge),
+      (await draft.read(spending, spendingId(spenderOf(action)), { anew })) ?? NO_SPENDING,
+      claimOf(action.id, charge),
     );
   // Another session may have freed some since it was read.
   const lack = (await find(false)) && (await find(true));
   return lack && overBudget(charge, lack);
+}
+
+function spenderOf({ owner, isGuests }: Pick<Action, 'owner' | 'isGuests'>): string {
+  return isGuests ? ALL_GUESTS : owner;
 }
 
 /** Until when another action has one of the locks that this one needs. */
@@ -100,7 +105,7 @@ export async function updateHolds(
 ): Promise<void> {
   const [had, has] = [before && findSpend(before), findSpend(after)];
   if (digest(had) !== digest(has)) {
-    await changeSpending(database, after.owner, (spending) => {
+    await changeSpending(database, spenderOf(after), (spending) => {
       const freed = had ? dateClaim(spending, claimOf(after.id, had.charge), undefined) : spending;
       return has ? dateClaim(freed, claimOf(after.id, has.charge), has.at) : freed;
     })(draft);

@@ -95,9 +95,11 @@ export function writeRequest(
 ): ToolRequest {
   const { sessionId, nonce, actor, given } = call;
   // A copy, since an in-process handler could otherwise change the history.
-  const { args, state, prerequisites, terms, locale, timeZone } = structuredClone(given);
+  const { args, state, prerequisites, terms, files, locale, timeZone } = structuredClone(given);
   const context = {
     ...{ userId: actor.userId, roles: actor.roles, state, prerequisites, terms, locale, timeZone },
+    ...(actor.guest && { guest: true }),
+    ...(files && { files }),
     phrases: languages.recordPhrasesFor(given),
     sessionId,
     idempotencyKey: idempotencyKeyOf(nonce, call),

@@ -55,12 +55,14 @@ export function writeReceipt(
 
 /** A tool's answer, no larger than a document can hold. The call has happened, so this must not fail. */
 export function trimAnswer(envelope: Envelope): Envelope {
-  const { forModel, receipt, display, handOver, quiet, endsTurn } = splitEnvelope(envelope);
+  const { forModel, receipt, display, handOver, identify, quiet, endsTurn } =
+    splitEnvelope(envelope);
   const note = handOver?.note && shorten(handOver.note, LONGEST.handOverNote);
   return {
     ...(forModel.status === 'Success' ? keepWhole(forModel) : cutResult(forModel)),
     receipt: receipt && shorten(receipt, LONGEST.text),
     display: isFitDisplay(display) ? display : undefined,
+    ...(identify && { identify }),
     ...(quiet && { quiet }),
     ...(endsTurn && { endsTurn }),
     ...(handOver && { handOver: { ...handOver, note } }),

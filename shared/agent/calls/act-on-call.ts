@@ -37,6 +37,7 @@ export function beginAction(
   const { owner, nonce } = writer.session;
   const home = { owner, nonce, sessionId: writer.sessionId, actor: toActor(actor) };
   const rules = {
+    isGuests: actor.guest,
     answerMs: settings.limits.confirmationSeconds * 1000,
     isAudited: settings.audit !== undefined,
   };

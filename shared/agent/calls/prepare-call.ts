@@ -9,6 +9,7 @@ import { DEFAULT_LOCALE, DEFAULT_TIME_ZONE } from '../../values/locale.js';
 import type { CallRef, Given } from '../actions/action.js';
 import { writeRequest } from '../actions/perform.js';
 import { listEnded, type CallState, type EndedCall } from '../conversation/conversation.js';
+import { findNamed, MOST_BYTES_AT_ONCE, sumSizes } from '../sessions/files.js';
 import type { OpenTurn } from '../sessions/open-turn.js';
 import { hasSameInput } from './marks.js';
 
@@ -23,7 +24,7 @@ export interface PreparedCall {
 
 /** Gathers what a call is made with. It changes nothing. */
 export function prepareCall(
-  { history, memory, manifests, actor, settings }: OpenTurn,
+  { history, memory, manifests, actor, settings, files }: OpenTurn,
   call: CallState,
   manifest: ToolManifest,
 ): PreparedCall {
@@ -32,10 +33,13 @@ export function prepareCall(
     args: call.args,
     state: memory.recall([manifest]),
     prerequisites: {},
+    ...(manifest.takesFiles && { files: findNamed(files, call.args) }),
     ...(locale !== DEFAULT_LOCALE && { locale }),
     ...(timeZone !== DEFAULT_TIME_ZONE && { timeZone }),
   };
   const prepared: PreparedCall = { given, grounds: [] };
+  if (sumSizes(Object.values(given.files ?? {})) > MOST_BYTES_AT_ONCE)
+    prepared.refusal = failure('not_run', 'One call takes files of 21 MB in all. Give it fewer.');
   const facts = listFacts([given.state, call.args]).flat();
   const isNamed = ({ args }: CallState): boolean => {
     const subject = listFacts(args);

@@ -1,4 +1,10 @@
-import { splitEnvelope, type Envelope, type HandOver } from '../../result/envelope.js';
+import {
+  splitEnvelope,
+  withInstructions,
+  type Envelope,
+  type HandOver,
+  type Identified,
+} from '../../result/envelope.js';
 import type { SensitiveKind, ToolManifest } from '../../tool/manifest/manifest.js';
 import { bareResponse, splitResponse } from '../../tool/protocol/protocol.js';
 import { mergeDecisions } from '../../tool/rules/decision.js';
@@ -18,6 +24,7 @@ import { trimAnswer, trimRepairs, writeReceipt } from '../actions/receipts.js';
 import type { CallState } from '../conversation/conversation.js';
 import type { OutcomeEntry, ResultEntry } from '../conversation/entry.js';
 import type { AgentPhrases } from '../phrases/english.js';
+import { identifyGuest } from '../sessions/access.js';
 import { beginHandOver } from '../sessions/hand-over.js';
 import type { Hold, OpenTurn } from '../sessions/open-turn.js';
 import {
@@ -31,6 +38,8 @@ import {
 
 // The model's history holds them again, beside a late outcome, and is bounded.
 const LONGEST_ARGUMENTS = 4000;
+const STAYS_WITH_ITS_USER =
+  'This conversation is with another account already, and stays so. For this one, the user must start a new conversation.';
 
 /** How an action stands. The queue of format 2 holds these as JSON. */
 export interface CallNews
@@ -43,6 +52,7 @@ export interface CallNews
   result: Envelope;
   erase?: SensitiveKind[];
   handOver?: HandOver;
+  identify?: Identified;
   /** Given when it stays open. */
   endsAt?: number;
   canCancel?: boolean;
@@ -72,7 +82,7 @@ export function recordResult(
   const { forModel, display } = splitEnvelope(
     cards.hideInResult({ ...trimmed.forModel, display: trimmed.display }),
   );
-  const result = cutResult(forModel);
+  const result = cutResult(takeIdentity(writer, trimmed.identify, forModel));
   const repairs = trimRepairs(notes.repairs);
   const decisions = mergeDecisions(call.decisions, notes.decisions, facts.decisions);
   const seen = {
@@ -130,10 +140,19 @@ export function recordResult(
   return entry;
 }
 
+function takeIdentity(
+  writer: Hold['writer'],
+  user: Identified | undefined,
+  result: Envelope,
+): Envelope {
+  const isRefused = user && !identifyGuest(writer, user);
+  return withInstructions(result, isRefused ? [STAYS_WITH_ITS_USER] : []);
+}
+
 export function reportOn(action: Action, standing: Standing, phrases: AgentPhrases): CallNews {
   const { id, news, stage, step, index, name, input, given, provenance, refusal, endsAt } = action;
   const { envelope, notes } = splitResponse(standing.response);
-  const { forModel, display, handOver, quiet, endsTurn } = splitEnvelope(envelope);
+  const { forModel, display, handOver, identify, quiet, endsTurn } = splitEnvelope(envelope);
   return {
     call: { step, index, name, args: input ?? given.args, state: given.state, provenance },
     result: { ...forModel, display, receipt: writeReceipt(action, standing, phrases).text },
@@ -142,6 +161,7 @@ export function reportOn(action: Action, standing: Standing, phrases: AgentPhras
       isKnown: standing.isKnown || endsTurn,
       erase: notes.erase,
       handOver,
+      identify,
     },
     ...{
       quiet,
@@ -210,7 +230,7 @@ export function takeLateNews(
     }
   }
   const args = JSON.stringify(call.args ?? {}).length <= LONGEST_ARGUMENTS ? call.args : undefined;
-  const result = cutResult(forModel);
+  const result = cutResult(takeIdentity(writer, news.identify, forModel));
   return {
     kind: 'outcome',
     step,

@@ -16,7 +16,7 @@ import {
 } from '../conversation/conversation.js';
 import type { Provenance } from '../sessions/memory.js';
 import type { OpenTurn } from '../sessions/open-turn.js';
-import { Sources, USER } from './sources/sources.js';
+import { PAGE, Sources, USER } from './sources/sources.js';
 
 // The rules that only the agent can keep, since they need the conversation or the user's totals.
 
@@ -42,7 +42,7 @@ export async function judgePlan(
   const { guarded = [], terms, objection } = plan;
   const charge = objection?.status === 'Error' ? undefined : terms?.charge;
   const { owner, nonce } = writer.session;
-  const claimant = { id: actionId(nonce, call), owner };
+  const claimant = { id: actionId(nonce, call), owner, isGuests: turn.actor.guest };
 
   let unsourced: GuardedValue[] | undefined;
   async function judgeSources(): Promise<Failure | undefined> {
@@ -146,9 +146,11 @@ function refuseUnsourced(values: GuardedValue[], mayAsk: boolean): Failure {
 function describeSource(source: string): string {
   if (source === USER) return 'a value that the user typed';
   const [tool, ...field] = source.split('.');
-  return `a whole ${field.join('.') || 'value'} in a result of ${tool}`;
+  return `a whole ${field.join('.') || 'value'} ${tool === PAGE ? "on the user's page" : `in a result of ${tool}`}`;
 }
 
 function describeWay(source: string): string {
-  return source === USER ? 'ask the user to type it' : `call ${source.split('.')[0]} to find it`;
+  const [tool] = source.split('.');
+  if (tool === PAGE) return 'ask the user to open its page';
+  return source === USER ? 'ask the user to type it' : `call ${tool} to find it`;
 }

@@ -7,7 +7,7 @@ import type { RuleDecision } from '../../tool/rules/decision.js';
 import type { CallRef, Given } from '../actions/action.js';
 import { readEffectStatus, type EffectStatus } from '../actions/receipts.js';
 import type { Cancellation } from '../actions/refusals.js';
-import type { Logged, Marks, OutcomeEntry, ReplyEntry, ResultEntry } from './entry.js';
+import type { Logged, Marks, OutcomeEntry, ReplyEntry, ResultEntry, UserEntry } from './entry.js';
 
 export interface Conversation {
   turns: TurnState[];
@@ -36,7 +36,7 @@ export interface TurnState {
   reply?: Logged<ReplyEntry>;
 }
 
-export interface Opening {
+export interface Opening extends Pick<UserEntry, 'files' | 'page'> {
   sequence: number;
   role: 'user' | 'event' | 'staff';
   text: string;
@@ -51,7 +51,7 @@ export interface Opening {
 }
 
 /** A user's message, or news, and all that followed it, through any approvals: what the model sees. */
-export interface Exchange {
+export interface Exchange extends Pick<UserEntry, 'files' | 'page'> {
   start: number;
   text: string;
   isNews?: boolean;

@@ -8,6 +8,7 @@ import { guardedValueSchema } from '../../tool/rules/guarded-values.js';
 import { termsSchema } from '../../tool/rules/terms.js';
 import type { StepView } from '../../tool/steps/view-steps.js';
 import { envelopeSchema, repairsSchema } from '../../toolbox/read-response.js';
+import type { KeptFile } from '../storage/documents.js';
 
 const values = z.record(z.string(), z.unknown());
 const parts = z.array(z.custom<Part>((part) => typeof part === 'object' && part !== null));
@@ -74,6 +75,8 @@ const userEntry = z.object({
   kind: z.literal('user'),
   /** With placeholders for sensitive values. */
   text: z.string(),
+  files: z.custom<KeptFile[]>(Array.isArray).optional(),
+  page: z.unknown().optional(),
   /** What the user is told ahead of the reply, whatever the model makes of their message. */
   notice: z.string().optional(),
   /** Why a typed yes was no approval. */

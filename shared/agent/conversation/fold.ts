@@ -109,13 +109,25 @@ function findTurn({ turns }: Conversation, entry: Logged): TurnState {
 }
 
 function onUser(conversation: Conversation, turn: TurnState, entry: Logged<UserEntry>): void {
-  const { sequence, createdAt, text, notice, joins } = entry;
-  turn.openings.push({ sequence, role: 'user', text, createdAt });
+  const { sequence, createdAt, text, notice, joins, files, page } = entry;
+  turn.openings.push({ sequence, role: 'user', text, createdAt, files, page });
   if (notice && !turn.said.includes(notice)) turn.said.push(notice);
   const exchange = conversation.exchanges.at(-1);
-  if (joins && exchange) return void (exchange.text += `\n\n${text}`);
+  if (joins && exchange) {
+    exchange.text += `\n\n${text}`;
+    if (files) exchange.files = [...(exchange.files ?? []), ...files];
+    return void (exchange.page = page ?? exchange.page);
+  }
   cancelUnfinishedCalls(conversation, entry.voidYes ?? 'superseded');
-  conversation.exchanges.push({ start: sequence, text, moves: [], entries: 0, size: 0 });
+  conversation.exchanges.push({
+    start: sequence,
+    text,
+    files,
+    page,
+    moves: [],
+    entries: 0,
+    size: 0,
+  });
 }
 
 function onOutcome(conversation: Conversation, turn: TurnState, entry: Logged<OutcomeEntry>): void {

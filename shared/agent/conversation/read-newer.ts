@@ -51,6 +51,19 @@ export async function readNewer(
   return { messages: [], latestCursor: writeLatestCursor(session.data) };
 }
 
+export async function* readAll(
+  entryLog: EntryLog,
+  session: StoredDocument<SessionDocument>,
+  withCalls: boolean,
+): AsyncGenerator<Message> {
+  const last = writeLatestCursor(session.data);
+  for (let cursor = writeLatestCursor(session.data, 0); cursor !== last;) {
+    const { messages, latestCursor } = await readNewer(entryLog, session, { cursor, withCalls });
+    yield* messages;
+    cursor = latestCursor;
+  }
+}
+
 function readCursor(session: SessionDocument, cursor: string): { from: number; seen: number } {
   const [, tag, from, seen] = CURSOR.exec(cursor) ?? [];
   if (!tag)

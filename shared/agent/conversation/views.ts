@@ -1,5 +1,5 @@
 // A folded turn as callers see it. A first answer, its replay and the transcript are all made here.
-import type { Call, Message, Receipt, Turn } from '../../api/agent-api.js';
+import type { Call, Message, Receipt, SentFile, Turn } from '../../api/agent-api.js';
 import type { Display } from '../../result/envelope.js';
 import type { Opening, TurnState } from './conversation.js';
 
@@ -57,8 +57,17 @@ export function viewMessages(
   return [...messages, { sequence: reply.sequence, message }];
 }
 
-function viewOpening({ role, text, createdAt, outcome }: Opening, withCalls: boolean): Message {
-  const message: Message = { role, text, createdAt: createdAt.toISOString() };
+export function viewFile({ fileId, name, type, size }: SentFile): SentFile {
+  return { fileId, name, type, size };
+}
+
+function viewOpening(opening: Opening, withCalls: boolean): Message {
+  const { role, text, createdAt, outcome, files, page } = opening;
+  const message: Message = {
+    ...{ role, text, createdAt: createdAt.toISOString() },
+    ...(files && { files: files.map(viewFile) }),
+    ...(page !== undefined && { page }),
+  };
   if (!outcome) return message;
   const { name, args, result, receipt, display, steps } = outcome;
   return {

@@ -8,7 +8,7 @@ import type { Actions } from '../actions/actions.js';
 import { reportOn } from '../calls/results.js';
 import { turnSpan } from '../model/spans.js';
 import type { Scope } from '../schedule/job.js';
-import { isLive } from '../sessions/open-session.js';
+import { isLive } from '../sessions/access.js';
 import { readTurnOwner } from '../sessions/turn-owner.js';
 import type { Settings } from '../settings.js';
 import { hasExpired, type Database } from '../storage/database.js';
@@ -87,7 +87,7 @@ export function createDrain(
 
     const place = { sessionId, owner: session.owner };
     const ids = { sentId: settings.confirmByText ? sentRecordId(sessionId) : undefined };
-    await loadForTurn(snapshot, database, place, ids);
+    await loadForTurn(snapshot, settings, database, place, ids);
     const run = (actor: Identity, options: RunOptions): Promise<unknown> =>
       inSpan(scope.trace, turnSpan(sessionId), ({ trace }) =>
         turns.run(
@@ -103,8 +103,7 @@ export function createDrain(
     if (openTurn !== null && unfinished.length === 0) {
       const isOvertaken = isAwaited || items.some(({ input }) => input.kind === 'message');
       if (!isOvertaken && Date.now() < +(leaseUntil ?? lastUsedAt) + RETRY_GRACE_MS) return 'busy';
-      const actor =
-        head.kind === 'message' ? head.actor : readTurnOwner(session, head.actor.userId);
+      const actor = head.kind === 'message' ? head.actor : readTurnOwner(session, head.actor);
       await run(actor, { closing: isOvertaken ? 'overtaken' : 'interrupted' });
       return 'more';
     }

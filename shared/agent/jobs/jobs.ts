@@ -1,8 +1,11 @@
+import type { Log } from '../../http/log.js';
 import { actionId, type Action, type ActionEvent } from '../actions/action.js';
 import type { Actions, Attendant } from '../actions/actions.js';
+import type { Gemini } from '../model/gemini.js';
 import { nextSlot, type Job, type Scope } from '../schedule/job.js';
 import type { Scheduler } from '../schedule/scheduler.js';
 import { readHandOver } from '../sessions/hand-over.js';
+import type { Storage } from '../sessions/session-store.js';
 import { revealLater } from '../sessions/vault.js';
 import { readWaiting } from '../sessions/waiting-list.js';
 import type { Settings } from '../settings.js';
@@ -14,6 +17,7 @@ import type { CatchUp } from '../turns/take-turn.js';
 import type { Turns } from '../turns/turns.js';
 import { createDrain, type Drain } from './drain.js';
 import { sendDelivery } from './send-delivery.js';
+import { summarize } from './summarize.js';
 import { tendItem } from './tend-item.js';
 
 const BUSY_WAIT_MS = 250;
@@ -25,17 +29,21 @@ export class Jobs {
   readonly #database: Database;
   readonly #actions: Actions;
   readonly #drain: Drain;
+  readonly #summarize: (sessionId: string, log: Log) => Promise<void>;
   readonly #scheduler: Scheduler;
   readonly #settings: Settings;
 
   constructor(
-    database: Database,
+    storage: Storage,
+    gemini: Gemini,
     actions: Actions,
     turns: Turns,
     scheduler: Scheduler,
     settings: Settings,
   ) {
+    const { database } = storage;
     this.#database = database;
+    this.#summarize = (id, log) => summarize(storage, gemini, settings, id, log);
     this.#actions = actions;
     this.#drain = createDrain(database, settings, actions, turns);
     this.#scheduler = scheduler;
@@ -47,6 +55,7 @@ export class Jobs {
     if (job.kind === 'look' || job.kind === 'wake') {
       return void (await this.move(job.id, { type: 'look', isWakeup: job.kind === 'wake' }, scope));
     }
+    if (job.kind === 'summarize') return this.#summarize(job.id, scope.log);
     let next: [Job, at?: number] | undefined;
     if (job.kind === 'tend')
       next = await tendItem(this.#database, this.#settings, job.id, scope.log);

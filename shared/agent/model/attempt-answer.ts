@@ -39,11 +39,12 @@ export interface Attempt {
 /** One request to Gemini, which is given up after `patienceMs` of silence. */
 export function attemptAnswer(
   line: ModelLine,
+  model: string,
   prompt: Prompt,
   patienceMs: number,
 ): Promise<Attempt> {
   const { gemini, listener, cards, deadline, scope } = line;
-  return inSpan(scope.trace, modelSpan(gemini.model), async (span) => {
+  return inSpan(scope.trace, modelSpan(model), async (span) => {
     const started = Date.now();
     const giveUp = new AbortController();
     const abort = (): void => giveUp.abort();
@@ -61,7 +62,11 @@ export function attemptAnswer(
     listener.beginDraft();
     waitAnew();
     try {
-      const chunks = gemini.generate(prompt, { stream: listener.streams, signal: giveUp.signal });
+      const chunks = gemini.generate(prompt, {
+        model,
+        stream: listener.streams,
+        signal: giveUp.signal,
+      });
       const hearer: AnswerListener = {
         onChunk: waitAnew,
         onText(text) {
@@ -78,13 +83,17 @@ export function attemptAnswer(
     } catch (error) {
       scope.signal.throwIfAborted();
       const gaveUp = giveUp.signal.aborted;
-      if (gaveUp && outOfTime) return { outcome: { stopped: 'time_limit' }, ...seen };
-      const fault = gaveUp ? timedOut() : classifyFault(error, gemini.model);
+      if (gaveUp && outOfTime) {
+        scope.log.error('No model answered', { code: 'time_limit' });
+        return { outcome: { stopped: 'time_limit' }, ...seen };
+      }
+      if (gaveUp) gemini.noteSilence(model);
+      const fault = gaveUp ? timedOut() : classifyFault(error, model);
       span.note({ 'error.type': fault.problem.code });
-      scope.log.warn(
-        fault.problem.message,
-        gaveUp ? { patienceMs } : describeCause(error, gemini.keys),
-      );
+      scope.log.warn(fault.problem.message, {
+        model,
+        ...(gaveUp ? { patienceMs } : describeCause(error, gemini.keys)),
+      });
       return { outcome: fault, ...seen };
     } finally {
       clearTimeout(timer);

@@ -10,47 +10,78 @@ import {
 } from '../conversation/conversation.js';
 import type { WindowMarks } from '../storage/documents.js';
 import { showNote } from './context-note.js';
+import { presentFile, type ShownFiles } from './show-files.js';
 
 export const SHRUNK_RESULT_LENGTH = 300;
 export const SKIP_SIGNATURE = 'skip_thought_signature_validator';
 const EVENT_HEADING = '[Event, not written by the user]';
+const PAGE_HEADING = '[The page that the user is looking at, as data]';
 const OWN_HEADINGS = /(?<=\[\s{0,9}(?:event|context),?\s{1,9})not\s{1,9}(?=written)/gi;
 const WITHHELD = '[This message could not be processed, and was left out.]';
 
-/** Gemini's history for the exchanges inside the window. Every step must be settled. `added` joins the newest note. */
+export interface Beside {
+  /** Lines that join the newest note. */
+  added: string[];
+  about: string[];
+  /** Of what has left the window. */
+  earlier?: string;
+  files: ShownFiles;
+}
+
+/** Gemini's history for the exchanges inside the window. Every step must be settled. */
 export function buildContents(
   exchanges: Exchange[],
   marks: WindowMarks,
-  { added, about }: Record<'added' | 'about', string[]>,
+  { added, about, earlier, files }: Beside,
 ): Content[] {
+  let lastPage = 'null';
+  /** Only when it has changed. */
+  function presentPage({ page = null, isNews }: Exchange): string | undefined {
+    const json = JSON.stringify(page);
+    if (isNews || json === lastPage) return undefined;
+    lastPage = json;
+    return `${PAGE_HEADING}\n${json.replace(OWN_HEADINGS, '')}`;
+  }
+
   return exchanges
     .filter(({ start }) => start >= marks.start)
-    .flatMap((exchange) => {
+    .flatMap((exchange, index) => {
       // Sent again, what Gemini refused would have it refuse every later message too.
       const refused =
         exchange.stopped === 'blocked' ||
         (exchange.stopped === 'safety' && !exchange.wasRecitation);
-      const text = refused ? WITHHELD : presentText(exchange);
       const lines = [...(exchange.note ?? []), ...(exchange === exchanges.at(-1) ? added : [])];
-      const note = showNote(lines, about);
-      const notes = note ? [{ text: mendText(note) }] : [];
+      const message = refused
+        ? toParts(WITHHELD)
+        : [
+            ...toParts(presentText(exchange), presentPage(exchange)),
+            ...(exchange.files ?? []).flatMap((file) => presentFile(file, files)),
+          ];
       const moves = exchange.moves.flatMap((move) => {
-        if ('news' in move) return [{ role: 'user', parts: [{ text: presentNews(move.news) }] }];
+        if ('news' in move) return [{ role: 'user', parts: toParts(presentNews(move.news)) }];
         if (!isStep(move)) return [modelTurn(move, marks)];
         const old = move.sequence < marks.shrunkBefore ? SHRUNK_RESULT_LENGTH : undefined;
         return [modelTurn(move, marks), responseTurn(move, refused ? 0 : old)];
       });
-      return [{ role: 'user', parts: [{ text }, ...notes] }, ...moves];
+      const before = toParts(index === 0 ? earlier : undefined);
+      return [
+        { role: 'user', parts: [...before, ...message, ...toParts(showNote(lines, about))] },
+        ...moves,
+      ];
     });
+}
+
+function toParts(...texts: (string | undefined)[]): Part[] {
+  return texts.flatMap((text) => (text?.trim() ? { text: mendText(text) } : []));
 }
 
 function presentText({ text, isNews }: Exchange): string {
   // A user who types one of our headings must not pass for the backend.
-  return isNews ? presentNews(text) : mendText(text).replace(OWN_HEADINGS, '');
+  return isNews ? presentNews(text) : text.replace(OWN_HEADINGS, '');
 }
 
 function presentNews(text: string): string {
-  return `${EVENT_HEADING}\n${mendText(text)}`;
+  return `${EVENT_HEADING}\n${text}`;
 }
 
 function modelTurn({ sequence, parts }: Reply, marks: WindowMarks): Content {

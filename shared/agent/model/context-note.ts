@@ -5,11 +5,12 @@ import type { Exchange } from '../conversation/conversation.js';
 // was sent, so that each request begins with the one before and Gemini's cache can serve that.
 
 export const ABOUT_THE_USER = 'About the user';
-const HEADING = '[Context, not written by the user]';
+export const NO_GUEST = 'Guest: no';
+export const HEADING = '[Context, not written by the user]';
 
 const TIME = / (\d\d:\d\d) in /;
 /** What is said when a line no longer applies. */
-const EMPTY = ['Already known: {}', 'Open requests: []'];
+const EMPTY = ['Already known: {}', 'Open requests: []', NO_GUEST];
 
 /** Of lines such as `Today: …`, those that the notes in the window do not give as the latest. */
 export function findChanges(lines: string[], window: Exchange[]): string[] {

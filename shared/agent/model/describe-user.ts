@@ -6,9 +6,11 @@ import { DEFAULT_TIME_ZONE } from '../../values/locale.js';
 import { writeJson } from '../../values/write-json.js';
 import type { Settings } from '../settings.js';
 import { maskInData } from '../storage/mask.js';
-import { ABOUT_THE_USER } from './context-note.js';
+import { ABOUT_THE_USER, NO_GUEST } from './context-note.js';
 
 const CONTEXT = { timeoutMs: 5000, longest: 20_000 };
+const GUEST =
+  'Guest: yes. Tools for their own account come once they sign in or prove who they are.';
 const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 
 /** The lines of the note that say when it is for the user, and who they are. It never throws. */
@@ -21,6 +23,7 @@ export async function describeUser(
   const lines = [describeNow(timeZone)];
   // Without one, the model answers in whatever language the user writes.
   if (identity.locale ?? options.locale) lines.push(`The user's locale: ${locale}`);
+  lines.push(identity.guest ? GUEST : NO_GUEST);
   if (!options.context) return lines;
   try {
     const given = await inTime(

@@ -24,6 +24,10 @@ export interface Prompt {
 
 export interface Gemini {
   model: string;
+  /** With the fallback, in the order in which to try them. */
+  models: string[];
+  /** For a minute the fallback comes first, so that not every turn waits out the same silence. */
+  noteSilence(model: string): void;
   /** The API keys that may be in use, which must stay out of the log. */
   keys: string[];
   /** Loads the client in the background, for a cold instance that is waiting on its store. */
@@ -31,15 +35,23 @@ export interface Gemini {
   /** One request. Without `stream`, its whole response is the only chunk. */
   generate(
     prompt: Prompt,
-    options: { stream: boolean; signal: AbortSignal },
+    options: { model?: string; stream: boolean; signal: AbortSignal },
   ): AsyncGenerator<GenerateContentResponse>;
 }
 
 export function createGemini(options: AgentOptions): Gemini {
   let client: Promise<GoogleGenAI> | undefined;
+  let silentAt = -Infinity;
   return {
     get model() {
       return chooseModel(options.model);
+    },
+    get models() {
+      const models = [...new Set([this.model, options.fallbackModel || this.model])];
+      return Date.now() - silentAt < 60_000 ? models.reverse() : models;
+    },
+    noteSilence(model) {
+      silentAt = model === this.model ? Date.now() : -Infinity;
     },
     get keys() {
       return findKeys(options.gemini);
@@ -48,11 +60,13 @@ export function createGemini(options: AgentOptions): Gemini {
       // After the store's request has gone out. `generate` reports a failure.
       if (!client) setTimeout(() => void preload().catch(() => {}), 1);
     },
-    async *generate(prompt, { stream, signal }) {
+    async *generate(prompt, { model = chooseModel(options.model), stream, signal }) {
       checkCredentials(options.gemini);
       const { models } = await (client ??= connect(options.gemini));
-      const config = { ...configure(prompt, options), abortSignal: signal };
-      const request = { model: this.model, contents: prompt.contents, config };
+      // Models differ in the levels that they take.
+      const thinkingLevel = model === this.model ? options.thinkingLevel : undefined;
+      const config = { ...configure(prompt, { ...options, thinkingLevel }), abortSignal: signal };
+      const request = { model, contents: prompt.contents, config };
       if (stream) yield* await models.generateContentStream(request);
       else yield await models.generateContent(request);
     },

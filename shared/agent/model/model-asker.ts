@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Usage } from '../../api/agent-api.js';
 import type { Exchange } from '../conversation/conversation.js';
 import { addUsage, NO_USAGE } from '../conversation/usage.js';
-import { backOff } from '../storage/backoff.js';
 import type { WindowMarks } from '../storage/documents.js';
 import { attemptAnswer, type ModelLine } from './attempt-answer.js';
 import { buildContents } from './build-contents.js';
@@ -10,8 +9,10 @@ import type { Fault } from './classify-fault.js';
 import { findChanges, findMissing } from './context-note.js';
 import { declareTool } from './declaration/declare-tool.js';
 import type { Prompt } from './gemini.js';
+import { ModelRota, type NextAttempt } from './model-rota.js';
 import { moveWindow } from './move-window.js';
 import type { ModelAnswer } from './read-answer.js';
+import { listShown } from './show-files.js';
 import {
   describeMoment,
   NEWS_NOTE,
@@ -20,9 +21,7 @@ import {
   type SentBack,
 } from './write-prompt.js';
 
-// A quota that names no delay is waited out over the turn's time. An outage is better reported.
-const MOST_ATTEMPTS = { badAnswer: 3, retry: 4, wait: 12 };
-const BACKOFF = { firstMs: 250, longestMs: 16_000 };
+const MOST_BAD_ANSWERS = 3;
 // After one silence a request gets all the time that is left, since the answer may just be slow.
 const FIRST_SHARE_OF_TURN = 0.25;
 
@@ -31,6 +30,8 @@ export interface ModelQuestion {
   window: WindowMarks;
   nextSequence: number;
   briefing: Briefing;
+  describeEarlier: (window: WindowMarks) => string | undefined;
+  readFile: (key: string) => Promise<string | undefined>;
   textOnly: boolean;
   /** No user has written. */
   isNews: boolean;
@@ -50,9 +51,12 @@ export interface Asked {
 export class ModelAsker {
   readonly #line: ModelLine;
   #patienceMs: number;
+  /** The one that answered last keeps the turn. */
+  #model: string;
 
   constructor(line: ModelLine) {
     this.#line = line;
+    this.#model = line.gemini.models[0] as string;
     this.#patienceMs = (line.deadline - Date.now()) * FIRST_SHARE_OF_TURN;
   }
 
@@ -75,7 +79,7 @@ export class ModelAsker {
     if (!isRefusal(asked.outcome)) return asked;
     const alone = await this.#askWithRetries(
       question,
-      { ...asked.window, start: current.start },
+      { ...asked.window, start: current.start, forgottenBefore: current.start },
       asked.usage,
     );
     if (!('parts' in alone.outcome)) return { ...asked, usage: alone.usage };
@@ -88,58 +92,60 @@ export class ModelAsker {
     window: WindowMarks,
     usage: Usage,
   ): Promise<Asked> {
-    const failed = { badAnswers: 0, faults: 0, printedCall: false };
+    const { gemini, deadline } = this.#line;
+    const failed = { badAnswers: 0, printedCall: false };
+    const rota = new ModelRota(gemini.models);
     const end = (outcome: ModelAnswer | Fault): Asked => ({ outcome, window, usage });
     for (;;) {
-      if (Date.now() >= this.#line.deadline) return end({ stopped: 'time_limit' });
-      const prompt = buildPrompt({ ...question, window }, failed.printedCall);
+      if (Date.now() >= deadline) return end({ stopped: 'time_limit' });
+      // One model refuses the signatures of another.
+      const isFallbacks = this.#model !== gemini.model || undefined;
+      if (window.isFallbacks !== isFallbacks)
+        window = { ...window, isFallbacks, unsignedBefore: question.nextSequence };
+      const prompt = await buildPrompt({ ...question, window }, failed.printedCall);
       if (prompt.contents.length === 0) return end({ stopped: 'interrupted' });
-      const { outcome, shown, ...spent } = await attemptAnswer(
-        this.#line,
-        prompt,
-        this.#patienceMs,
-      );
-      usage = addUsage(usage, spent.usage);
+      const attempt = await attemptAnswer(this.#line, this.#model, prompt, this.#patienceMs);
+      const { outcome, shown } = attempt;
+      usage = addUsage(usage, attempt.usage);
       if ('parts' in outcome) return end(outcome);
 
       if ('stopped' in outcome) {
         const passing = outcome.stopped === 'no_answer' || outcome.stopped === 'cut_off';
         // A second answer would run on from half a sentence that the user has already seen.
         const canFollow = !shown || outcome.printedCall;
-        if (!passing || !canFollow || ++failed.badAnswers >= MOST_ATTEMPTS.badAnswer)
-          return end(outcome);
+        if (!passing || !canFollow || ++failed.badAnswers >= MOST_BAD_ANSWERS) return end(outcome);
         failed.printedCall ||= outcome.printedCall === true;
-      } else if (shown) {
-        return end({ stopped: 'cut_off' });
-      } else if (outcome.remedy === 'drop-message') {
-        return end({ stopped: 'blocked' });
-      } else if (
-        outcome.remedy === 'drop-signatures' &&
-        window.unsignedBefore < question.nextSequence
-      ) {
-        window = { ...window, unsignedBefore: question.nextSequence };
-      } else if (!(await this.#pause(outcome, ++failed.faults))) {
-        return end(outcome);
+        continue;
       }
+      if (shown) return end({ stopped: 'cut_off' });
+      const lighter = lighten(outcome, { ...question, window });
+      if (lighter) window = lighter;
+      else if (outcome.remedy === 'drop-message') return end({ stopped: 'blocked' });
+      else if (!(await this.#goOn(rota.next(this.#model, outcome), outcome))) return end(outcome);
     }
   }
 
   /** Waits, if there is to be another attempt. */
-  async #pause({ remedy, waitMs = 0, silent }: Fault, attempts: number): Promise<boolean> {
+  async #goOn(next: NextAttempt | undefined, { silent }: Fault): Promise<boolean> {
     const { deadline, scope } = this.#line;
-    if ((remedy !== 'retry' && remedy !== 'wait') || attempts >= MOST_ATTEMPTS[remedy])
-      return false;
-    if (silent) {
-      this.#patienceMs = Infinity;
-      return true;
-    }
-    const backoffMs = backOff(attempts, BACKOFF);
-    const delayMs = Math.max(waitMs, backoffMs * (1 + Math.random() / 2));
-    if (Date.now() + delayMs >= deadline) return false;
-    await sleep(delayMs, undefined, { signal: scope.signal }).catch(() => {});
+    if (!next || Date.now() + next.delayMs >= deadline) return false;
+    if (silent && next.model === this.#model) this.#patienceMs = Infinity;
+    this.#model = next.model;
+    await sleep(next.delayMs, undefined, { signal: scope.signal }).catch(() => {});
     scope.signal.throwIfAborted();
     return true;
   }
+}
+
+/** A window without what Gemini may have refused: its signatures, or a file that it cannot read. */
+function lighten(
+  fault: Fault,
+  { exchanges, window, nextSequence }: ModelQuestion,
+): WindowMarks | undefined {
+  if (fault.remedy === 'drop-signatures' && window.unsignedBefore < nextSequence)
+    return { ...window, unsignedBefore: nextSequence };
+  const hasFiles = isRefusal(fault) && listShown(exchanges, window).length > 0;
+  return hasFiles ? { ...window, filesBefore: nextSequence } : undefined;
 }
 
 /** What is to be stored with the answer, if that is the first to the newest message. */
@@ -155,7 +161,7 @@ export function writeNote({
   return lines.length > 0 ? lines : undefined;
 }
 
-function buildPrompt(question: ModelQuestion, printedCall: boolean): Prompt {
+async function buildPrompt(question: ModelQuestion, printedCall: boolean): Promise<Prompt> {
   const { exchanges, window, briefing, textOnly, isNews, sentBack } = question;
   const moment = describeMoment({ atStepLimit: textOnly && !isNews, printedCall, sentBack });
   const seen = exchanges.filter(({ start }) => start >= window.start);
@@ -163,6 +169,11 @@ function buildPrompt(question: ModelQuestion, printedCall: boolean): Prompt {
     ...findMissing(briefing.about, seen),
     ...(isNews ? [NEWS_NOTE] : []),
   ];
+  const files = await Promise.all(
+    listShown(exchanges, window).map(
+      async (file) => [file, await question.readFile(file.key)] as const,
+    ),
+  );
   return {
     systemInstruction: writeSystemPrompt(briefing),
     declarations: [
@@ -175,6 +186,8 @@ function buildPrompt(question: ModelQuestion, printedCall: boolean): Prompt {
     contents: buildContents(exchanges, window, {
       added: [...note, ...moment],
       about: briefing.about,
+      earlier: question.describeEarlier(window),
+      files: new Map(files),
     }),
     textOnly,
   };

@@ -8,11 +8,20 @@ const MOST = { exchanges: 60, entries: 480, characters: 240_000, resultCharacter
 const AFTER_MOVING = 0.85;
 const EXCHANGES_KEPT_WHOLE = 3;
 
-/** Bounds what the model is sent: first old results shrink, then the oldest exchanges go. */
-export function moveWindow(all: Exchange[], marks: WindowMarks): WindowMarks {
+/**
+ * Bounds what the model is sent: first old results shrink, then the oldest exchanges go. Between
+ * turns it `makesRoom` for one more, so that what goes can be summarized before that comes.
+ */
+export function moveWindow(
+  all: Exchange[],
+  marks: WindowMarks,
+  { makesRoom = false } = {},
+): WindowMarks {
   const exchanges = all.filter(({ start }) => start >= marks.start);
+  const count = exchanges.length;
+  const share = makesRoom ? (MOST.exchanges - 0.5) / MOST.exchanges : 1;
   const startOf = (index: number): number => exchanges.at(index)?.start ?? marks.start;
-  if (fits(exchanges, marks.shrunkBefore, 1) && resultsFit(exchanges, marks.shrunkBefore)) {
+  if (fits(exchanges, marks.shrunkBefore, share) && resultsFit(exchanges, marks.shrunkBefore)) {
     return marks;
   }
   let shrunkBefore = Math.max(marks.shrunkBefore, startOf(-EXCHANGES_KEPT_WHOLE));
@@ -23,10 +32,10 @@ export function moveWindow(all: Exchange[], marks: WindowMarks): WindowMarks {
     // The model has not yet read the results of the last step, so only those stay whole.
     shrunkBefore = exchanges.at(-1)?.moves.findLast(isStep)?.sequence ?? shrunkBefore;
   }
-  if (!fits(exchanges, shrunkBefore, 1)) {
+  if (!fits(exchanges, shrunkBefore, share)) {
     while (exchanges.length > 1 && !fits(exchanges, shrunkBefore, AFTER_MOVING)) exchanges.shift();
   }
-  return { ...marks, start: startOf(0), shrunkBefore };
+  return { ...marks, start: exchanges.length < count ? startOf(0) : marks.start, shrunkBefore };
 }
 
 function fits(exchanges: Exchange[], shrunkBefore: number, share: number): boolean {

@@ -18,7 +18,7 @@ export function auditRoutes(database: Database, { audit }: Settings): Routes<'GE
           "This agent keeps no audit. Give it the option audit: { roles: ['auditor'] }.";
         throw new HttpProblem(404, 'audit_not_kept', detail);
       }
-      if (!mayCall(audit, identity.roles ?? [])) {
+      if (!mayCall(audit, identity)) {
         throw new HttpProblem(403, 'not_an_auditor', 'None of your roles may read the audit.');
       }
 

@@ -4,7 +4,7 @@ import { HttpProblem } from '../../http/problem.js';
 import { MOST_ROLES } from '../../result/envelope-schema.js';
 import type { StoredDocument } from '../../store/store.js';
 import type { OpenItem } from '../jobs/tend-item.js';
-import { isLive } from '../sessions/open-session.js';
+import { isLive } from '../sessions/access.js';
 import { hasExpired, type Database } from '../storage/database.js';
 import type { SessionDocument } from '../storage/documents.js';
 import type { Draft } from '../storage/draft.js';

@@ -4,15 +4,16 @@ import type { Identity } from '../../auth/identity.js';
 import { sendJson, type HttpExchange } from '../../http/create-handler.js';
 import { HttpProblem } from '../../http/problem.js';
 import { readBody } from '../../http/read-body.js';
+import type { Caller } from '../sessions/access.js';
 
 /** An authenticated request. An id that the route's path lacks is `''`. */
-export interface RouteContext extends Omit<HttpExchange, 'query'> {
+export interface RouteContext extends Omit<HttpExchange, 'query'>, Caller {
   arrivedAt: number;
   identity: Identity;
-  owner: string;
   sessionId: string;
   /** The other id in its path: of a confirmation, an item or something that waits. */
   id: string;
+  fileId: string;
 }
 
 export type Query<Name> = { get: (name: Name) => string | null };
@@ -28,7 +29,9 @@ export interface Readers<R extends Route> {
 
 export type RouteReply<R extends Route> =
   | (Reply<R> & { headers?: Record<string, string> })
-  | (R extends RouteWith<{ stream: object }> ? 'streamed' : never);
+  | (R extends RouteWith<{ stream: object } | { file: 'response' } | { isPiped: true }>
+      ? 'streamed'
+      : never);
 
 type ServiceRoute = RouteWith<{ caller: string }>;
 

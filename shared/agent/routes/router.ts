@@ -1,13 +1,4 @@
-import type { IncomingMessage } from 'node:http';
-import { backendAuth } from '../../auth/backend-auth.js';
-import { comesFrom } from '../../auth/google-token.js';
-import {
-  authKindOf,
-  identify,
-  unauthenticated,
-  type Authenticate,
-  type Identity,
-} from '../../auth/identity.js';
+import { authKindOf, type Authenticate } from '../../auth/identity.js';
 import { allowOrigin } from '../../http/allow-origin.js';
 import {
   methodNotAllowed,
@@ -17,9 +8,11 @@ import {
 } from '../../http/create-handler.js';
 import { withFields } from '../../http/log.js';
 import { HttpProblem } from '../../http/problem.js';
+import { callerOf } from '../sessions/access.js';
 import type { Settings } from '../settings.js';
-import { isId, ownerOf } from '../storage/ids.js';
+import { isId } from '../storage/ids.js';
 import { sessionNotFound } from '../storage/problems.js';
+import { admitGuest, identifyCaller } from './identify-caller.js';
 import { respond, type RouteContext, type Routes, type ServiceRoutes } from './route.js';
 import type { Throttle } from './throttle.js';
 
@@ -37,7 +30,7 @@ export function createRouter(
   const table = Object.entries(routes).map(([route, handle]) => {
     const [method = '', path = ''] = route.split(' ');
     const source = path
-      .replace('{sessionId}', '(?<sessionId>[^/]+)')
+      .replace(/\{(sessionId|fileId)\}/g, '(?<$1>[^/]+)')
       .replace(/\{\w+\}/, '(?<id>[^/]+)');
     // Each handler has been checked against its own row.
     return { method, handle: handle as AnyHandler, pattern: new RegExp(`^${source}$`) };
@@ -61,14 +54,15 @@ export function createRouter(
         ? methodNotAllowed(fitting.map(({ method }) => method))
         : routeNotFound();
     const identity = await identifyCaller(request, settings, usualAuth);
+    if (identity.guest) admitGuest(exchange, settings, throttle);
 
     return async () => {
-      const { sessionId = '', id = '' } = route.pattern.exec(path)?.groups ?? {};
-      const owner = ownerOf(identity.userId);
-      if (!identity.trusted) throttle.count(owner);
+      const { sessionId = '', id = '', fileId = '' } = route.pattern.exec(path)?.groups ?? {};
+      const caller = callerOf(identity);
+      if (!identity.trusted) throttle.count(caller.owner);
       if (sessionId && !isId(sessionId)) throw sessionNotFound();
       const log = withFields(exchange.log, { session: sessionId || undefined });
-      const context = { ...exchange, log, arrivedAt, identity, owner, sessionId, id };
+      const context = { ...exchange, ...caller, log, arrivedAt, identity, sessionId, id, fileId };
       await respond(exchange, (readers) => route.handle(context, readers)).catch(
         (error: unknown) => {
           throw toProblem(error, log);
@@ -93,22 +87,4 @@ export function createRouter(
     });
     await handle?.();
   };
-}
-
-/** A trusted service account speaks for a user. Anyone else goes through `authenticate`. */
-async function identifyCaller(
-  request: IncomingMessage,
-  { authenticate, trustedAccounts = [] }: Settings,
-  usualAuth: Authenticate | undefined,
-): Promise<Identity> {
-  if (!authenticate) {
-    if (usualAuth) return identify(request, usualAuth);
-    throw unauthenticated(
-      'In your own server, the agent needs authenticate. If only your backend can reach it, give it backendAuth().',
-    );
-  }
-  // A deploy adds the accounts of trusted webhooks.
-  const added = process.env.SUREHAND_TRUSTED_ACCOUNTS?.split(',').filter(Boolean) ?? [];
-  const isBackend = await comesFrom(request, [...trustedAccounts, ...added]);
-  return identify(request, isBackend ? backendAuth() : authenticate);
 }

@@ -10,9 +10,10 @@ import type { StoredDocument } from '../../store/store.js';
 import { callId } from '../actions/action.js';
 import type { Actions } from '../actions/actions.js';
 import type { Jobs } from '../jobs/jobs.js';
+import { isLive, mayOpen, requireSession, type Caller } from '../sessions/access.js';
 import { deleteSession, deleteUser } from '../sessions/delete-session.js';
 import { handOverId, readHandOver } from '../sessions/hand-over.js';
-import { isLive, openSession, requireSession } from '../sessions/open-session.js';
+import { openSession } from '../sessions/open-session.js';
 import type { Storage } from '../sessions/session-store.js';
 import { readStillWaiting, type WaitingCall } from '../sessions/waiting-list.js';
 import { hasExpired, parseValues, type Database } from '../storage/database.js';
@@ -29,21 +30,22 @@ export function sessionRoutes(
   jobs: Jobs,
 ): Routes<`${string} /${'sessions' | 'sessions/{sessionId}' | 'user'}`> {
   return {
-    async 'POST /sessions'({ owner }, { readBody }) {
+    async 'POST /sessions'(caller, { readBody }) {
       const wanted = await readBody(newSessionRequest);
-      const sessionId = await openSession(storage, actions, owner, wanted);
+      const sessionId = await openSession(storage, actions, caller, wanted);
       return { status: 201, body: { sessionId } };
     },
-    async 'GET /sessions'({ owner }, { query }) {
-      return { status: 200, body: await listSessions(storage.database, owner, query) };
+    async 'GET /sessions'(caller, { query }) {
+      const list = caller.isGuest ? listForGuest : listSessions;
+      return { status: 200, body: await list(storage.database, caller, query) };
     },
     async 'GET /sessions/{sessionId}'(context, { query }) {
       return { status: 200, body: await readSession(storage, jobs, context, query) };
     },
-    async 'DELETE /sessions/{sessionId}'({ owner, sessionId }) {
+    async 'DELETE /sessions/{sessionId}'(context) {
       // One that has expired or is half deleted can still be deleted.
-      const session = await storage.database.sessions.get(sessionId);
-      if (session?.data.owner !== owner) throw sessionNotFound();
+      const session = await storage.database.sessions.get(context.sessionId);
+      if (!session || !mayOpen(session.data, context)) throw sessionNotFound();
       await deleteSession(storage, actions, session);
       return { status: 204 };
     },
@@ -56,7 +58,7 @@ export function sessionRoutes(
 
 async function listSessions(
   { sessions }: Database,
-  owner: string,
+  { owner }: Caller,
   query: Query<'cursor'>,
 ): Promise<SessionList> {
   const [time, id] = readCursor(query, /^(\d{1,15})-([0-9a-f]{32})$/);
@@ -75,10 +77,24 @@ async function listSessions(
   };
 }
 
+/** They are few, and some have another owner by now, so they are sorted here and need no index. */
+async function listForGuest({ sessions }: Database, caller: Caller): Promise<SessionList> {
+  const found = await sessions.query({
+    where: [['guest', '==', caller.owner]],
+    limit: PAGE_SESSIONS,
+  });
+  return {
+    sessions: found
+      .filter(({ data }) => isLive(data) && mayOpen(data, caller))
+      .sort((first, second) => +second.data.lastUsedAt - +first.data.lastUsedAt)
+      .map(summarize),
+  };
+}
+
 async function readSession(
   { database, entryLog }: Storage,
   jobs: Jobs,
-  { identity, owner, sessionId }: RouteContext,
+  { identity, owner, isGuest, sessionId }: RouteContext,
   query: Query<'after' | 'cursor'>,
 ): Promise<SessionDetail | SessionUpdate> {
   const { store, sessions, users } = database;
@@ -86,9 +102,9 @@ async function readSession(
   const isPoll = query.get('after') !== null;
   const read = await store.getMany([
     sessions.ref(sessionId),
-    ...(isPoll ? [] : [users.ref(owner)]),
+    ...(isPoll || isGuest ? [] : [users.ref(owner)]),
   ]);
-  const session = requireSession(sessions.open(read[0]), owner);
+  const session = requireSession(sessions.open(read[0]), { owner, isGuest });
   jobs.revive(session.data);
 
   const update = {
@@ -103,7 +119,7 @@ async function readSession(
   return { ...update, state };
 }
 
-function describeStanding(
+export function describeStanding(
   session: StoredDocument<SessionDocument>,
 ): Omit<SessionUpdate, 'messages' | 'latestCursor'> {
   const { confirmation, leaseUntil, taken = [] } = session.data;

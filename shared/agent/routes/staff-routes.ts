@@ -1,8 +1,8 @@
 import {
   closeRequest,
-  messageRequest,
   resolveRequest,
   staffAnswerRequest,
+  staffMessageRequest,
 } from '../../api/requests.js';
 import { HttpProblem } from '../../http/problem.js';
 import type { ActionEvent } from '../actions/action.js';
@@ -42,7 +42,7 @@ export function staffRoutes(
   actions: Actions,
   scheduler: Scheduler,
   jobs: Jobs,
-): Routes<`${string} /inbox${string}`> {
+): Routes<`POST /inbox${string}` | 'GET /inbox' | 'GET /inbox/{itemId}'> {
   /** Does something to an open item, unless an earlier attempt at this request already has. */
   function act(
     context: RouteContext,
@@ -144,7 +144,7 @@ export function staffRoutes(
       }));
     },
     async 'POST /inbox/{itemId}/messages'(context, { readBody }) {
-      const text = checkText((await readBody(messageRequest)).text);
+      const text = checkText((await readBody(staffMessageRequest)).text);
       const { sessionId } = await act(
         context,
         'hand_over',

@@ -17,7 +17,7 @@ export function taskRoutes(
   database: Database,
   scheduler: Scheduler,
   jobs: Jobs,
-): Omit<ServiceRoutes, '/wakeups'> {
+): Omit<ServiceRoutes, '/wakeups' | '/guests'> {
   /** The agent may be public, and the headers that Cloud Tasks adds prove nothing. */
   async function requireGoogle(request: IncomingMessage): Promise<void> {
     if (scheduler.kind !== 'queue') throw queueNotConfigured();

@@ -17,7 +17,7 @@ export class Throttle {
   }
 
   /** Throws for one request too many. */
-  count(caller: string): void {
+  count(caller: string, most = this.#mostPerMinute): void {
     const now = Date.now();
     if (now >= this.#endsAt || this.#counts.size >= MOST_CALLERS) {
       this.#counts.clear();
@@ -25,15 +25,23 @@ export class Throttle {
     }
     const count = (this.#counts.get(caller) ?? 0) + 1;
     this.#counts.set(caller, count);
-    if (count <= this.#mostPerMinute) return;
-    const detail = `A caller may make ${this.#mostPerMinute} requests a minute.`;
+    if (count <= most) return;
+    const detail = `A caller may make ${most} requests a minute.`;
     throw new HttpProblem(429, 'rate_limited', detail, retryAfter(this.#endsAt - now));
   }
 
   /** For a request that names no user. */
-  countStranger({ headers, socket }: IncomingMessage, purpose: 'readiness' | 'refusal'): void {
+  countStranger({ headers, socket }: IncomingMessage, purpose: string, most?: number): void {
     // Cloud Run adds the address that it saw last. Anything before that is the caller's own word.
     const forwarded = isDeployed() && String(headers['x-forwarded-for']).split(',').at(-1);
-    this.count(`${purpose} ${(forwarded || socket.remoteAddress)?.trim().slice(0, 64)}`);
+    const address = (forwarded || socket.remoteAddress)?.trim().slice(0, 64) ?? '';
+    this.count(`${purpose} ${findNetwork(address)}`, most);
   }
+}
+
+/** In IPv6 one subscriber has all the addresses that share a first half. */
+function findNetwork(address: string): string {
+  if (address.includes('.')) return address;
+  const zeros = ':0'.repeat(Math.max(0, 9 - address.split(':').length));
+  return address.replace('::', `${zeros}:`).split(':', 4).join(':');
 }

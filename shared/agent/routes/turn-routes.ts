@@ -49,7 +49,7 @@ export function turnRoutes(
   settings: Settings,
   scheduler: Scheduler,
   take: TakeTurn,
-): Routes<`POST /sessions/{sessionId}/${string}`> {
+): Routes<`POST /sessions/{sessionId}/${'messages' | 'events' | `confirmations${string}`}`> {
   async function attend(
     context: RouteContext,
     input: AttendedInput,
@@ -68,8 +68,13 @@ export function turnRoutes(
 
   return {
     async 'POST /sessions/{sessionId}/messages'(context, { readBody }) {
-      const { text } = await readBody(messageRequest);
-      const input = { ...readOrigin(context), kind: 'message', text: checkText(text) } as const;
+      const { text, ...beside } = await readBody(messageRequest);
+      const input = {
+        ...readOrigin(context),
+        ...beside,
+        kind: 'message',
+        text: checkText(text),
+      } as const;
       const isQueued = /(^|,)\s*respond-async\s*($|[,;])/i.test(
         String(context.request.headers.prefer),
       );

@@ -3,7 +3,7 @@ import type { Filter } from '../../store/store.js';
 import { actionId, callId } from '../actions/action.js';
 import type { Jobs } from '../jobs/jobs.js';
 import { endHandOver } from '../jobs/tend-item.js';
-import { requireSession } from '../sessions/open-session.js';
+import { requireSession } from '../sessions/access.js';
 import { readWaiting } from '../sessions/waiting-list.js';
 import type { Settings } from '../settings.js';
 import type { Database } from '../storage/database.js';
@@ -22,8 +22,8 @@ export function withdrawRoutes(
   const { store, sessions, inbox } = database;
 
   async function withdraw(context: RouteContext): Promise<void> {
-    const { owner, sessionId, id: waitingId, log } = context;
-    const { data: session } = requireSession(await sessions.get(sessionId), owner);
+    const { sessionId, id: waitingId, log } = context;
+    const { data: session } = requireSession(await sessions.get(sessionId), context);
     const call = readWaiting(session).find((open) => callId(open) === waitingId);
     const event = { type: 'withdraw', reason: 'withdrawn' } as const;
     const action = call && (await jobs.move(actionId(session.nonce, call), event, context));

@@ -38,6 +38,12 @@ export class Scheduler {
     });
   }
 
+  /** For work that any later turn begins again. With no queue, it goes on whenever there is CPU. */
+  async begin(log: Log, job: Job): Promise<void> {
+    if (this.kind === 'queue') return this.nudge(log, job);
+    this.#timers?.runOnce(job);
+  }
+
   /** Timers die with their process. This sets one unless one for the job is coming. */
   revive(job: Job): void {
     if (this.kind === 'timers' && !this.#timers?.has(job)) this.#timers?.set(job);

@@ -41,6 +41,13 @@ export class Timers {
     setTimeout(fire, Math.max(0, at - Date.now())).unref();
   }
 
+  runOnce(job: Job): void {
+    setImmediate(
+      () =>
+        void this.#run(job).catch((error: unknown) => rootLog.warn('A job failed', { job, error })),
+    );
+  }
+
   /** Another instance may die at any time, and its timers with it. */
   keepSweeping(): void {
     if (this.#isSweeping) return;

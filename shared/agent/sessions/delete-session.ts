@@ -1,12 +1,16 @@
 import { ConflictError, type Filter, type StoredDocument } from '../../store/store.js';
 import type { Actions } from '../actions/actions.js';
 import type { Database } from '../storage/database.js';
-import type { SessionDocument, SessionPart } from '../storage/documents.js';
+import type { FilesDocument, SessionDocument, SessionPart } from '../storage/documents.js';
 import { Snapshot } from '../storage/draft.js';
 import { inSeries } from '../storage/in-series.js';
 import { changeSpending } from '../storage/spending.js';
 import type { Storage } from './session-store.js';
 
+const PARTS = [
+  ...(['inbox', 'deliveries', 'queuedInputs', 'queues', 'vaults'] as const),
+  ...(['files', 'summaries', 'packs', 'entries', 'requests'] as const),
+];
 const BATCH = 100;
 // Far more than a session can have.
 const MOST_OPEN = 500;
@@ -16,10 +20,11 @@ const MOST_OPEN = 500;
  * so that a deletion that died can be asked for again.
  */
 export async function deleteSession(
-  { database, running }: Storage,
+  storage: Storage,
   actions: Actions,
   session: StoredDocument<SessionDocument>,
 ): Promise<void> {
+  const { database, running } = storage;
   const { store, sessions } = database;
   let current: StoredDocument<SessionDocument> | undefined = session;
   while (current?.data.nonce === session.data.nonce) {
@@ -31,9 +36,10 @@ export async function deleteSession(
       running.stopDeleted(current.data.nonce);
       await withdrawAll(database, actions, current);
       await noteDeletion(database, current.data.owner);
-      await deleteParts(database, ['sessionId', '==', session.id], async () => {
+      await deleteParts(storage, ['sessionId', '==', session.id], async () => {
         // Another deletion may have finished, and the session's key have begun a new one.
         if ((await sessions.get(session.id))?.revision !== revision) throw new ConflictError();
+        return [];
       });
       await store.commit([sessions.delete({ id: session.id, revision })]);
       return;
@@ -59,12 +65,14 @@ export async function deleteUser(storage: Storage, actions: Actions, owner: stri
 async function deleteLeftovers(storage: Storage, actions: Actions, owner: string): Promise<void> {
   const { database } = storage;
   try {
-    await deleteParts(database, ['owner', '==', owner], async (parts) => {
+    await deleteParts(storage, ['owner', '==', owner], async (parts) => {
       const ids = [...new Set(parts.map(({ data }) => data.sessionId))];
       const opened = (await database.sessions.getMany(ids)).filter((found) => found !== undefined);
-      if (opened.length === 0) return;
+      const own = opened.filter(({ data }) => data.owner === owner);
+      // What this user wrote as a guest stays with whoever has that session now.
+      if (own.length === 0) return opened.map(({ id }) => id);
       // One that was opened meanwhile must go whole: without its records, a retry would act twice.
-      await Promise.all(opened.map((session) => deleteSession(storage, actions, session)));
+      await Promise.all(own.map((session) => deleteSession(storage, actions, session)));
       throw new ConflictError();
     });
   } catch (error) {
@@ -106,28 +114,30 @@ function noteDeletion(database: Database, owner: string): Promise<void> {
   return inSeries(owner, () => new Snapshot(database.store).commit(note));
 }
 
-/** `confirm` sees each batch between its reading and its deletion, and throws to stop. */
+/** `confirm` sees each batch between its reading and its deletion, and throws to stop. It names the sessions to spare. */
 async function deleteParts(
-  { store, packs, entries, requests, vaults, queues, queuedInputs, deliveries, inbox }: Database,
+  { database, bucket }: Storage,
   filter: Filter<'owner' | 'sessionId'>,
-  confirm: (parts: StoredDocument<SessionPart>[]) => Promise<void>,
+  confirm: (parts: StoredDocument<SessionPart>[]) => Promise<string[]>,
 ): Promise<void> {
-  for (const collection of [
-    inbox,
-    deliveries,
-    queuedInputs,
-    queues,
-    vaults,
-    packs,
-    entries,
-    requests,
-  ]) {
-    let found;
+  for (const collection of PARTS.map((name) => database[name])) {
+    let found: StoredDocument<SessionPart & Partial<FilesDocument>>[] = [];
     do {
-      found = await collection.query({ where: [filter], limit: BATCH });
+      const last = found.at(-1);
+      found = await collection.query({
+        where: [filter],
+        after: last && { id: last.id },
+        limit: BATCH,
+      });
       if (found.length === 0) break;
-      await confirm(found);
-      await store.commit(found.map(({ id, revision }) => collection.delete({ id, revision })));
+      const spared = await confirm(found);
+      const doomed = found.filter(({ data }) => !spared.includes(data.sessionId));
+      await Promise.all(
+        doomed.flatMap(({ data }) => data.files?.map(({ key }) => bucket.delete(key)) ?? []),
+      );
+      await database.store.commit(
+        doomed.map(({ id, revision }) => collection.delete({ id, revision })),
+      );
     } while (found.length === BATCH);
   }
 }

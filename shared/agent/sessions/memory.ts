@@ -42,10 +42,15 @@ export class Memory {
   readonly #log: Log;
   readonly #prerequisiteNames: string[];
   readonly #timedNames: string[];
-  /** The writer's copy has this turn's changes only once they are committed. */
-  #user: Remembered;
+  /** With this turn's changes. A guest has none, and all that they give is kept with the session. */
+  #user: Remembered | undefined;
 
-  constructor(writer: SessionWriter, user: UserDocument, tools: readonly Tool[], log: Log) {
+  constructor(
+    writer: SessionWriter,
+    user: UserDocument | undefined,
+    tools: readonly Tool[],
+    log: Log,
+  ) {
     this.#writer = writer;
     this.#log = log;
     this.#prerequisiteNames = tools.flatMap(({ manifest }) => manifest.after);
@@ -57,7 +62,7 @@ export class Memory {
   recall(tools: ToolManifest[]): Values {
     const state = {
       session: parseValues(this.#writer.session.state),
-      user: parseValues(this.#user.state),
+      user: parseValues(this.#scope('user').state),
     };
     const declared = tools.flatMap((tool) => Object.entries(tool.remember));
     return declared.reduce(
@@ -81,7 +86,7 @@ export class Memory {
 
   /** All that is remembered, with where it came from. */
   listRecalled(): Recalled[] {
-    return [this.#writer.session, this.#user].flatMap((scope) => {
+    return [this.#writer.session, this.#user ?? NEW_USER].flatMap((scope) => {
       const provenance = parseValues(scope.provenance) as Record<string, Provenance>;
       return Object.entries(parseValues(scope.state)).map(([name, value]) => ({
         name,
@@ -147,7 +152,7 @@ export class Memory {
   }
 
   #scope(scope: StateScope): Remembered {
-    return scope === 'session' ? this.#writer.session : this.#user;
+    return (scope === 'user' && this.#user) || this.#writer.session;
   }
 
   #store(scope: StateScope, kind: keyof Remembered, name: string, value: unknown): void {
@@ -155,7 +160,7 @@ export class Memory {
       ...holder,
       [kind]: this.#put(kind, holder[kind] ?? '{}', name, value),
     });
-    if (scope === 'session') return this.#writer.update(put(this.#writer.session));
+    if (scope === 'session' || !this.#user) return this.#writer.update(put(this.#writer.session));
     this.#user = put(this.#user);
     const { database, session } = this.#writer;
     this.#writer.change(async (draft) => {

@@ -1,11 +1,12 @@
 import { ConflictError, type StoredDocument } from '../../store/store.js';
 import type { Actions } from '../actions/actions.js';
-import { expiryAfter, hasExpired } from '../storage/database.js';
+import { expiryAfter } from '../storage/database.js';
 import type { SessionDocument } from '../storage/documents.js';
 import { Snapshot } from '../storage/draft.js';
 import { deriveId, randomId } from '../storage/ids.js';
-import { sessionBusy, sessionNotFound } from '../storage/problems.js';
+import { sessionBusy } from '../storage/problems.js';
 import { spendingId } from '../storage/spending.js';
+import { isLive, mayOpen, type Caller } from './access.js';
 import { deleteSession } from './delete-session.js';
 import type { Storage } from './session-store.js';
 
@@ -16,15 +17,19 @@ export const CLOCK_SKEW_MS = 5000;
 export async function openSession(
   storage: Storage,
   actions: Actions,
-  owner: string,
+  caller: Caller,
   { key, replyTo }: { key?: string; replyTo?: string },
 ): Promise<string> {
   const { database, retentionDays } = storage;
+  const { owner, isGuest } = caller;
   const id = key === undefined ? randomId() : deriveId('session', owner, key);
   const snapshot = new Snapshot(database.store);
   if (key !== undefined)
     await snapshot.load([database.sessions, id], [database.spending, spendingId(owner)]);
   const existing = snapshot.peek(database.sessions, id);
+  // A guest's key has begun a session that is a user's now.
+  if (existing && !mayOpen(existing.data, caller))
+    return openSession(storage, actions, caller, { key: id, replyTo });
   const { deletedAt = 0 } = snapshot.peek(database.spending, spendingId(owner))?.data ?? {};
   const isReopened =
     existing !== undefined || Date.now() - deletedAt < 2 * CLOCK_SKEW_MS || undefined;
@@ -34,7 +39,13 @@ export async function openSession(
   }
   try {
     if (existing) await deleteSession(storage, actions, existing);
-    const session = { ...newSession(owner, expiryAfter(retentionDays)), replyTo, isReopened };
+    const guest = isGuest ? owner : undefined;
+    const session = {
+      ...newSession(owner, expiryAfter(retentionDays)),
+      guest,
+      replyTo,
+      isReopened,
+    };
     await database.store.commit([database.sessions.create(id, session)]);
   } catch (error) {
     // A request with the same key got there first.
@@ -56,18 +67,6 @@ async function changeReplyTo(
   } catch (error) {
     throw error instanceof ConflictError ? sessionBusy() : error;
   }
-}
-
-export function isLive(session: SessionDocument): boolean {
-  return !session.deleting && !hasExpired(session);
-}
-
-export function requireSession(
-  session: StoredDocument<SessionDocument> | undefined,
-  owner: string,
-): StoredDocument<SessionDocument> {
-  if (session?.data.owner !== owner || !isLive(session.data)) throw sessionNotFound();
-  return session;
 }
 
 function newSession(owner: string, expiresAt: Date): SessionDocument {

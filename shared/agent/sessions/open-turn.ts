@@ -3,6 +3,7 @@ import type { Manifests } from '../../tool/manifest/manifest.js';
 import type { AgentPhrases } from '../phrases/english.js';
 import type { Scope } from '../schedule/job.js';
 import type { Settings } from '../settings.js';
+import type { KeptFile, SummaryDocument } from '../storage/documents.js';
 import type { Cards } from './cards.js';
 import type { History } from './history.js';
 import type { Memory } from './memory.js';
@@ -15,6 +16,8 @@ export interface Hold {
   writer: SessionWriter;
   cards: Cards;
   memory: Memory;
+  /** All that the user has uploaded. */
+  files: KeptFile[];
   actor: Identity;
   /** In the actor's language. */
   phrases: AgentPhrases;
@@ -24,6 +27,10 @@ export interface Hold {
 export interface OpenTurn extends Hold, Scope {
   history: History;
   feed: TurnFeed;
+  /** Of what has left the window. */
+  summary?: SummaryDocument;
+  /** As base64. Nothing, if it is gone. */
+  readFile: (key: string) => Promise<string | undefined>;
   /** Of the tools that the actor may use. */
   manifests: Manifests;
   /** How often a tool has turned out to have other rules. */

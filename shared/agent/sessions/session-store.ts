@@ -1,5 +1,6 @@
 import type { Store } from '../../store/store.js';
 import { EntryLog } from '../conversation/entry-log.js';
+import type { Bucket } from '../storage/bucket/bucket.js';
 import { openDatabase, type Database } from '../storage/database.js';
 import { sessionNotFound } from '../storage/problems.js';
 
@@ -7,13 +8,20 @@ import { sessionNotFound } from '../storage/problems.js';
 export interface Storage {
   database: Database;
   entryLog: EntryLog;
+  bucket: Bucket;
   running: RunningTurns;
   retentionDays: number;
 }
 
-export function openStorage(store: Store, retentionDays: number): Storage {
+export function openStorage(store: Store, bucket: Bucket, retentionDays: number): Storage {
   const database = openDatabase(store);
-  return { database, entryLog: new EntryLog(database), running: new RunningTurns(), retentionDays };
+  return {
+    database,
+    bucket,
+    entryLog: new EntryLog(database),
+    running: new RunningTurns(),
+    retentionDays,
+  };
 }
 
 /** The turns that run on this instance, by their session's nonce, so that a deletion can stop them. */

@@ -11,6 +11,9 @@ export function sealTurnOwner(
   return seal(['turn owner', nonce], JSON.stringify({ roles, locale }));
 }
 
-export function readTurnOwner({ nonce, turnOwner }: SessionDocument, userId: string): Identity {
-  return { userId, ...(turnOwner && unsealJson<object>(['turn owner', nonce], turnOwner)) };
+export function readTurnOwner(
+  { nonce, turnOwner }: SessionDocument,
+  { userId, guest }: Identity,
+): Identity {
+  return { userId, guest, ...(turnOwner && unsealJson<object>(['turn owner', nonce], turnOwner)) };
 }

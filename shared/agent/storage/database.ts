@@ -7,10 +7,12 @@ import type { Store } from '../../store/store.js';
 import type {
   AuditDocument,
   EntryDocument,
+  FilesDocument,
   PackDocument,
   RequestRecord,
   SessionDocument,
   SpendingDocument,
+  SummaryDocument,
   UserDocument,
   VaultDocument,
 } from './documents.js';
@@ -45,9 +47,17 @@ const COLLECTIONS = {
   sessions: define<SessionDocument>(
     'surehandSessions',
     [
-      ...(['createdAt', 'lastUsedAt', 'leaseUntil', 'lastWrite', 'window', 'packs'] as const),
+      ...([
+        'createdAt',
+        'lastUsedAt',
+        'leaseUntil',
+        'lastWrite',
+        'window',
+        'packs',
+        'earlierActions',
+      ] as const),
       ...(['state', 'provenance', 'prerequisites', 'prerequisiteTimes'] as const),
-      ...(['confirmation', 'waiting', 'handOver', 'turnOwner'] as const),
+      ...(['confirmation', 'waiting', 'handOver', 'turnOwner', 'identified'] as const),
     ],
     {
       formatVersion: 3,
@@ -69,6 +79,8 @@ const COLLECTIONS = {
   packs: define<PackDocument>('surehandPacks', ['entries']),
   requests: define<RequestRecord>('surehandRequests', ['fingerprint']),
   vaults: define<VaultDocument>('surehandVaults', ['values']),
+  summaries: define<SummaryDocument>('surehandSummaries', ['text']),
+  files: define<FilesDocument>('surehandFiles', ['files']),
   // Tickets and tasks that are out there name its documents, so it keeps the name of format 1.
   actions: defineCollection<ActionDocument>({
     name: 'surehandOpenCalls',

@@ -1,5 +1,5 @@
 // What is stored of a session and its user. `database.ts` declares the collections.
-import type { Confirmation } from '../../api/agent-api.js';
+import type { Confirmation, SentFile } from '../../api/agent-api.js';
 import type { AskedFor } from '../../cards/read-asked-for.js';
 import type { SensitiveKind } from '../../tool/manifest/manifest.js';
 
@@ -10,6 +10,12 @@ export interface WindowMarks {
   shrunkBefore: number;
   /** Gemini has refused the signatures before this. */
   unsignedBefore: number;
+  /** Those since are the fallback model's. */
+  isFallbacks?: boolean;
+  /** Gemini has refused a request with the files before this. */
+  filesBefore?: number;
+  /** Gemini has refused what lies before this, so it is not summarized either. */
+  forgottenBefore?: number;
 }
 
 export interface PendingConfirmation extends Confirmation {
@@ -32,6 +38,10 @@ export interface OpenHandOver {
 
 export interface SessionDocument {
   owner: string;
+  /** The guest who opened it, until it is claimed. See `sessions/access.ts`. */
+  guest?: string;
+  /** Who that guest has proved to be, and when that lapses. */
+  identified?: { sealed: string; until: Date };
   /** Tells a session from an earlier one with the same key, and so the same id. */
   nonce: string;
   createdAt: Date;
@@ -43,6 +53,8 @@ export interface SessionDocument {
   /** Characters of JSON, by which a reader knows how many entries to take at once. Format 1 has none. */
   largestEntry?: number;
   window: WindowMarks;
+  /** JSON: see `model/earlier.ts`. */
+  earlierActions?: string;
   /** The tools on demand that are declared, oldest first. */
   foundTools?: string[];
   /** JSON: where the window's packs lie. See `conversation/packs.ts`. */
@@ -123,6 +135,29 @@ export interface RequestRecord extends SessionPart {
   turn: number;
   /** Only in the record of what the user was sent last. */
   sent?: { at: Date; confirmationId?: string };
+}
+
+/** Of the log from `start` up to `end`. It expires with the oldest message that it tells of. */
+export interface SummaryDocument extends SessionPart {
+  nonce: string;
+  start: number;
+  end: number;
+  text: string;
+}
+
+export interface KeptFile extends SentFile {
+  /** Such as `<FILE_1>`, which is how the model knows it. */
+  label: string;
+  /** Its place in the bucket. */
+  key: string;
+  expiresAt: number;
+}
+
+/** A session's uploads. */
+export interface FilesDocument extends SessionPart {
+  /** Labels are not used again. */
+  uploads: number;
+  files: KeptFile[];
 }
 
 export interface HeldValue {

@@ -34,6 +34,12 @@ export interface Shortfall {
   fitsAt?: number;
 }
 
+/** In an owner's place: anyone can become a new guest, so they all count as one. */
+export const ALL_GUESTS = 'guests';
+
+/** Every guest's turn adds to their tokens, which is more writing than one document takes. */
+export const GUEST_SHARDS = Array.from({ length: 8 }, (_, index) => `${ALL_GUESTS} ${index}`);
+
 export function spendingId(owner: string): string {
   return deriveId('spending', owner);
 }
@@ -69,10 +75,14 @@ export function claimOf(id: string, charge: Charge): Claim {
 
 /** Nothing, if the claim fits beside all others. */
 export function findShortfall(
-  spending: SpendingDocument,
+  spending: SpendingDocument | SpendingDocument[],
   { id, charge }: Claim,
 ): Shortfall | undefined {
-  const others = listSpends(spending, charge).filter((spend) => spend.id !== id);
+  const others = [spending]
+    .flat()
+    .flatMap((one) => listSpends(one, charge))
+    .filter((spend) => spend.id !== id)
+    .sort(byDate);
   const leftOf = (spends: Spend[]): number => Math.max(0, round(charge.most - sum(spends)));
   const left = leftOf(others);
   if (charge.amount <= left) return undefined;

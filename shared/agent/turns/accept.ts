@@ -1,11 +1,22 @@
 import { HttpProblem } from '../../http/problem.js';
+import { cutDepth } from '../../values/json.js';
 import type { AnswerEntry, UserEntry } from '../conversation/entry.js';
+import { findSent } from '../sessions/files.js';
 import type { Hold } from '../sessions/open-turn.js';
+import type { Settings } from '../settings.js';
 import { hasExpired } from '../storage/database.js';
 import type { PendingConfirmation, SessionDocument } from '../storage/documents.js';
+import { maskInData } from '../storage/mask.js';
 import type { AttendedInput, MessageInput } from './input.js';
 import type { Found } from './request-records.js';
+import { requireTokens } from './token-limit.js';
 import { readTypedAnswer } from './typed-answer.js';
+
+/** Throws for a message that is not to be stored. */
+export function admitMessage(settings: Settings, input: MessageInput, found: Found): void {
+  findSent(settings, found.files, input.files);
+  requireTokens(settings, input, found);
+}
 
 /** The entries with which a user's input begins its turn. Only messages come in batches. */
 export function accept(
@@ -13,7 +24,7 @@ export function accept(
   inputs: AttendedInput[],
   found: Found,
 ): (UserEntry | AnswerEntry)[] {
-  const { writer, cards, phrases, settings } = hold;
+  const { writer, phrases, settings } = hold;
   const [first] = inputs;
   if (first?.kind === 'answer') {
     const pending = requireConfirmation(writer.session, first.confirmationId);
@@ -22,13 +33,12 @@ export function accept(
   if (first && inputs.length === 1) return [acceptMessage(hold, first, found)];
 
   // A yes among other messages is no approval, since they may qualify it.
-  const texts = inputs.flatMap((input) => (input.kind === 'message' ? input.text : []));
-  const holdsYes = texts.some((text) => readTypedAnswer(text, phrases) === 'yes');
+  const messages = inputs.filter((input) => input.kind === 'message');
+  const holdsYes = messages.some(({ text }) => readTypedAnswer(text, phrases) === 'yes');
   const voidYes =
     settings.confirmByText && writer.session.confirmation && holdsYes ? 'qualified' : undefined;
-  return texts.map((text, index) => ({
-    kind: 'user',
-    ...cards.hide(text),
+  return messages.map((message, index) => ({
+    ...toEntry(hold, message),
     ...(index === 0 ? { voidYes } : { joins: true }),
   }));
 }
@@ -43,20 +53,36 @@ export function requireConfirmation(
 }
 
 function acceptMessage(
-  { writer, cards, phrases, settings: { confirmByText } }: Hold,
-  { text, writtenAt, isFollowed }: MessageInput,
+  hold: Hold,
+  message: MessageInput,
   { metBusySession, lastSent }: Found,
 ): UserEntry | AnswerEntry {
+  const { writer, phrases, settings } = hold;
+  const { text, writtenAt, isFollowed, files = [] } = message;
   const { confirmation } = writer.session;
-  const typed = confirmByText && confirmation ? readTypedAnswer(text, phrases) : undefined;
-  if (!confirmation || !typed) return { kind: 'user', ...cards.hide(text) };
+  const mayAnswer = settings.confirmByText && confirmation && files.length === 0;
+  const typed = mayAnswer && readTypedAnswer(text, phrases);
+  if (!confirmation || !typed) return toEntry(hold, message);
 
   const isEarly = metBusySession || writtenAt < findSentAt(confirmation, lastSent);
   const sawSummary = confirmation.answerableByText && !isEarly;
   const isPlain = typed === 'no' || (typed === 'yes' && !isFollowed);
   if (sawSummary && isPlain) return toAnswer(confirmation, typed === 'yes', text);
   const voidYes = sawSummary ? 'qualified' : 'early';
-  return { kind: 'user', ...cards.hide(text), ...(typed !== 'no' && { voidYes }) };
+  return { ...toEntry(hold, message), ...(typed !== 'no' && { voidYes }) };
+}
+
+function toEntry(
+  { cards, settings, files: kept }: Hold,
+  { text, files = [], page }: MessageInput,
+): UserEntry {
+  const sent = [...new Set(files)].flatMap((id) => kept.filter(({ fileId }) => fileId === id));
+  return {
+    kind: 'user',
+    ...cards.hide(text),
+    ...(sent.length > 0 && { files: sent }),
+    ...(page !== undefined && page !== null && { page: maskInData(settings, cutDepth(page)) }),
+  };
 }
 
 /** From when a yes can be the summary's answer: never, if it is unsent or something has followed it. */

@@ -5,6 +5,7 @@ import { actionId } from '../actions/action.js';
 import type { Actions } from '../actions/actions.js';
 import { takeLateNews } from '../calls/results.js';
 import type { Logged, NewsEntry } from '../conversation/entry.js';
+import { claim, noteSpeaker } from '../sessions/access.js';
 import { readHandOver } from '../sessions/hand-over.js';
 import type { Hold } from '../sessions/open-turn.js';
 import type { SessionWriter } from '../sessions/session-writer.js';
@@ -56,7 +57,10 @@ export function beginUsersTurn(
     });
   }
   const answered = opening?.kind === 'answer' ? session.confirmation?.id : undefined;
-  for (const input of inputs) recordRequest(writer, input, answered);
+  for (const input of inputs) {
+    noteSpeaker(writer, input.actor, input.writtenAt);
+    recordRequest(writer, input, answered);
+  }
   return openings;
 }
 
@@ -103,12 +107,16 @@ function acceptNews(hold: Hold, toolbox: Toolbox, input: NewsInput, isTold: bool
   const { confirmation, handOver } = writer.session;
   // One that has expired would block the model for good. One that stays is no longer the last word.
   const lapses =
-    (confirmation && (input.kind === 'lapse' || hasExpired(confirmation))) || undefined;
+    (confirmation && (['lapse', 'claim'].includes(input.kind) || hasExpired(confirmation))) ||
+    undefined;
   if (lapses) writer.update({ confirmation: null });
   else if (confirmation && isTold)
     writer.update({ confirmation: { ...confirmation, answerableByText: false } });
 
   switch (input.kind) {
+    case 'claim':
+      claim(writer, input.actor);
+      return { kind: 'lapse' };
     case 'lapse':
       return { kind: 'lapse' };
     case 'event':

@@ -3,6 +3,7 @@ import type { Actions } from '../actions/actions.js';
 import type { TurnState } from '../conversation/conversation.js';
 import { addUsage, NO_USAGE } from '../conversation/usage.js';
 import { allDisplays, allReceipts, PARAGRAPH_BREAK, viewTurn } from '../conversation/views.js';
+import { storeWindow } from '../model/earlier.js';
 import { moveWindow } from '../model/move-window.js';
 import type { OpenTurn } from '../sessions/open-turn.js';
 import type { SessionWriter } from '../sessions/session-writer.js';
@@ -28,14 +29,13 @@ export function endTurn(
   { usage = NO_USAGE, ...ending }: Ending,
   route: Route,
 ): void {
-  const { history, writer, settings } = turn;
+  const { history, writer } = turn;
   const { database, sessionId } = writer;
   const previous = history.conversation.turns.at(-2);
   const unsent = previous?.reply?.unsent ? previous : undefined;
   const [receipts, displays] = unsent ? [allReceipts(unsent), allDisplays(unsent)] : [[], []];
-  // Every turn reads the log from the window on, so that must move without the model too.
-  if (usage.steps === 0)
-    writer.update({ window: moveWindow(history.conversation.exchanges, writer.session.window) });
+  const { exchanges } = history.conversation;
+  storeWindow(turn, moveWindow(exchanges, writer.session.window, { makesRoom: true }));
   history.add({
     kind: 'reply',
     ...ending,
@@ -45,7 +45,7 @@ export function endTurn(
     carriedDisplays: displays.length > 0 ? displays.slice(-MOST_CARRIED.displays) : undefined,
   });
   const { results, openings } = history.turn;
-  countTokens(settings.limits, writer, history.turn);
+  countTokens(turn, history.turn);
   if (route.isDelivered) oweDelivery(writer, history.turn);
 
   for (const { tells, result, receipt } of [

@@ -1,16 +1,16 @@
 import { toActor } from '../../auth/identity.js';
+import { callerOf } from '../sessions/access.js';
 import type { Settings } from '../settings.js';
 import { expiryAfter, type Database } from '../storage/database.js';
 import { Snapshot, type Draft } from '../storage/draft.js';
-import { ownerOf } from '../storage/ids.js';
 import { inSeries } from '../storage/in-series.js';
 import { sessionBusy } from '../storage/problems.js';
 import { addToQueue } from '../storage/queue.js';
 import { changeSpending, countMessage } from '../storage/spending.js';
+import { admitMessage } from './accept.js';
 import { checkIsNew } from './choose-course.js';
 import type { EventInput, MessageInput } from './input.js';
 import { fingerprintOf, listRecordIds, loadForTurn, QUEUED, viewFound } from './request-records.js';
-import { requireTokens } from './token-limit.js';
 
 /** Stores an input for a turn of its own, once however often it is sent. */
 export async function enqueue(
@@ -19,25 +19,29 @@ export async function enqueue(
   input: MessageInput | EventInput,
 ): Promise<void> {
   const { limits } = settings;
-  const place = { sessionId: input.sessionId, owner: ownerOf(input.actor.userId) };
+  const place = { sessionId: input.sessionId, ...callerOf(input.actor) };
   const ids = listRecordIds(input, settings);
   const snapshot = new Snapshot(database.store);
 
   async function store(draft: Draft): Promise<void> {
     const found = viewFound(snapshot, database, place, ids, draft);
-    const { openTurn, taken = [], nonce } = found.session.data;
+    const { openTurn, taken = [], nonce, owner } = found.session.data;
     if (!checkIsNew(input, found)) {
       // Its first attempt was not queued and did not finish, and no task would take that up.
       if (found.byKey?.turn === openTurn && taken.length === 0) throw sessionBusy();
       return;
     }
     if (input.kind === 'message') {
-      requireTokens(settings, input, found);
-      await changeSpending(database, place.owner, (spending) =>
+      admitMessage(settings, input, found);
+      await changeSpending(database, owner, (spending) =>
         countMessage(spending, limits.messagesPerMinute),
       )(draft);
     }
-    const part = { ...place, expiresAt: expiryAfter(limits.retentionDays) };
+    const part = {
+      owner,
+      sessionId: input.sessionId,
+      expiresAt: expiryAfter(limits.retentionDays),
+    };
     // A yes whose first attempt met a running turn is older than that turn's summary.
     const writtenAt = found.metBusySession ? 0 : input.writtenAt;
     await addToQueue(
@@ -56,7 +60,7 @@ export async function enqueue(
 
   // Those that reach one instance together keep the order in which they came.
   await inSeries(`queue ${input.sessionId}`, async () => {
-    await loadForTurn(snapshot, database, place, ids);
+    await loadForTurn(snapshot, settings, database, place, ids);
     await snapshot.commit(store);
   });
 }

@@ -13,6 +13,8 @@ export interface InputOrigin {
 export interface MessageInput extends InputOrigin {
   kind: 'message';
   text: string;
+  files?: string[];
+  page?: unknown;
   /** Another message is queued behind it, and may qualify it. */
   isFollowed?: boolean;
 }
@@ -40,6 +42,11 @@ export interface LapseInput extends InputOrigin {
   kind: 'lapse';
 }
 
+/** A signed-in user takes a guest's session. */
+export interface ClaimInput extends InputOrigin {
+  kind: 'claim';
+}
+
 /** A member of staff writes to the user. The `actor` of this and the next is still the user. */
 export interface StaffInput extends InputOrigin {
   kind: 'staff';
@@ -58,7 +65,8 @@ export interface HandBackInput extends InputOrigin {
 }
 
 /** No user began its turn. */
-export type NewsInput = EventInput | OutcomeInput | LapseInput | StaffInput | HandBackInput;
+export type NewsInput =
+  EventInput | OutcomeInput | LapseInput | ClaimInput | StaffInput | HandBackInput;
 
 /** A request waits for its turn. */
 export type AttendedInput = MessageInput | AnswerInput;

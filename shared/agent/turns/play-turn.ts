@@ -14,8 +14,11 @@ import { describeUser } from '../model/describe-user.js';
 import type { Gemini } from '../model/gemini.js';
 import { ModelAsker } from '../model/model-asker.js';
 import type { Briefing } from '../model/write-prompt.js';
+import { actorIn } from '../sessions/access.js';
 import { readHandOver } from '../sessions/hand-over.js';
+import { Memory } from '../sessions/memory.js';
 import type { OpenTurn } from '../sessions/open-turn.js';
+import { NEW_USER } from '../storage/documents.js';
 import { nextMove, type Closure, type Move } from './next-move.js';
 import { askModel, askPerson, close, readReceipts, standBy, type Ending } from './speaker.js';
 
@@ -27,11 +30,11 @@ export async function playTurn(
   actions: Actions,
   { closing, givesUp = false }: { closing?: Closure; givesUp?: boolean },
 ): Promise<Ending | undefined> {
-  const { writer, history, cards, memory, actor, settings, feed, log, trace } = turn;
+  const { writer, history, cards, settings, feed, log, trace } = turn;
   const { stepsPerTurn, secondsPerTurn } = settings.limits;
   const deadline = Date.now() + secondsPerTurn * 1000;
   const listTools = (): Tool[] =>
-    toolbox.tools.filter(({ manifest }) => mayCall(manifest, actor.roles ?? []));
+    toolbox.tools.filter(({ manifest }) => mayCall(manifest, turn.actor));
 
   const { exchanges } = history.conversation;
   const recent = exchanges
@@ -50,7 +53,8 @@ export async function playTurn(
     scope: { log, trace, signal: writer.signal },
   });
   // Each is as the turn found it, since a change would spoil Gemini's cache.
-  const known = memory.recall(listTools().map(({ manifest }) => manifest));
+  const recall = (): object => turn.memory.recall(listTools().map(({ manifest }) => manifest));
+  let known = recall();
   const open = listWithdrawable(writer.session).map((call) => ({
     id: callId(call),
     tool: call.name,
@@ -59,7 +63,7 @@ export async function playTurn(
 
   async function brief(): Promise<Briefing> {
     about ??= [
-      ...(await describeUser(settings, actor, log)),
+      ...(await describeUser(settings, turn.actor, log)),
       `Open requests: ${JSON.stringify(open)}`,
       `Already known: ${JSON.stringify(known)}`,
     ];
@@ -103,6 +107,16 @@ export async function playTurn(
   for (;;) {
     await writer.flushIfLarge();
     writer.signal.throwIfAborted();
+    const actor = actorIn(writer.session, turn.actor);
+    if (actor !== turn.actor) {
+      const { database, session } = writer;
+      const user = await writer.preview((draft) => draft.read(database.users, session.owner));
+      Object.assign(turn, {
+        actor,
+        memory: new Memory(writer, user ?? NEW_USER, toolbox.tools, log),
+      });
+      [known, about] = [recall(), undefined];
+    }
     feed.follow(history.turn);
     turn.manifests = new Map(listTools().map(({ manifest }) => [manifest.name, manifest]));
     const move = nextMove({

@@ -1,11 +1,13 @@
 // Records that let a request which is sent again find what its first attempt did.
 import type { StoredDocument, Write } from '../../store/store.js';
-import { requireSession } from '../sessions/open-session.js';
+import { requireSession, type Caller } from '../sessions/access.js';
+import { listKept } from '../sessions/files.js';
 import type { Settings } from '../settings.js';
 import { hasExpired, type Database } from '../storage/database.js';
 import {
   NEW_USER,
   NO_SPENDING,
+  type KeptFile,
   type RequestRecord,
   type SessionDocument,
   type SessionPart,
@@ -16,7 +18,7 @@ import {
 import { Draft, type Place, type Snapshot } from '../storage/draft.js';
 import { deriveId } from '../storage/ids.js';
 import { blind, blindEach } from '../storage/seal.js';
-import { spendingId } from '../storage/spending.js';
+import { GUEST_SHARDS, spendingId } from '../storage/spending.js';
 import type { AttendedInput, EventInput } from './input.js';
 import { readTypedAnswer } from './typed-answer.js';
 
@@ -31,7 +33,10 @@ export interface Found {
   session: StoredDocument<SessionDocument>;
   user: UserDocument;
   spending: SpendingDocument;
+  /** For a guest: each part of what all guests have used of the model. */
+  guestsSpending: SpendingDocument[];
   vault?: VaultDocument;
+  files: KeptFile[];
   /** The positions of its queued inputs. */
   queued: number[];
   byKey?: RequestRecord;
@@ -91,31 +96,40 @@ export function listRecordIds(input: SentInput, { confirmByText, languages }: Se
 /** A session that the snapshot has already stays as it was read. */
 export async function loadForTurn(
   snapshot: Snapshot,
-  { sessions, users, spending, vaults, queues, requests, actions }: Database,
+  settings: Settings,
+  { sessions, users, spending, vaults, queues, requests, actions, files }: Database,
   {
     sessionId,
     owner,
+    isGuest,
     answeredAction,
-  }: { sessionId: string; owner: string; answeredAction?: string },
+  }: Caller & { sessionId: string; answeredAction?: string },
   ids: RecordIds,
 ): Promise<void> {
+  const ofUser = (id: string): Place[] => [
+    [users, id],
+    [spending, spendingId(id)],
+  ];
   await snapshot.load(
     ...(snapshot.has(sessions, sessionId)
       ? []
       : [[sessions, sessionId] as Place, [queues, sessionId] as Place]),
-    [users, owner],
-    [spending, spendingId(owner)],
+    ...ofUser(owner),
+    ...(isGuest ? GUEST_SHARDS : []).map((shard): Place => [spending, spendingId(shard)]),
     [vaults, sessionId],
+    ...(settings.files ? [[files, sessionId] as Place] : []),
     ...(answeredAction ? [[actions, answeredAction] as Place] : []),
     ...Object.values(ids).flatMap((id): Place[] => (id ? [[requests, id]] : [])),
   );
+  const { owner: user = owner } = snapshot.peek(sessions, sessionId)?.data ?? {};
+  if (isGuest && user !== owner) await snapshot.load(...ofUser(user));
 }
 
 /** Through a draft, so that a commit which depends on these reads them again after a conflict. */
 export function viewFound(
   snapshot: Snapshot,
-  { sessions, users, spending, vaults, queues, requests }: Database,
-  { sessionId, owner }: { sessionId: string; owner: string },
+  { sessions, users, spending, vaults, queues, requests, files }: Database,
+  { sessionId, ...caller }: Caller & { sessionId: string },
   ids: RecordIds,
   draft = new Draft(snapshot),
 ): Found {
@@ -124,11 +138,17 @@ export function viewFound(
     return record && !hasExpired(record) ? record : undefined;
   };
   draft.guess(sessions, sessionId);
+  const session = requireSession(snapshot.peek(sessions, sessionId), caller);
+  const { owner } = session.data;
   return {
     snapshot,
-    session: requireSession(snapshot.peek(sessions, sessionId), owner),
+    session,
+    guestsSpending: (caller.isGuest ? GUEST_SHARDS : []).flatMap(
+      (shard) => snapshot.peek(spending, spendingId(shard))?.data ?? [],
+    ),
     user: draft.guess(users, owner) ?? NEW_USER,
     spending: draft.guess(spending, spendingId(owner)) ?? NO_SPENDING,
+    files: listKept(snapshot.peek(files, sessionId)?.data),
     vault: draft.guess(vaults, sessionId),
     queued: draft.guess(queues, sessionId)?.positions ?? [],
     byKey: findRecord(ids.keyId),
@@ -150,7 +170,8 @@ export function isRecordOf(input: SentInput, { fingerprint }: RequestRecord): bo
 function describeBody(input: SentInput): object {
   switch (input.kind) {
     case 'message':
-      return { text: input.text };
+      // Without `page`, which may have changed by the time of a retry.
+      return { text: input.text, files: input.files?.length ? input.files : undefined };
     case 'answer':
       return { confirmationId: input.confirmationId, approve: input.approve };
     case 'event':

@@ -6,7 +6,8 @@ import { writeReceipt, type EffectStatus } from '../actions/receipts.js';
 import { effectOf } from '../conversation/conversation.js';
 import type { ReplyEntry } from '../conversation/entry.js';
 import { PARAGRAPH_BREAK } from '../conversation/views.js';
-import { writeNote, type ModelAsker } from '../model/model-asker.js';
+import { describeEarlier, storeWindow } from '../model/earlier.js';
+import { writeNote, type ModelAsker, type ModelQuestion } from '../model/model-asker.js';
 import type { Briefing } from '../model/write-prompt.js';
 import { readHandOver } from '../sessions/hand-over.js';
 import type { OpenTurn } from '../sessions/open-turn.js';
@@ -31,12 +32,17 @@ export async function askModel(
   const { window: before, nextSequence } = writer.session;
   const { exchanges } = history.conversation;
   const isNews = history.turn.news !== undefined;
-  const question = { exchanges, window: before, nextSequence, briefing, textOnly, isNews };
+  const question: ModelQuestion = {
+    ...{ exchanges, window: before, nextSequence, briefing, textOnly, isNews },
+    describeEarlier: (window) => describeEarlier(turn, window),
+    readFile: turn.readFile,
+  };
   const { outcome, window, usage } = await askChecked(turn, model, question);
-  writer.update({ window });
+  storeWindow(turn, window);
 
   const cutShort = (textOnly && !isNews) || undefined;
   if ('problem' in outcome) {
+    turn.log.error('No model answered', { code: outcome.problem.code });
     // After a side effect the caller must hear what was done, and not only of the failure.
     if (givesUp || listEffects(turn).length > 0)
       return { ...stop(turn, 'model_unavailable'), cutShort, usage };

@@ -2,17 +2,18 @@ import type { Turn } from '../../api/agent-api.js';
 import type { TurnState } from '../conversation/conversation.js';
 import { viewTurn } from '../conversation/views.js';
 import type { Scope } from '../schedule/job.js';
+import { callerOf } from '../sessions/access.js';
 import { readTurn } from '../sessions/read-turn.js';
 import type { Storage } from '../sessions/session-store.js';
 import type { Settings } from '../settings.js';
 import { expiryAfter } from '../storage/database.js';
 import { Snapshot } from '../storage/draft.js';
-import { isId, ownerOf } from '../storage/ids.js';
+import { isId } from '../storage/ids.js';
 import { isProblem } from '../storage/problems.js';
+import { admitMessage } from './accept.js';
 import { checkIsNew, chooseCourse } from './choose-course.js';
 import type { AttendedInput } from './input.js';
 import { listRecordIds, loadForTurn, viewFound, type Found } from './request-records.js';
-import { requireTokens } from './token-limit.js';
 import type { Requester, Turns } from './turns.js';
 
 /** Settles what must come before a new input, and says whether there was anything. */
@@ -32,7 +33,7 @@ export async function takeTurn(
   const answeredAction = input.kind === 'answer' ? input.confirmationId.slice(0, 32) : '';
   const place = {
     sessionId: input.sessionId,
-    owner: ownerOf(input.actor.userId),
+    ...callerOf(input.actor),
     answeredAction: isId(answeredAction) ? answeredAction : undefined,
   };
   let mayCatchUp = true;
@@ -51,7 +52,7 @@ export async function takeTurn(
         return turn;
       }
       case 'begin':
-        if (input.kind === 'message') requireTokens(settings, input, found);
+        if (input.kind === 'message') admitMessage(settings, input, found);
         return turns.run(found, input.actor, requester, { inputs: [input] });
       case 'resume':
         return turns.run(found, input.actor, requester, {});
@@ -68,12 +69,17 @@ export async function takeTurn(
 
   for (;;) {
     const snapshot = new Snapshot(database.store);
-    await loadForTurn(snapshot, database, place, ids);
+    await loadForTurn(snapshot, settings, database, place, ids);
     const found = viewFound(snapshot, database, place, ids);
     const turn = await attempt(found).catch(async (error: unknown) => {
       if (isProblem(error, 'session_busy') && ids.busyId && !found.metBusySession) {
         // So that its retry, from a caller that does not say how old it is, cannot approve anything.
-        const record = { owner: place.owner, sessionId: place.sessionId, fingerprint: '', turn: 0 };
+        const record = {
+          owner: found.session.data.owner,
+          sessionId: place.sessionId,
+          fingerprint: '',
+          turn: 0,
+        };
         await database.store.commit([
           database.requests.set(ids.busyId, { ...record, expiresAt: expiryAfter(1) }),
         ]);

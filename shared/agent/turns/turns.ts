@@ -5,10 +5,13 @@ import type { Toolbox } from '../../toolbox/toolbox.js';
 import type { Actions } from '../actions/actions.js';
 import type { TurnState } from '../conversation/conversation.js';
 import type { Logged } from '../conversation/entry.js';
+import { findUsable } from '../model/earlier.js';
 import type { Gemini } from '../model/gemini.js';
 import type { Scope } from '../schedule/job.js';
 import type { Scheduler } from '../schedule/scheduler.js';
+import { actorIn } from '../sessions/access.js';
 import { Cards } from '../sessions/cards.js';
+import { createFileReader } from '../sessions/files.js';
 import { History } from '../sessions/history.js';
 import { Memory } from '../sessions/memory.js';
 import type { Hold, OpenTurn } from '../sessions/open-turn.js';
@@ -80,13 +83,12 @@ export class Turns {
   ): Promise<TurnState> {
     const started = Date.now();
     const { id, data: before } = found.session;
-    const { model } = this.#gemini;
     const log = withFields(requester.log, {
       session: id,
       turn: before.openTurn ?? before.nextSequence,
-      model,
+      model: this.#gemini.model,
     });
-    const hold = this.#hold(found, actor, log);
+    const hold = this.#hold(found, actorIn(before, actor), log);
     const { writer } = hold;
     const openings = this.#begin(hold, found, options, log);
 
@@ -97,6 +99,10 @@ export class Turns {
       before.nextSequence,
     );
     earlier.catch(() => {});
+    const stored = before.window.start > 0 ? this.#storage.database.summaries.get(id) : undefined;
+    const summary = stored?.catch(
+      (error: unknown) => void log.warn('A summary was not read', { error }),
+    );
     this.#gemini.warmUp();
     const followUp = (): Promise<void> => this.#followUp(found, writer.session, log);
 
@@ -107,7 +113,18 @@ export class Turns {
       history = new History(writer, [...(await earlier), ...openings]);
       const { trace, feed = new TurnFeed() } = requester;
       const start = { manifests: new Map(), manifestChanges: 0, resumedAt: before.nextSequence };
-      const turn: OpenTurn = { ...hold, ...start, history, feed, log, trace };
+      const beside = {
+        summary: (await summary)?.data,
+        readFile: createFileReader(this.#storage.bucket, log),
+      };
+      const turn: OpenTurn = Object.assign(hold, {
+        ...start,
+        ...beside,
+        history,
+        feed,
+        log,
+        trace,
+      });
       const ending = await playTurn(turn, this.#gemini, this.#toolbox, this.#actions, options);
       if (ending)
         endTurn(
@@ -119,7 +136,7 @@ export class Turns {
       tendWindow(writer, history.entries);
     } catch (error) {
       // The turn stays open: the same request takes it up, and any other closes it.
-      if (history) countTokens(this.#settings.limits, writer, history.turn);
+      if (history) countTokens(hold, history.turn);
       await writer.release().then(followUp, followUp);
       // Logged here, a fault names its turn. A job's is for its caller to try again.
       throw requester.hasLeft ? toProblem(error, log) : error;
@@ -128,9 +145,25 @@ export class Turns {
     if (route?.isDelivered) await this.#scheduler.nudge(log, { kind: 'deliver', id });
     else await this.noteSent({ id, data: writer.session }, history.turn, requester);
 
+    const { window } = writer.session;
+    if (window.start > (findUsable((await summary)?.data, writer.session)?.end ?? 0))
+      await this.#scheduler.begin(log, { kind: 'summarize', id });
+
     const { usage, reply } = history.turn;
-    log.info('Turn finished', { latencyMs: Date.now() - started, usage, stopped: reply?.stopped });
-    await reportTurn(this.#settings, { identity: actor, sessionId: id, model }, history.turn, log);
+    const model =
+      (usage.steps > 0 && window.isFallbacks && this.#settings.fallbackModel) || this.#gemini.model;
+    log.info('Turn finished', {
+      model,
+      latencyMs: Date.now() - started,
+      usage,
+      stopped: reply?.stopped,
+    });
+    await reportTurn(
+      this.#settings,
+      { identity: hold.actor, sessionId: id, model },
+      history.turn,
+      log,
+    );
     return history.turn;
   }
 
@@ -164,9 +197,10 @@ export class Turns {
       settings,
       writer,
       cards,
+      files: found.files,
       actor,
       phrases,
-      memory: new Memory(writer, found.user, this.#toolbox.tools, log),
+      memory: new Memory(writer, actor.guest ? undefined : found.user, this.#toolbox.tools, log),
     };
   }
 

@@ -16,6 +16,8 @@ export type ToolParameters = z.ZodType<Record<string, unknown>>;
 export interface HandlerContext<Prerequisites = Record<string, unknown>> {
   userId: string;
   roles: string[];
+  /** Nobody knows who this is, and their `userId` is one that anyone can get anew. */
+  guest: boolean;
   claims: Record<string, unknown>;
   /** The user's when the call began, or else the agent's. By default they are `en` and `UTC`. */
   locale: string;
@@ -110,13 +112,15 @@ export interface ToolDefinition<
   remember?: { [Key in keyof z.output<Parameters>]?: StateScope };
   /** Tools whose last call in this session must have succeeded. */
   after?: After;
-  /** For each dotted path, where its value may come from: `'user'`, `'tool'` or `'tool.Field'`. */
+  /** For each dotted path, where its value may come from: `'user'`, `'page'`, `'tool'` or `'tool.Field'`. */
   from?: Record<string, string[]>;
   budget?: Budget<z.output<Parameters>, Context>;
   /** Rules that refuse nothing, and log what they would have refused. */
   logOnly?: ToolRule[];
   /** Only callers with one of these roles see the tool, or may call it. */
   roles?: string[];
+  /** Guests may call it too. */
+  guests?: boolean;
   /** The tool does nothing that the user asks to have done, and any number of calls is safe. */
   readOnly?: boolean;
   /** `run` may be run again under the same `idempotencyKey`. Otherwise a call is sent at most once. */

@@ -5,12 +5,15 @@ import { outlineOf, type Schema } from '../../coerce/schema/outline.js';
 import { holdsSecret } from '../../coerce/schema/secrets.js';
 import type { SensitiveKind } from '../manifest/manifest.js';
 import { findPlaceholders, writePlaceholder } from '../protocol/placeholders.js';
+import type { GivenFiles } from '../protocol/protocol.js';
 
 /** The sensitive values of one call. */
 export interface Secrets {
   byPlaceholder: Record<string, string>;
   /** Those that a field has given to the handler. */
   revealed: Map<string, SensitiveKind>;
+  /** For a tool that takes them. */
+  files?: GivenFiles;
 }
 
 const current = new AsyncLocalStorage<Secrets>();
@@ -18,7 +21,11 @@ const current = new AsyncLocalStorage<Secrets>();
 /** zod has no way to pass a value to a transform. */
 export function withSecrets<Result>(secrets: Secrets, schema: Schema, parse: () => Result): Result {
   // Before Node 24, the first use of such a store slows every promise of the process.
-  return holdsSecret(outlineOf(schema)) ? current.run(secrets, parse) : parse();
+  return secrets.files || holdsSecret(outlineOf(schema)) ? current.run(secrets, parse) : parse();
+}
+
+export function findGivenFile(label: string): GivenFiles[string] | undefined {
+  return current.getStore()?.files?.[label];
 }
 
 /**

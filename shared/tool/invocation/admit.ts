@@ -16,7 +16,7 @@ export type Admission = { terms?: Terms; plan?: unknown } & (
 /** In order: roles, prerequisites, arguments, `check`, the amount, the lock and approval. All are safe to repeat. */
 export async function admit(invocation: Invocation): Promise<Admission> {
   const { tool, manifest, context, notes } = invocation;
-  if (!mayCall(tool, context.roles)) return { objection: refusals.forbidden() };
+  if (!mayCall(tool, context)) return { objection: refusals.forbidden() };
 
   const missing = manifest.after.filter((name) => !Object.hasOwn(context.prerequisites, name));
   if (missing.length > 0) return { objection: refusals.prerequisiteMissing(tool.name, missing) };

@@ -38,7 +38,7 @@ export async function answerRequest(
 async function lookUp(route: 'recover' | 'cancel', invocation: Invocation): Promise<ToolResponse> {
   const { tool, manifest, context } = invocation;
   try {
-    const found = mayCall(tool, context.roles) ? await tool[route]?.(context) : undefined;
+    const found = mayCall(tool, context) ? await tool[route]?.(context) : undefined;
     if (found) return toResponse(invocation, checkOutcome(found, tool));
   } catch (error) {
     logFault(context.log, `A tool's ${route} threw`, error);

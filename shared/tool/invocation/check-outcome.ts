@@ -1,5 +1,5 @@
 import type { Outcome } from '../../result/envelope.js';
-import { handOverSchema, MOST_ROLES } from '../../result/envelope-schema.js';
+import { handOverSchema, identifiedSchema, MOST_ROLES } from '../../result/envelope-schema.js';
 import { writeJson } from '../../values/write-json.js';
 import type { ToolDefinition } from '../definition/tool-definition.js';
 
@@ -19,7 +19,10 @@ export function checkOutcome(
   if (outcome?.status === 'Pending' && !tool.recover) {
     throw new Error('A tool that answers pending() needs recover, to say how the call ends.');
   }
-  const handOver = outcome?.status === 'Success' ? outcome.handOver : undefined;
+  const { handOver, identify } = outcome?.status === 'Success' ? outcome : {};
+  if (identify !== undefined && !identifiedSchema.safeParse(identify).success) {
+    throw new Error('identify takes a userId, which is text, and may have a list of roles.');
+  }
   if (handOver !== undefined && !handOverSchema.safeParse(handOver).success) {
     throw new Error(
       `handOver takes 1 to ${MOST_ROLES} roles, and may have a note and an expiresInSeconds above 0.`,

@@ -33,13 +33,18 @@ export function beginInvocation(
 ): Invocation {
   const { context: given = {} } = request;
   const notes: ToolNotes = { repairs: [], state: {} };
-  const secrets: Secrets = { byPlaceholder: given.secrets ?? {}, revealed: new Map() };
+  const secrets: Secrets = {
+    byPlaceholder: given.secrets ?? {},
+    revealed: new Map(),
+    files: given.files,
+  };
   const { userId = 'anonymous', approvedSummary: summary } = given;
   // A direct caller says only what was approved.
   const own = summary === undefined ? [] : [{ by: userId, at: new Date().toISOString(), summary }];
   const context: HandlerContext = {
     userId,
     roles: given.roles ?? [],
+    guest: given.guest ?? false,
     claims: given.claims ?? {},
     locale: readLocale(given.locale) ?? DEFAULT_LOCALE,
     timeZone: readTimeZone(given.timeZone) ?? DEFAULT_TIME_ZONE,

@@ -21,15 +21,18 @@ export function buildManifest(definition: AnyDefinition): ToolManifest {
   try {
     checkBasics(definition);
     const parameters = describeParameters(definition.parameters);
-    const sensitive = listFields(definition.parameters).filter(
-      (field) => field.definition.sensitive,
-    );
+    const fields = listFields(definition.parameters);
+    const sensitive = fields.filter((field) => field.definition.sensitive);
+    const files = fields.filter((field) => field.definition.tag === 'file');
     const declared = Object.entries(remember).map(([parameter, scope]) => {
       if (scope !== 'session' && scope !== 'user') {
         throw new Error(`remember.${parameter} must be 'session' or 'user'.`);
       }
       if (sensitive.some((field) => field.parameter === parameter)) {
         throw new Error(`${parameter} is sensitive, so it cannot be remembered.`);
+      }
+      if (files.some((field) => field.parameter === parameter)) {
+        throw new Error(`${parameter} takes a file, so it cannot be remembered.`);
       }
       return [parameter, markRemembered(parameters, parameter)] as const;
     });
@@ -41,6 +44,7 @@ export function buildManifest(definition: AnyDefinition): ToolManifest {
       ...(declared.length > 0 && { asDeclared: Object.fromEntries(declared) }),
       ...describeRules(definition, parameters),
       roles,
+      ...(definition.guests === true && { guests: true }),
       readOnly,
       idempotent: definition.idempotent === true,
       check: definition.check !== undefined,
@@ -51,6 +55,7 @@ export function buildManifest(definition: AnyDefinition): ToolManifest {
       sensitive: [
         ...new Set(sensitive.map((field) => field.definition.sensitive as SensitiveKind)),
       ],
+      ...(files.length > 0 && { takesFiles: true }),
       timeoutSeconds,
     };
     return { ...manifest, digest: digestManifest(manifest) };
@@ -77,6 +82,9 @@ function checkBasics(definition: AnyDefinition): void {
     if (!['function', 'undefined'].includes(typeof definition[option])) {
       throw new Error(`${option} must be a function.`);
     }
+  }
+  if (definition.guests && definition.roles?.length) {
+    throw new Error('guests have no roles, so it cannot have both guests and roles.');
   }
   if (definition.cancel && !definition.recover) {
     throw new Error('cancel is for a pending call, and so needs recover too.');

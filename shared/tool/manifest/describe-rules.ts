@@ -75,7 +75,7 @@ function checkFrom(from: Record<string, string[]>, root: JsonSchema): void {
     const isSource = (source: unknown): boolean =>
       typeof source === 'string' && !source.split('.').includes('');
     if (!Array.isArray(sources) || sources.length === 0 || !sources.every(isSource)) {
-      throw new Error(`from.${path} must be a list of 'user', 'tool' or 'tool.Field'.`);
+      throw new Error(`from.${path} must be a list of 'user', 'page', 'tool' or 'tool.Field'.`);
     }
     let schemas = [root];
     for (const key of path.split('.')) {

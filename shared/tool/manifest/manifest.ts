@@ -33,6 +33,7 @@ export interface ToolManifest {
   logOnly?: ToolRule[];
   /** A caller needs one of these. Empty means anyone. */
   roles: string[];
+  guests?: boolean;
   readOnly: boolean;
   idempotent: boolean;
   /** Which of these functions the tool has. */
@@ -42,13 +43,18 @@ export interface ToolManifest {
   recover: boolean;
   cancel: boolean;
   sensitive: SensitiveKind[];
+  takesFiles?: boolean;
   timeoutSeconds: number;
 }
 
 export type Manifests = ReadonlyMap<string, ToolManifest>;
 
-export function mayCall({ roles = [] }: { roles?: string[] }, callerRoles: string[]): boolean {
-  return roles.length === 0 || roles.some((role) => callerRoles.includes(role));
+export function mayCall(
+  { roles = [], guests }: { roles?: string[]; guests?: boolean },
+  caller: { roles?: string[]; guest?: boolean },
+): boolean {
+  if (caller.guest) return guests === true;
+  return roles.length === 0 || roles.some((role) => caller.roles?.includes(role));
 }
 
 /** The rules come first and apart, since a schema with a computed default differs by instance. */
@@ -72,8 +78,8 @@ export function mcpMayOffer(
   isAudited: boolean,
 ): boolean {
   return !toolsOfFunction.some(({ manifest }) => {
-    const { confirm, after, sensitive, lock, readOnly } = manifest;
-    const needsConversation = confirm || after.length > 0 || sensitive.length > 0;
+    const { confirm, after, sensitive, takesFiles, lock, readOnly } = manifest;
+    const needsConversation = confirm || after.length > 0 || sensitive.length > 0 || takesFiles;
     return needsConversation || lock || enforcesBudget(manifest) || (isAudited && !readOnly);
   });
 }

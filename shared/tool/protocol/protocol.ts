@@ -10,6 +10,17 @@ import { approvalSchema } from './approval.js';
 
 const values = z.record(z.string(), z.unknown());
 
+const text = z.string().optional();
+const fileSchema = z.object({
+  name: z.string(),
+  type: z.string(),
+  size: z.number().optional(),
+  base64: text,
+  key: text,
+});
+
+export type GivenFiles = Record<string, z.infer<typeof fileSchema>>;
+
 /** An agent and its tools speak the same one, or refuse each other. */
 export const PROTOCOL = { header: 'surehand-protocol', version: '3' };
 
@@ -26,6 +37,7 @@ export const toolRequestSchema = z.strictObject({
     .strictObject({
       userId: z.string().min(1),
       roles: z.array(z.string()),
+      guest: z.boolean(),
       claims: values,
       locale: z.string(),
       timeZone: z.string(),
@@ -37,6 +49,8 @@ export const toolRequestSchema = z.strictObject({
       ticket: z.string(),
       /** By placeholder. */
       secrets: z.record(z.string(), z.string()),
+      /** By label. The agent's `key` is replaced by the bytes, if it still has them. */
+      files: z.record(z.string(), fileSchema),
       /** What the person was shown and approved. */
       approvedSummary: z.string(),
       /** The user's own first. */

@@ -23,7 +23,7 @@ export type RecordItem<Shown> = { IdKey: string } & AsJson<Omit<Shown, 'id'>>;
 /** What every tool for one type of record takes. */
 export interface RecordOptions<Name extends string = string> extends Pick<
   AnyDefinition,
-  'description' | 'roles' | 'after' | 'from' | 'logOnly' | 'timeoutSeconds' | 'cloud'
+  'description' | 'roles' | 'guests' | 'after' | 'from' | 'logOnly' | 'timeoutSeconds' | 'cloud'
 > {
   name: Name;
   /** Such as `GroupType`. It is part of every key, so renaming it voids the keys given out. */

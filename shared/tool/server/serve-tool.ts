@@ -8,7 +8,7 @@ import {
 } from '../../http/create-handler.js';
 import type { Log } from '../../http/log.js';
 import { HttpProblem } from '../../http/problem.js';
-import { readBody } from '../../http/read-body.js';
+import { MIB, readBody } from '../../http/read-body.js';
 import { checkSettings } from '../../http/settings.js';
 import { takeOverServer } from '../../http/take-over-server.js';
 import {
@@ -50,7 +50,8 @@ export async function respondAsTool(
   if (!route) throw routeNotFound();
   if (request.method !== 'POST') throw methodNotAllowed(path === '' ? ['GET', 'POST'] : ['POST']);
 
-  const body = await readBody(request, toolRequestSchema).catch((error: unknown) => {
+  const limit = tool.manifest.takesFiles ? { maxBytes: 30 * MIB } : undefined;
+  const body = await readBody(request, toolRequestSchema, limit).catch((error: unknown) => {
     // Agents sent these fields before they named their protocol.
     const isFromAgent = error instanceof HttpProblem && /"(planned|fromModel)"/.test(error.message);
     throw isFromAgent ? differentReleases(log) : error;

@@ -8,6 +8,7 @@ import type { Provenance, Recalled } from '../../sessions/memory.js';
 import { Evidence } from './evidence.js';
 
 export const USER = 'user';
+export const PAGE = 'page';
 // Those of all remembered values share a document with them.
 const LONGEST_PROVENANCE = 5000;
 
@@ -104,6 +105,10 @@ export class Sources {
       return evidence;
     }
     const [tool, ...under] = source.split('.');
+    if (tool === PAGE) {
+      for (const { page } of this.#conversation.turns.flatMap(({ openings }) => openings))
+        evidence.addResult(page, under);
+    }
     for (const { name, result } of this.#listOutcomes()) {
       if (name !== tool || result.status !== 'Success') continue;
       evidence.addResult(readVisible(result.result), under);

@@ -26,7 +26,7 @@ export function agUiRoutes(
     message: UserMessage | undefined,
   ): Promise<{ outcome: object; result: object }> {
     const resume = readResume(input);
-    const sessionId = await openSession(storage, actions, request.owner, { key: input.threadId });
+    const sessionId = await openSession(storage, actions, request, { key: input.threadId });
     const context = { ...request, sessionId };
 
     let hasPreviewed = false;

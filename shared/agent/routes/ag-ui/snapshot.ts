@@ -1,6 +1,6 @@
 import type { Receipt } from '../../../api/agent-api.js';
 import type { StoredDocument } from '../../../store/store.js';
-import { requireSession } from '../../sessions/open-session.js';
+import { requireSession } from '../../sessions/access.js';
 import type { Storage } from '../../sessions/session-store.js';
 import { hasExpired, type Database } from '../../storage/database.js';
 import type { PendingConfirmation, SessionDocument } from '../../storage/documents.js';
@@ -20,9 +20,9 @@ const METADATA = { '@ag-ui/client': { authoritativeActivityTypes: Object.values(
 
 export async function readSession(
   { sessions }: Database,
-  { sessionId, owner }: RouteContext,
+  context: RouteContext,
 ): Promise<StoredDocument<SessionDocument>> {
-  return requireSession(await sessions.get(sessionId), owner);
+  return requireSession(await sessions.get(context.sessionId), context);
 }
 
 /** Replaces the front end's messages by the log's. Gives the session as it then stood. */
