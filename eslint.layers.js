@@ -15,7 +15,7 @@ const LAYERS = {
     result: [],
     coerce: ['values', 'result'],
     tool: ['values', 'http', 'result', 'coerce'],
-    cards: ['tool'],
+    cards: ['values', 'tool'],
     auth: ['values', 'http', 'tool'],
     toolbox: ['values', 'http', 'result', 'tool'],
     api: ['result', 'coerce', 'tool'],

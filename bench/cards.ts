@@ -1,5 +1,5 @@
 // Measures how often a number that is no card is changed, and how often a card is missed.
-import { measureCards, measureOtherNumbers, sum } from '../test/cards/measure.js';
+import { measureAmounts, measureCards, measureOtherNumbers, sum } from '../test/cards/measure.js';
 import { printTable } from './statistics.js';
 
 const EACH = 2000;
@@ -39,4 +39,10 @@ printTable(`${cards.length} ways to type a valid card.`, [
   ['all', share(missed, cards.length * EACH), share(misread, cards.length * EACH), ''],
 ]);
 
-if (missed > 0 || mistakes > distinct * MOST_CHANGED) process.exitCode = 1;
+const { all, wrong } = measureAmounts(seed, 10 * EACH);
+printTable('An amount beside a card and its code.', [
+  ['one of them lost or misread', 'such as'],
+  [share(wrong.length, all), JSON.stringify(wrong.slice(0, 3))],
+]);
+
+if (missed > 0 || wrong.length > 0 || mistakes > distinct * MOST_CHANGED) process.exitCode = 1;

@@ -1,5 +1,5 @@
 import { findIssuer, passesLuhn } from '../tool/fields/card-digits.js';
-import { byStart, type Span } from './fold-text.js';
+import { byStart, overlaps, type Span } from './fold-text.js';
 import * as names from './names.js';
 import { weighOtherNumbers } from './other-numbers.js';
 import { FEWEST_DIGITS, MOST_DIGITS, splitRuns, type Group, type Run } from './split-runs.js';
@@ -13,10 +13,12 @@ import {
   type Verdict,
 } from './weigh-reading.js';
 
-const EXPIRY_FOLLOWS =
-  /^\W{0,3}(\d{3,4}\W{1,3})?(exp[a-z]*\W{1,3})?(0?[1-9]|1[0-2]) ?\/ ?(20)?[2-4]\d(?!\/?\d)/i;
 const CODE_FOLLOWS = /cv[vc]|code|\d\/\d+\W+\d{3}(?!\d)/i;
 const EXPIRY_AND_CODE = /^(0[1-9]|1[0-2])(20)?[2-4]\d\d{3,4}$/;
+/** A word or two between groups, in any language: "5555 then 5555 then 5555 then 4444". */
+const WORDS_BETWEEN =
+  /(?<=\d{4})[\s\p{P}]{0,3}[\p{L}\p{M}]{1,12}(?:[\s\p{P}]{1,3}[\p{L}\p{M}]{1,12})?[\s\p{P}]{0,3}(?=\d)/gu;
+const NAMES_NEXT_NUMBER = /exp|code|cv[vc]|csc|ccv|cid/i;
 const LONGEST_EXPIRY_AND_CODE = 10;
 const STARTS_WITH_EXPIRY = /^(0?[1-9]|1[0-2])[\s.-]*(20)?[2-4]\d(\D+\d{3,4}|\d{3,4})?$/;
 
@@ -31,17 +33,48 @@ export interface Search {
   asked?: boolean;
   /** A person wrote the text, and may have run the number into its expiry or code. */
   typed?: boolean;
+  /** Words stood between its groups, so a short last one is no code. */
+  dictated?: boolean;
 }
 
 type Candidate = FoundCard & Verdict;
 
 /** The valid and the mistyped card numbers of a folded text, in order. */
 export function findCards(plain: string, search: Search = {}): FoundCard[] {
+  const written = findWritten(plain, search);
+  if (!search.typed || !/\d{4}\D{1,33}\d{4}/.test(plain)) return written;
+  const dictated = findDictated(plain, search);
+  if (dictated.length === 0) return written;
+  const whole = written.filter(({ digits }) => digits.length >= FEWEST_DIGITS);
+  return dropOverlapping([...whole, ...dictated, ...written], plain.length);
+}
+
+function findDictated(plain: string, search: Search): FoundCard[] {
+  let previous = '';
+  const joined = plain.replace(WORDS_BETWEEN, (words, at: number) => {
+    // Other words before a short group set it off, as they would an amount.
+    const setsOff = words !== previous && !/^\d{4}/.test(names.textAfter(plain, at + words.length));
+    previous = words;
+    return NAMES_NEXT_NUMBER.test(words) ? words : (setsOff ? '-' : ' ').repeat(words.length);
+  });
+  if (joined === plain) return [];
+  // Numbers stand so in any sentence, so only a card's own form will do.
+  return findWritten(joined, { ...search, dictated: true }).filter(
+    ({ valid, sure, form, label, start, end }) => {
+      const written = joined.slice(start, end);
+      if (!form || form === 'odd' || written === plain.slice(start, end)) return false;
+      if (label === 'card' || label === 'asked') return valid || form === 'plain';
+      return sure && /^\d{4} /.test(written) && label !== 'others';
+    },
+  );
+}
+
+function findWritten(plain: string, search: Search): (FoundCard & Partial<Verdict>)[] {
   const runs = splitRuns(plain);
   const long = runs.filter(({ digits }) => digits.length >= FEWEST_DIGITS);
   if (long.length === 0 && !search.asked) return [];
   const others = weighOtherNumbers(plain);
-  const candidates = long.flatMap((run) => readRun(plain, run, others, search));
+  const candidates = long.flatMap((run) => dropJoined(readRun(plain, run, others, search)));
   if (search.asked && candidates.length === 0) return findPieces(plain, runs, others);
 
   // The likeliest first: in "1001 4242 4242 4242 4242" the first four groups also look like a card.
@@ -51,13 +84,32 @@ export function findCards(plain: string, search: Search = {}): FoundCard[] {
       Number(second.whole) - Number(first.whole) ||
       second.weight - first.weight,
   );
-  const taken = new Uint8Array(plain.length);
-  const cards = candidates.filter(({ start, end }) => {
+  return dropOverlapping(candidates, plain.length);
+}
+
+/** Keeps each that no earlier one overlaps, in the order of the text. */
+function dropOverlapping<Found extends Span>(spans: Found[], textLength: number): Found[] {
+  const taken = new Uint8Array(textLength);
+  const kept = spans.filter(({ start, end }) => {
     const free = !taken.subarray(start, end).includes(1);
     if (free) taken.fill(1, start, end);
     return free;
   });
-  return cards.sort(byStart);
+  return kept.sort(byStart);
+}
+
+/** In "380, 5555 5555 5555 4444" all 19 digits are valid too, but nobody writes a card so. */
+function dropJoined(candidates: Candidate[]): Candidate[] {
+  return candidates.filter((joined, index) => {
+    if (joined.form !== 'odd') return true;
+    // They are in the order of their starts, and only a few begin at each group.
+    const near = candidates.slice(Math.max(0, index - MOST_DIGITS), index + MOST_DIGITS);
+    return !near.some(
+      (card) =>
+        card.form === 'plain' &&
+        (card.sure ? overlaps(card, joined) : card.start > joined.start && card.end === joined.end),
+    );
+  });
 }
 
 function readLabel(plain: string, run: Run, asked = false): Label {
@@ -101,7 +153,7 @@ function readRun(plain: string, run: Run, others: Uint8Array, search: Search): C
         sides: [takeWhile(before, isFree), takeWhile(run.groups.slice(to + 1, to + 3), isFree)],
         otherNumber,
         label,
-        expiryFollows: EXPIRY_FOLLOWS.test(names.textAfter(plain, last.end)),
+        expiryFollows: names.EXPIRY_FOLLOWS.test(names.textAfter(plain, last.end)),
         runsOn: false,
       };
       if (!search.typed && label !== 'card' && isLikelyData(reading)) continue;
@@ -111,7 +163,12 @@ function readRun(plain: string, run: Run, others: Uint8Array, search: Search): C
       if (verdict.weight < ENOUGH) continue;
       // Nineteen valid digits may be a valid sixteen and their code, unless the code comes later.
       const shorter = candidates.at(-1);
-      if (search.typed && shorter?.sure && shorter.digits === digits.slice(0, -3)) {
+      if (
+        search.typed &&
+        !search.dictated &&
+        shorter?.sure &&
+        shorter.digits === digits.slice(0, -3)
+      ) {
         verdict.whole &&= CODE_FOLLOWS.test(names.textAfter(plain, last.end));
       }
       candidates.push({ ...verdict, start, end: last.end, digits, label });

@@ -2,6 +2,7 @@ import type { FoundCard } from './find-cards.js';
 import { byStart, replaceSpans, type Span } from './fold-text.js';
 import * as names from './names.js';
 import { weighOtherNumbers } from './other-numbers.js';
+import type { AskedFor } from './read-asked-for.js';
 import { FEWEST_DIGITS, splitRuns } from './split-runs.js';
 import { MONTH_AND_YEAR } from './weigh-reading.js';
 
@@ -28,17 +29,19 @@ const NAME_FOLLOWS = new RegExp(
 /** No word of its own leads up to it, but for "and" or the holder's name. */
 const STANDS_ALONE = /(^|[^\p{L} ]) *((and|then) |(\p{Lu}\p{L}+ ){2,3})?$/u;
 const UNIT_FOLLOWS =
-  /^ ?((\p{L}+ )?(dollar|buck|euro|pound|peso|rupee|franc|cent|point)s?\b|(yen|kr|quid|reais)\b|zł|руб|[円元원])|^ (\p{L}+ ){1,2}(st|street|ave|avenue|rd|road|lane|drive)\b/iu;
-const LEADS_TO_CARD = /^[\s,;/|]*(\d\d?[/-]\d{2,4}[\s,;/|]*)?\0/;
+  /^ ?((\p{L}+ )?(dollar|buck|euro|pound|peso|rupee|franc|cent|point|dirham|libra|livre)s?\b|(yen|yuan|kr|kron[eo][rn]|quid|reais|d[oó]lares|dollari|franken|pfund|lir[ae]|lei|rupiah|baht)\b|zł|руб|евро|доллар|грн|[円元원块])|^ (\p{L}+ ){1,2}(st|street|ave|avenue|rd|road|lane|drive)\b/iu;
+const LEADS_TO_EXPIRY_AND_CARD = /^[\s,;/|]*\d\d?[/-]\d{2,4}[\s,;/|]*\0/;
 const CORRECTION = /\b(no|not|sorry|oops|wait|meant?|actually|typo|rather|or|correction)\b|\*/i;
 const YEAR = /^(19|20)\d\d$/;
 /** A group of digits, or a code that is spelled out as "1 2 3". */
 const NUMBER = /(?<!\d\/?)\d(?:[ -]\d){2,3}(?![\d/])|\d{3,}/g;
+/** A number that could be a sum of money, and so no part of a date or of a name such as B-1001. */
+const FIGURE = /(?<![\d/a-z-])(?!20[2-4]\d\b)[1-9]\d*(?:[.,]\d{1,2})?(?![\d/-])/gi;
 const EXPIRY_THEN_CODE = /(?<=^(?:0[1-9]|1[0-2])[/-]?(?:20)??[2-4]\d)\d{3,4}$/;
 const ONLY_EXPIRY = /^(0[1-9]|1[0-2])20[2-4]\d$/;
 /** How many characters after a card a bare number may be its code. */
 const REACH = 80;
-/** Every named number is a code. Of the others, each card has one: the first of the heaviest. */
+/** Every named number is a code. Of the others, a card that has no named one has the heaviest. */
 const WEIGHT = { named: 5, afterExpiry: 4, askedFor: 3, byCard: 2, likeExpiry: 1 };
 
 export interface FoundCode extends Span {
@@ -54,8 +57,9 @@ interface Setting {
   isOtherNumber: boolean;
 }
 
-/** The security codes of a folded text. `asked` says that the agent has just asked for one. */
-export function findCodes(plain: string, cards: FoundCard[], asked: boolean): FoundCode[] {
+/** The security codes of a folded text. */
+export function findCodes(plain: string, cards: FoundCard[], askedFor: AskedFor[]): FoundCode[] {
+  const asked = askedFor.includes('CVV');
   const text = replaceSpans(plain, cards, ({ start, end }) => '\0'.repeat(end - start));
   const others = weighOtherNumbers(text);
   const inLongNumber = new Uint8Array(text.length);
@@ -65,6 +69,7 @@ export function findCodes(plain: string, cards: FoundCard[], asked: boolean): Fo
   const named: FoundCode[] = [];
   /** The likeliest code before the first card, and after each. */
   const likeliest = new Map<number, FoundCode & { weight: number }>();
+  const amountAt = findAmount(text, others, askedFor);
   let passed = 0;
   for (const { 0: written, index: start } of text.matchAll(NUMBER)) {
     const end = start + written.length;
@@ -79,16 +84,40 @@ export function findCodes(plain: string, cards: FoundCard[], asked: boolean): Fo
     if (!code) continue;
 
     const weight = digits.length > 4 ? WEIGHT.named : weighCode(digits, setting);
+    if (start === amountAt && weight < WEIGHT.afterExpiry) continue;
     const rival = likeliest.get(passed);
     const between = rival && start - rival.end <= 24 ? text.slice(rival.end, end + 1) : '';
     const corrects = CORRECTION.test(between) && !isSomethingElse(setting);
     if (weight === WEIGHT.named || corrects) named.push(code);
     if (weight > (rival?.weight ?? 0) && !corrects) likeliest.set(passed, { ...code, weight });
   }
-  // What leads up to a card is its code only if none follows.
-  if (cards.length === 1 && likeliest.has(1) && !asked) likeliest.delete(0);
+  // What leads up to a card is its code only if no likelier one follows.
+  const [leading = 0, following = 0] = [0, 1].map((place) => likeliest.get(place)?.weight);
+  if (cards.length === 1 && following > (asked ? leading : 0)) likeliest.delete(0);
   const unnamed = [...likeliest.values()].filter(({ weight }) => weight < WEIGHT.named);
   return [...named, ...unnamed].sort(byStart);
+}
+
+/** Where the answer to a question about an amount starts, if that is a bare number. */
+function findAmount(text: string, others: Uint8Array, askedFor: AskedFor[]): number | undefined {
+  if (!askedFor.includes('AMOUNT')) return undefined;
+  const figures = [...text.matchAll(FIGURE)].flatMap(({ 0: written, index: start }) => {
+    const [before, after] = [
+      names.textBefore(text, start),
+      names.textAfter(text, start + written.length),
+    ];
+    const isMarked = others[start] !== 0 || UNIT_FOLLOWS.test(after) || names.endsInPayment(before);
+    return endsInName(before) || endsInWordCode(before) ? [] : { start, isMarked };
+  });
+  if (figures.some(({ isMarked }) => isMarked)) return undefined;
+  const [first, last] = [figures[0]?.start, figures.at(-1)?.start];
+  const [card, code] = [text.indexOf('\0'), askedFor.indexOf('CVV')];
+  // Whoever gives a card's expiry gives its code too, and what follows a card first is that.
+  if (card !== -1 && card < (first ?? 0))
+    return code === -1 && first === last && !/\d[/-]\d|20[2-4]\d/.test(text) ? first : undefined;
+  // Answers come in the order of their questions. One alone may be either, so it is hidden.
+  if (code !== -1 && code < askedFor.indexOf('AMOUNT')) return first === last ? undefined : last;
+  return card !== -1 || first !== last ? first : undefined;
 }
 
 /** Zero when nothing marks it as a code. */
@@ -119,7 +148,7 @@ function weighCode(digits: string, setting: Setting): number {
     return likeExpiry ? WEIGHT.likeExpiry : WEIGHT.askedFor;
   if (card && fits && (alone || endsInExpiryAndWords(before)))
     return likeExpiry ? WEIGHT.likeExpiry : WEIGHT.byCard;
-  return alone && LEADS_TO_CARD.test(after) && digits.length === 3 ? WEIGHT.byCard : 0;
+  return alone && LEADS_TO_EXPIRY_AND_CARD.test(after) && digits.length === 3 ? WEIGHT.byCard : 0;
 }
 
 function isSomethingElse({ before, after, isOtherNumber }: Setting): boolean {

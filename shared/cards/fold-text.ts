@@ -60,3 +60,7 @@ export function replaceSpans<Found extends Span>(
 export function byStart(first: Span, second: Span): number {
   return first.start - second.start;
 }
+
+export function overlaps(first: Span, second: Span): boolean {
+  return first.start < second.end && second.start < first.end;
+}

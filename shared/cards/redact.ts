@@ -5,6 +5,7 @@ import { findCodes } from './find-codes.js';
 import { byStart, foldText, replaceSpans } from './fold-text.js';
 import { CARD_NAME, CODE_NAME } from './names.js';
 import type { AskedFor } from './read-asked-for.js';
+import { setIdsApart, type IdKeeper } from './set-ids-apart.js';
 
 const MISTYPED_CARD = '<INVALID_CARD>';
 
@@ -14,6 +15,8 @@ export interface RedactOptions {
   /** The kinds that the agent's last reply asked for. */
   askedFor: AskedFor[];
   nextPlaceholder(kind: SensitiveKind): string;
+  /** The way to keep a number that is called something else. Without it, each is taken for a card. */
+  ids?: IdKeeper;
 }
 
 export interface Redacted {
@@ -28,19 +31,23 @@ export function redact(text: string, options: RedactOptions): Redacted {
   const { taken, askedFor } = options;
   const { plain, locate } = foldText(text);
   const asked = askedFor.includes('CARD');
-  const cards = findCards(plain, { asked, typed: true }).filter(
+  const found = findCards(plain, { asked, typed: true }).filter(
     ({ valid }) => valid || taken.includes('CARD'),
   );
+  const { cards, ids } = setIdsApart(plain, found, askedFor, options.ids);
   // "The security code is 4821" then answers the question, unless the message speaks of a card.
   const isOneTime =
     askedFor.includes('ONE_TIME_CODE') && !CODE_NAME.test(plain) && !CARD_NAME.test(plain);
   const seekCodes = cards.length > 0 || (taken.includes('CVV') && !isOneTime);
-  const codes = seekCodes ? findCodes(plain, cards, askedFor.includes('CVV')) : [];
+  const withoutIds = replaceSpans(plain, ids, ({ start, end }) => 'x'.repeat(end - start));
+  const codes = seekCodes ? findCodes(withoutIds, cards, askedFor) : [];
 
   const placeholders = new Placeholders((kind) => options.nextPlaceholder(kind));
-  const redacted = replaceSpans(text, [...cards, ...codes].sort(byStart).map(locate), (found) => {
-    if (!('valid' in found)) return placeholders.write('CVV', found.digits);
-    return found.valid ? placeholders.write('CARD', found.digits) : MISTYPED_CARD;
+  const spans = [...cards, ...codes, ...ids.filter(({ written }) => written)].sort(byStart);
+  const redacted = replaceSpans(text, spans.map(locate), (span) => {
+    if (!('digits' in span)) return options.ids?.seal(span.written ?? '') ?? '';
+    if (!('valid' in span)) return placeholders.write('CVV', span.digits);
+    return span.valid ? placeholders.write('CARD', span.digits) : MISTYPED_CARD;
   });
   const mistyped = cards.some(({ valid, label }) => !valid && !label.startsWith('other'));
   return {

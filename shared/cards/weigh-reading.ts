@@ -49,6 +49,8 @@ export interface Verdict {
   sure: boolean;
   /** It is sure, and is all of the number that was written. */
   whole: boolean;
+  /** `plain` is unbroken or as cards are printed, with an issuer's usual length. */
+  form: 'plain' | 'mixed' | 'odd';
 }
 
 export function weighReading(reading: Reading): Verdict {
@@ -74,7 +76,21 @@ export function weighReading(reading: Reading): Verdict {
     (expiryFollows ? WEIGHT.expiryFollows : 0) +
     (runsOn ? WEIGHT.runsOn : 0) -
     otherNumber;
-  return { weight, valid, sure, whole };
+  const isUsual = issuer !== 'none' && reading.issuer?.usualLengths.includes(digits.length);
+  const isPlain = isUsual && !runsOn && (layout === 'printed' || groups.length === 1);
+  const isOdd = WEIGHT.layout[layout] < 0 || hasStrayEnd(reading);
+  const form = isOdd ? 'odd' : isPlain ? 'plain' : 'mixed';
+  return { weight, valid, sure, whole, form };
+}
+
+/** Its first or its last group is unlike the others, as an amount beside a card would be. */
+function hasStrayEnd({ groups, sides: [, [next]] }: Reading): boolean {
+  const [first, second, third, fourth, fifth] = groups;
+  if (!third) return false;
+  const isAlike = (one?: Group, other?: Group): boolean =>
+    one?.gap === other?.gap && one?.endsItem === other?.endsItem;
+  if (first?.digits.length === 3 || (fifth && !isAlike(fifth, fourth))) return true;
+  return !isAlike(second, third) && isAlike(next, third);
 }
 
 function matchIssuer(

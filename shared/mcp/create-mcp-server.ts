@@ -6,8 +6,7 @@ import {
   type jsonSchemaValidator,
 } from '@modelcontextprotocol/server';
 import type { Identity } from '../auth/identity.js';
-import { writeMask } from '../cards/mask-cards.js';
-import { replaceInData } from '../cards/replace-in-data.js';
+import { maskCardsInData } from '../cards/mask-cards.js';
 import { splitEnvelope, unknownOutcome, type Envelope } from '../result/envelope.js';
 import { withoutMemory } from '../tool/manifest/remembered-parameters.js';
 import { splitResponse } from '../tool/protocol/protocol.js';
@@ -71,7 +70,7 @@ export function createMcpServer(
 function present(answer: Envelope, { hideCards = true }: Scope): CallToolResult {
   const { forModel } = splitEnvelope(answer);
   const envelope = cutResult(
-    hideCards ? (replaceInData(cutDepth(forModel), writeMask) as Envelope) : forModel,
+    hideCards ? (maskCardsInData(cutDepth(forModel)) as Envelope) : forModel,
   );
   return {
     content: [{ type: 'text', text: JSON.stringify(envelope) }],

@@ -1,7 +1,7 @@
 import { readAskedFor } from '../../shared/cards/read-asked-for.js';
 import { redact, type Redacted } from '../../shared/cards/redact.js';
 import { createRandom } from '../fuzz/random.js';
-import { brands, withLuhnDigit } from './digits.js';
+import { brands, drawDigits, withLuhnDigit } from './digits.js';
 import { listOtherKinds, namingSentences, silentSentences } from './other-kinds.js';
 import { cardSentences, drawCard, waysToType } from './typed-cards.js';
 
@@ -24,12 +24,15 @@ export interface CardCount {
   misread: string[];
 }
 
+const SEALED = '<SEALED>';
+
 /** Every second message answers a request for the card. */
-function send(message: string, asked: boolean): Redacted {
+function send(message: string, asked: boolean, question = 'What is your card number?'): Redacted {
   return redact(message, {
     taken: ['CARD', 'CVV'],
-    askedFor: readAskedFor(asked ? 'What is your card number?' : 'How can I help?'),
+    askedFor: readAskedFor(asked ? question : 'How can I help?'),
     nextPlaceholder: (kind) => `<${kind}_1>`,
+    ids: { recall: () => undefined, seal: () => SEALED },
   });
 }
 
@@ -76,7 +79,9 @@ export function measureOtherNumbers(seed: number, each: number): OtherCount[] {
       const message = named
         ? random.pick(namingSentences)(random.pick(nouns), number)
         : random.pick(silentSentences)(number);
-      const changed = send(message, asked).text !== message;
+      const { text } = send(message, asked);
+      // A sealed number reaches the tool and the page, so nothing is lost.
+      const changed = text !== message && !(text.includes(SEALED) && !/<(?!SEALED)/.test(text));
       if (changed) count.changed += 1;
       if (!ownShape && !canBeTold(number, asked && !named)) continue;
       count.distinct += 1;
@@ -101,6 +106,26 @@ export function measureCards(seed: number, each: number): CardCount[] {
     }
     return count;
   });
+}
+
+/** The messages in which an amount was hidden, or a tool would get another card or code. */
+export function measureAmounts(seed: number, each: number): { all: number; wrong: string[] } {
+  const random = createRandom(seed);
+  const wrong = Array.from({ length: each }).flatMap((_, round) => {
+    const { prefixes, lengths } = random.pick(Object.values(brands).filter(({ major }) => major));
+    const card = withLuhnDigit(drawDigits(random, lengths[0]! - 1, random.pick(prefixes)));
+    const [amount, code] = [
+      String(10 + random.below(1890)),
+      drawDigits(random, card.length === 15 ? 4 : 3, ''),
+    ];
+    const typed = random.pick([waysToType.spaces!, waysToType.dashes!, waysToType.unbroken!])(card);
+    const parts = random.below(2) ? [amount, typed] : [typed, amount];
+    const message = [...parts, `cvc ${code}`].join(random.pick([', ', '. ', '\n', ' - ', ' / ']));
+    const { text, values } = send(message, round % 2 === 1, 'How much, and which card number?');
+    const isRight = values.map(({ value }) => value).join() === `${card},${code}`;
+    return isRight && text.split(/\D+/).includes(amount) ? [] : message;
+  });
+  return { all: each, wrong };
 }
 
 function countDigits(text: string): number {

@@ -36,6 +36,8 @@ export const waysToType: Record<string, (card: string) => string> = {
   'in pairs': (card) => inGroups(card, 2).join(' '),
   'digit by digit': (card) => [...card].join(' '),
   'one space missing': (card) => spaced(card).replace(' ', ''),
+  'with words between': joined(' then '),
+  'with Japanese words between': joined('、それから'),
   'in brackets': (card) => `[${joined('] [')(card)}]`,
   'bidi marks': (card) => `\u202a${joined('\u200f \u200e')(card)}\u202c`,
   'zero-width characters': (card) => [...spaced(card)].join('\u200b'),

@@ -1,16 +1,20 @@
 import { maskCards, maskCardsSoFar, writeMask } from '../../cards/mask-cards.js';
 import { readAskedFor } from '../../cards/read-asked-for.js';
 import { Placeholders, redact, type Redacted } from '../../cards/redact.js';
-import { replaceInData } from '../../cards/replace-in-data.js';
-import { splitEnvelope, type Display, type Envelope } from '../../result/envelope.js';
+import { replaceInData, type Sighting } from '../../cards/replace-in-data.js';
+import { UNFINISHED_SEALED } from '../../cards/sealed-numbers.js';
+import { splitEnvelope, type Envelope } from '../../result/envelope.js';
 import type { SensitiveKind, ToolManifest } from '../../tool/manifest/manifest.js';
 import type { Tool } from '../../tool/tool.js';
 import { cutDepth } from '../../values/json.js';
 import { english } from '../phrases/english.js';
 import type { VaultDocument } from '../storage/documents.js';
 import { readHandOver } from './hand-over.js';
+import { KnownIds } from './known-ids.js';
 import type { SessionWriter } from './session-writer.js';
 import { Vault } from './vault.js';
+
+type FoundNumber = Omit<Sighting, 'isUnderId'>;
 
 /** The agent's options that bear on cards. */
 interface CardOptions {
@@ -27,6 +31,7 @@ export class Cards {
   readonly #mistypedNotice: string;
   readonly #writer: SessionWriter;
   readonly #vault: Vault;
+  readonly #ids: KnownIds;
   /** An earlier message of this batch had a card without its code. */
   #expectsCode = false;
 
@@ -40,6 +45,7 @@ export class Cards {
     this.#mistypedNotice = mistypedNotice;
     this.#writer = writer;
     this.#vault = new Vault(writer, stored?.values);
+    this.#ids = new KnownIds(writer);
   }
 
   /** A message with placeholders, and what the user must be told of it. */
@@ -50,6 +56,7 @@ export class Cards {
       taken: this.#taken,
       askedFor: this.#expectsCode ? [...askedFor, 'CVV'] : askedFor,
       nextPlaceholder: (kind) => this.#vault.nextPlaceholder(kind),
+      ids: this.#ids,
     });
     if (values.length > 0) this.#expectsCode = values.every(({ kind }) => kind === 'CARD');
     this.#hold(values);
@@ -60,35 +67,64 @@ export class Cards {
     return { text };
   }
 
-  /** A result or a call's arguments, with placeholders for valid cards. If it has none, itself. */
+  /** The arguments that the model wrote, with placeholders for valid cards. If it has none, itself. */
   hideInData<T>(data: T): T {
     if (!this.#hidesAll) return data;
-    const placeholders = new Placeholders((kind) => this.#vault.nextPlaceholder(kind));
-    const hidden = replaceInData(data, (digits) => placeholders.write('CARD', digits));
-    this.#hold(placeholders.values);
-    return hidden as T;
+    return this.#withCards((writeCard) =>
+      replaceInData(data, (number) =>
+        this.#isId(number) ? this.#keep(number, number.isUnderId) : writeCard(number.digits),
+      ),
+    );
   }
 
-  /** A summary stays as it is, since the tool compares it with what the person approved. */
+  /**
+   * What the tool calls a card is one, in every part of its answer. Its other numbers are sealed,
+   * so the page and the next tool get them whole. So is a card in a summary, which is approved whole.
+   */
   hideInResult(envelope: Envelope): Envelope {
+    if (!this.#hidesAll) return envelope;
+    const { numbers } = this.#ids;
     const { forModel, receipt, display } = splitEnvelope(envelope);
-    return {
-      ...(forModel.status === 'NeedsConfirmation'
-        ? forModel
-        : this.hideInData(cutDepth(forModel) as Envelope)),
-      receipt: receipt && this.hideInText(receipt),
-      display: this.#hidesAll ? (replaceInData(cutDepth(display), writeMask) as Display) : display,
-    };
+    const asks = forModel.status === 'NeedsConfirmation';
+    const given = { forModel: asks ? undefined : cutDepth(forModel), display: cutDepth(display) };
+    // A card from a prerequisite comes back sealed.
+    const whole = numbers.open(given);
+    const cards = new Set<string>();
+    replaceInData(
+      [whole, receipt],
+      ({ called, digits }) => void (called === 'card' && cards.add(digits)),
+    );
+
+    const replaced = this.#withCards((writeCard) => ({
+      ...(replaceInData(whole.forModel, (number) =>
+        cards.has(number.digits) ? writeCard(number.digits) : this.#keep(number, number.isUnderId),
+      ) as Envelope),
+      display: replaceInData(whole.display as Envelope['display'], (number) =>
+        cards.has(number.digits) ? writeMask(number.digits) : this.#keep(number),
+      ),
+    }));
+    const hidden = numbers.sealAgain(replaced, numbers.list(given).values());
+    this.#ids.noteGiven(hidden);
+    const told = receipt && this.hideInText(receipt);
+    this.#ids.noteGiven(told);
+    return { ...(asks && this.seal(forModel)), ...hidden, receipt: told };
   }
 
-  /** Text for the person, with each valid card as "•••• 4242". */
+  /** Data that only code will read, with every valid card sealed and none lost. */
+  seal<T>(data: T): T {
+    return this.#hidesAll ? replaceInData(data, (number) => this.#keep(number)) : data;
+  }
+
+  /** Text for the person, with each valid card as "•••• 4242", unless it is known to be an id. */
   hideInText(text: string): string {
-    return this.#hidesAll ? maskCards(text) : text;
+    return this.#hidesAll ? maskCards(text, this.#spare) : text;
   }
 
   /** As much of a stream as is sure to begin `hideInText` of the whole. It only grows. */
   hideSoFar(text: string): string {
-    return this.#hidesAll ? maskCardsSoFar(text) : text;
+    const settled = this.#hidesAll ? maskCardsSoFar(text, this.#spare) : text;
+    // The page gets each piece opened, so none may end inside a sealed number.
+    return settled.replace(UNFINISHED_SEALED, '');
   }
 
   /** The values behind a call's placeholders, for a tool that takes them. */
@@ -107,6 +143,26 @@ export class Cards {
     // The notice asks for the card again, however it is worded.
     const asked = readAskedFor(reply.replace(this.#mistypedNotice, english.mistypedCard));
     this.#writer.update({ askedFor: [...new Set([...earlier, ...asked])] });
+  }
+
+  readonly #spare = (number: FoundNumber): string | undefined =>
+    this.#isId(number) ? (this.#keep(number) ?? String(number.written)) : undefined;
+
+  #isId({ called, digits }: FoundNumber): boolean {
+    return called ? called === 'id' : this.#ids.recall(digits) !== undefined;
+  }
+
+  /** Seals a number, unless the model has read it already or `mayRead` it now. */
+  #keep({ digits, written }: FoundNumber, mayRead = false): string | undefined {
+    const met = this.#ids.recall(digits) ?? (mayRead ? 'shown' : 'sealed');
+    return met === 'sealed' ? this.#ids.numbers.seal(written) : undefined;
+  }
+
+  #withCards<T>(hide: (writeCard: (digits: string) => string) => T): T {
+    const placeholders = new Placeholders((kind) => this.#vault.nextPlaceholder(kind));
+    const hidden = hide((digits) => placeholders.write('CARD', digits));
+    this.#hold(placeholders.values);
+    return hidden;
   }
 
   #hold(values: Redacted['values']): void {

@@ -8,6 +8,7 @@ import { isTooDeep } from '../../values/json.js';
 import { pick } from '../../values/pick.js';
 import { parseValues } from '../storage/database.js';
 import { NEW_USER, type UserDocument } from '../storage/documents.js';
+import { Numbers } from '../storage/numbers.js';
 import type { SessionWriter } from './session-writer.js';
 import type { WaitingCall } from './waiting-list.js';
 
@@ -71,7 +72,14 @@ export class Memory {
   }
 
   prerequisites(names: string[]): Values {
-    return pick(parseValues(this.#writer.session.prerequisites), names);
+    const { owner, prerequisites } = this.#writer.session;
+    const numbers = new Numbers(owner);
+    // After a change of secrets, one that had a sealed number must be called again.
+    const opens = ([, result]: [string, unknown]): boolean =>
+      [...numbers.list(result).values()].every(Boolean);
+    return Object.fromEntries(
+      Object.entries(pick(parseValues(prerequisites), names)).filter(opens),
+    );
   }
 
   /** When a prerequisite last succeeded, or 0 if that was before it could go stale. */

@@ -58,6 +58,8 @@ export interface SessionDocument {
   confirmation: PendingConfirmation | null;
   /** How many placeholders of each kind have been given out. */
   placeholders: Record<SensitiveKind, number>;
+  /** Keyed hashes: see `known-ids.ts`. */
+  knownIds?: string;
   /** The numbers that the model last asked for. */
   askedFor: AskedFor[];
   /** Where in the log the unfinished turn starts. */

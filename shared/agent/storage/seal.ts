@@ -3,6 +3,8 @@ import { useSecret } from '../../http/settings.js';
 
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
+// AES Key Wrap with Padding (RFC 5649): deterministic, and authenticated at a cost of 8 bytes.
+const WRAP = { cipher: 'id-aes256-wrap-pad', initialValue: Buffer.from('a65959a6', 'hex') };
 
 const readSecrets = useSecret('SUREHAND_VAULT_SECRET');
 
@@ -46,6 +48,33 @@ export function unseal(binding: unknown[], sealed: string): string | undefined {
 export function unsealJson<Value>(binding: unknown[], sealed: string): Value | undefined {
   const json = unseal(binding, sealed);
   return json === undefined ? undefined : (JSON.parse(json) as Value);
+}
+
+export interface Wrapper {
+  wrap(text: string): Buffer;
+  unwrap(wrapped: Buffer): string | undefined;
+}
+
+/** As `seal` and `unseal`, but short, and the same text always gives the same bytes. */
+export function createWrapper(binding: unknown[]): Wrapper {
+  const keys = readSecrets().map((secret) => deriveKey(secret, binding));
+  return {
+    wrap(text) {
+      const cipher = createCipheriv(WRAP.cipher, keys[0] as Buffer, WRAP.initialValue);
+      return Buffer.concat([cipher.update(text), cipher.final()]);
+    },
+    unwrap(wrapped) {
+      for (const key of wrapped.length >= 16 ? keys : []) {
+        try {
+          const decipher = createDecipheriv(WRAP.cipher, key, WRAP.initialValue);
+          return Buffer.concat([decipher.update(wrapped), decipher.final()]).toString();
+        } catch {
+          continue;
+        }
+      }
+      return undefined;
+    },
+  };
 }
 
 function deriveKey(secret: string, binding: unknown[]): Buffer {

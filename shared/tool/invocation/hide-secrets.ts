@@ -28,12 +28,15 @@ export function hideSecrets<Value>(value: Value, { revealed }: Secrets): Value {
 }
 
 export function hideSecretsInLog(log: Log, secrets: Secrets): Log {
+  // The agent has opened these for the handler, and seals them again in its answer.
+  const opened = Object.entries(secrets.byPlaceholder)
+    .filter(([placeholder]) => placeholder.includes('NUMBER_'))
+    .map(([, digits]) => [digits, 'CARD'] as const);
+  const hide = <Value>(value: Value): Value =>
+    hideSecrets(value, { ...secrets, revealed: new Map([...opened, ...secrets.revealed]) });
   const hiding =
     (level: keyof Log) =>
     (message: string, fields: Record<string, unknown> = {}) =>
-      log[level](
-        hideSecrets(message, secrets),
-        hideSecrets(JSON.parse(stringifyFields(fields)) as typeof fields, secrets),
-      );
+      log[level](hide(message), hide(JSON.parse(stringifyFields(fields)) as typeof fields));
   return { info: hiding('info'), warn: hiding('warn'), error: hiding('error') };
 }

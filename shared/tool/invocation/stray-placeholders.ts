@@ -5,7 +5,7 @@ import type { Issue } from '../../result/envelope.js';
 import { isList, isRecord, maxDepth } from '../../values/json.js';
 
 // With its brackets only, since `card_1` is as likely to be an id.
-const PLACEHOLDER = /<(?:(?:CARD|CVV)_\d{1,9}|INVALID_CARD)>/i;
+const PLACEHOLDER = /<(?:(?:CARD|CVV)_\d{1,9}|INVALID_CARD)>|(NUMBER_ENDING_\d{4})/i;
 
 /**
  * Sensitive fields have swapped theirs by now, so any placeholder in `parsed` is in another field.
@@ -30,10 +30,13 @@ function findPlaceholdersIn(root: unknown): Issue[] {
 
   function visit(value: unknown, keys: string[]): void {
     if (typeof value === 'string') {
-      const [placeholder] = PLACEHOLDER.exec(value) ?? [];
+      const [placeholder, isSealed] = PLACEHOLDER.exec(value) ?? [];
       if (!placeholder) return;
       const path = writePath(keys, true);
-      const message = `"${path}" cannot take ${placeholder}, which stands for a hidden card number or code. Only a parameter that is meant for one can.`;
+      // The agent has opened each sealed number that it could.
+      const message = isSealed
+        ? `"${path}" has a placeholder that stands for no number. Copy it exactly, or get the number again.`
+        : `"${path}" cannot take ${placeholder}, which stands for a hidden card number or code. Only a parameter that is meant for one can. If the user says that it is no card, ask them to send it again right after the word "ID".`;
       issues.push({ path, message });
     } else if ((isList(value) || isRecord(value)) && !seen.has(value) && keys.length <= maxDepth) {
       seen.add(value);
