@@ -8,7 +8,6 @@ import { listTools, type Toolset } from '../tool/define-toolset.js';
 import { checkOptionNames } from '../tool/definition/check-option-names.js';
 import type { CloudSettings } from '../tool/definition/cloud-settings.js';
 import type { Tool } from '../tool/tool.js';
-import { Toolbox } from '../toolbox/toolbox.js';
 import { Actions } from './actions/actions.js';
 import { OPTION_NAMES, usesQueue, type AgentOptions } from './agent-options.js';
 import { Jobs } from './jobs/jobs.js';
@@ -27,6 +26,7 @@ import { postWakeup } from './routes/wakeup-route.js';
 import { withdrawRoutes } from './routes/withdraw-route.js';
 import { Scheduler } from './schedule/scheduler.js';
 import { Timers } from './schedule/timers.js';
+import { OpeningToolbox } from './sessions/opening-toolbox.js';
 import { openStorage } from './sessions/session-store.js';
 import { readSettings } from './settings.js';
 import { Turns } from './turns/turns.js';
@@ -63,7 +63,7 @@ export function defineAgent(given: AgentOptions<Tool | Toolset>): Agent {
   const storage = openStorage(store, settings.limits.retentionDays);
   const { database } = storage;
   const gemini = createGemini(options);
-  const toolbox = new Toolbox(options.tools);
+  const toolbox = new OpeningToolbox(options.tools);
   const timers = new Timers(
     (job) => jobs.run(job, { log: rootLog, trace: readTrace({}) }),
     () => sweep(database, scheduler, { everything: false }),

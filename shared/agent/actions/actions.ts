@@ -14,19 +14,12 @@ import { Snapshot, type Change, type Draft, type Ledger } from '../storage/draft
 import { cannotOpen } from '../storage/problems.js';
 import { seal, unsealJson } from '../storage/seal.js';
 import { NEVER, type ActionDocument } from '../storage/waiting-documents.js';
-import {
-  findDueAt,
-  listSteps,
-  type Action,
-  type ActionEvent,
-  type Advance,
-  type EventOf,
-} from './action.js';
+import { findDueAt, type Action, type ActionEvent, type Advance, type EventOf } from './action.js';
 import { advance } from './advance.js';
 import { findLocked, judgeRules, updateHolds } from './holds.js';
 import { perform } from './perform.js';
 import { findCallInItem, readOpenCall } from './upgrade.js';
-import { updateAudit, updateInbox } from './views.js';
+import { maskSteps, updateAudit, updateInbox } from './views.js';
 
 /** Whoever moves an action, with what the action never stores. */
 export interface Attendant {
@@ -76,7 +69,7 @@ export class Actions {
       if (action.stage === 'stuck' && before.stage !== 'stuck') {
         log.error('An action is stuck, and waits for a person', {
           reason: action.stuck,
-          steps: listSteps(action),
+          steps: maskSteps(action, this.#settings),
           item: action.itemId,
         });
       }

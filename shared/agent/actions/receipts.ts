@@ -6,6 +6,7 @@ import { cutResult, keepWhole } from '../../toolbox/cut-result.js';
 import { isRecord, shorten } from '../../values/json.js';
 import { fillIn } from '../../values/locale.js';
 import type { AgentPhrases } from '../phrases/english.js';
+import { maskSealed } from '../storage/mask.js';
 import { callId, type Action, type CallRef, type Standing } from './action.js';
 
 // What the user is told of an action. The status is always code's, whoever wrote the words.
@@ -60,7 +61,7 @@ export function trimAnswer(envelope: Envelope): Envelope {
   return {
     ...(forModel.status === 'Success' ? keepWhole(forModel) : cutResult(forModel)),
     receipt: receipt && shorten(receipt, LONGEST.text),
-    display: isFitDisplay(display) ? display : undefined,
+    display: isFitDisplay(maskSealed(display)) ? display : undefined,
     ...(quiet && { quiet }),
     ...(endsTurn && { endsTurn }),
     ...(handOver && { handOver: { ...handOver, note } }),

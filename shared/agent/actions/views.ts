@@ -9,7 +9,7 @@ import { expiryAfter, type Database } from '../storage/database.js';
 import type { Draft } from '../storage/draft.js';
 import { sortedId } from '../storage/ids.js';
 import { closeItem, describeItem } from '../storage/items.js';
-import { maskInData } from '../storage/mask.js';
+import { maskInData, maskSealed } from '../storage/mask.js';
 import type { Closing, ItemDocument } from '../storage/waiting-documents.js';
 import { callId, idempotencyKeyOf, listSteps, type Action, type ActionEvent } from './action.js';
 import { describeCall, writeReceipt } from './receipts.js';
@@ -54,7 +54,7 @@ function describeRecord(action: Action, settings: Settings): AuditRecord {
     tool: name,
     idempotencyKey: idempotencyKeyOf(nonce, action),
     createdAt: new Date(createdAt).toISOString(),
-    input: action.input ?? action.given.args,
+    input: maskSealed(action.input ?? action.given.args),
     ...maskInData(settings, { summaries, outcome: describeOutcome(action, settings) }),
     approvals: approvals.map((one) => ({ ...one, summary: maskInData(settings, one.summary) })),
     refusal,
@@ -64,7 +64,7 @@ function describeRecord(action: Action, settings: Settings): AuditRecord {
   };
 }
 
-function maskSteps(action: Action, settings: Settings): AuditRecord['steps'] {
+export function maskSteps(action: Action, settings: Settings): AuditRecord['steps'] {
   return listSteps(action)?.map((step) => ({
     ...step,
     error: step.error && maskInData(settings, step.error),

@@ -2,6 +2,7 @@ import { splitEnvelope, type Envelope, type HandOver } from '../../result/envelo
 import type { SensitiveKind, ToolManifest } from '../../tool/manifest/manifest.js';
 import { bareResponse, splitResponse } from '../../tool/protocol/protocol.js';
 import { mergeDecisions } from '../../tool/rules/decision.js';
+import type { StepView } from '../../tool/steps/view-steps.js';
 import { cutResult } from '../../toolbox/cut-result.js';
 import { isRecord } from '../../values/json.js';
 import { pick } from '../../values/pick.js';
@@ -70,7 +71,7 @@ export function recordResult(
   const { envelope, notes } = splitResponse(response);
   const trimmed = splitEnvelope(trimAnswer(envelope));
   const { forModel, display } = splitEnvelope(
-    cards.hideInResult({ ...trimmed.forModel, display: trimmed.display }),
+    cards.hideInResult({ ...trimmed.forModel, display: trimmed.display, receipt: trimmed.receipt }),
   );
   const result = cutResult(forModel);
   const repairs = trimRepairs(notes.repairs);
@@ -81,7 +82,7 @@ export function recordResult(
     repairs,
     result,
     ...(decisions && { decisions }),
-    ...(facts.steps && { steps: facts.steps }),
+    ...(facts.steps && { steps: hideInSteps(cards, facts.steps) }),
   };
   const receipt = facts.receipt && { ...facts.receipt, text: cards.hideInText(facts.receipt.text) };
   const entry = {
@@ -99,7 +100,8 @@ export function recordResult(
   if (trimmed.handOver) beginHandOver(writer, settings, trimmed.handOver, { tool: name, actor });
   history.add(entry);
   cards.erase(notes.erase ?? [], given?.args);
-  memory.noteResult(name, forModel, { isRepeat: notRun === 'repeat' });
+  if (memory.isPrerequisite(name))
+    memory.noteResult(name, cards.seal(trimmed.forModel), { isRepeat: notRun === 'repeat' });
   if (notRun !== 'repeat') {
     changeWaiting(writer, (all) =>
       all.map((one) => (one.name === name ? { ...one, superseded: true } : one)),
@@ -199,7 +201,8 @@ export function takeLateNews(
   cards.erase(news.erase ?? [], call.args);
   if (news.handOver) beginHandOver(writer, settings, news.handOver, { tool: name, actor });
   if (forModel.status === 'Success') {
-    if (listed && !listed.superseded) memory.noteResult(name, forModel);
+    if (listed && !listed.superseded)
+      memory.noteResult(name, cards.seal(splitEnvelope(news.result).forModel));
     if (manifest && isRecord(call.args)) {
       const facts = { values: call.args, recalled: call.state, provenance: call.provenance };
       noteRemembered(
@@ -222,7 +225,11 @@ export function takeLateNews(
     display,
     staffNote,
     tells,
-    steps,
+    steps: steps && hideInSteps(cards, steps),
     quiet,
   };
+}
+
+function hideInSteps(cards: Hold['cards'], steps: StepView[]): StepView[] {
+  return steps.map((one) => (one.error ? { ...one, error: cards.hideInText(one.error) } : one));
 }

@@ -6,6 +6,7 @@ import type { Job } from '../schedule/job.js';
 import type { Settings } from '../settings.js';
 import { backOff } from '../storage/backoff.js';
 import { hasExpired, type Database } from '../storage/database.js';
+import { Numbers } from '../storage/numbers.js';
 import type { DeliveryDocument } from '../storage/waiting-documents.js';
 import { describeSent } from '../turns/request-records.js';
 
@@ -63,7 +64,7 @@ async function send(
   if (Date.now() + TIMEOUT_MS > claimEnds) return claimEnds;
 
   const claimed = { ...owed, revision };
-  const delivery = JSON.parse(owed.data.delivery) as Delivery;
+  const delivery = new Numbers(owed.data.owner).show(JSON.parse(owed.data.delivery) as Delivery);
   try {
     await inTime(deliver(delivery), TIMEOUT_MS);
   } catch (error) {

@@ -6,7 +6,9 @@ import type { EntryLog } from '../conversation/entry-log.js';
 import { readNewer, writeLatestCursor } from '../conversation/read-newer.js';
 import { readTranscript } from '../conversation/read-transcript.js';
 import type { SessionDocument } from '../storage/documents.js';
+import { ownerOf } from '../storage/ids.js';
 import { inSeries } from '../storage/in-series.js';
+import { Numbers } from '../storage/numbers.js';
 import type { Query } from './route.js';
 
 /** The part of a conversation that a query asks for: what is new, an older page, or the newest. */
@@ -14,12 +16,18 @@ export async function readMessages(
   entryLog: EntryLog,
   session: StoredDocument<SessionDocument>,
   query: Query<'after' | 'cursor'>,
-  { trusted }: Identity,
+  { trusted, userId }: Identity,
 ): Promise<Pick<SessionDetail, 'messages' | 'latestCursor' | 'nextCursor'>> {
   const withCalls = trusted === true;
   // One user's reads take turns, so that many at once hold the memory of one.
-  const inTurn = <Result>(read: () => Promise<Result>): Promise<Result> =>
-    inSeries(`read ${session.data.owner}`, read);
+  async function inTurn<Page extends Pick<SessionDetail, 'messages'>>(
+    read: () => Promise<Page>,
+  ): Promise<Page> {
+    const page = await inSeries(`read ${session.data.owner}`, read);
+    // They open only for the session's own user, so staff get masks.
+    const numbers = new Numbers(ownerOf(userId));
+    return { ...page, messages: page.messages.map((message) => numbers.show(message)) };
+  }
   const cursor = query.get('after');
   if (cursor !== null) return inTurn(() => readNewer(entryLog, session, { cursor, withCalls }));
   const before = Number(readCursor(query, /^(\d{1,15})$/)[0] ?? Infinity);

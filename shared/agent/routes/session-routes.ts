@@ -17,6 +17,7 @@ import type { Storage } from '../sessions/session-store.js';
 import { readStillWaiting, type WaitingCall } from '../sessions/waiting-list.js';
 import { hasExpired, parseValues, type Database } from '../storage/database.js';
 import type { OpenHandOver, SessionDocument } from '../storage/documents.js';
+import { Numbers } from '../storage/numbers.js';
 import { sessionNotFound } from '../storage/problems.js';
 import { readCursor, readMessages } from './read-messages.js';
 import type { Query, RouteContext, Routes } from './route.js';
@@ -91,8 +92,9 @@ async function readSession(
   const session = requireSession(sessions.open(read[0]), owner);
   jobs.revive(session.data);
 
+  const numbers = new Numbers(owner);
   const update = {
-    ...describeStanding(session),
+    ...numbers.show(describeStanding(session)),
     ...(await readMessages(entryLog, session, query, identity)),
   };
   if (isPoll) return update;
@@ -100,7 +102,7 @@ async function readSession(
     session: parseValues(session.data.state),
     user: parseValues(users.open(read[1])?.data.state),
   };
-  return { ...update, state };
+  return { ...update, state: numbers.show(state) };
 }
 
 function describeStanding(

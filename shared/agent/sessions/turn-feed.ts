@@ -2,12 +2,14 @@ import type { Receipt, TurnEvent } from '../../api/agent-api.js';
 import { callId, type CallRef } from '../actions/action.js';
 import type { CallState, TurnState } from '../conversation/conversation.js';
 import { allReceipts, PARAGRAPH_BREAK } from '../conversation/views.js';
+import type { Numbers } from '../storage/numbers.js';
 
 /** Tells a caller that streams what happens, so that its `text` events add up to the reply. */
 export class TurnFeed {
   readonly #send: ((event: TurnEvent) => void) | undefined;
   readonly #sentReceipts = new Set<string>();
   readonly #begunAt = new Map<string, number>();
+  #numbers: Numbers | undefined;
   #sentParagraphs = 0;
   #sentText = false;
   /** What has been sent of a paragraph that the log does not hold yet. */
@@ -21,8 +23,13 @@ export class TurnFeed {
     return this.#send !== undefined;
   }
 
+  showWith(numbers: Numbers): void {
+    this.#numbers = numbers;
+  }
+
   emit(event: TurnEvent): void {
-    this.#send?.(event);
+    const isForUser = ['text', 'receipt', 'confirmation'].includes(event.type);
+    this.#send?.((isForUser && this.#numbers?.show(event)) || event);
   }
 
   /** A call that is planned and then sent begins once. */

@@ -47,7 +47,7 @@ const COLLECTIONS = {
     [
       ...(['createdAt', 'lastUsedAt', 'leaseUntil', 'lastWrite', 'window', 'packs'] as const),
       ...(['state', 'provenance', 'prerequisites', 'prerequisiteTimes'] as const),
-      ...(['confirmation', 'waiting', 'handOver', 'turnOwner'] as const),
+      ...(['confirmation', 'waiting', 'handOver', 'turnOwner', 'knownIds'] as const),
     ],
     {
       formatVersion: 3,

@@ -8,6 +8,7 @@ import type { Settings } from '../settings.js';
 import { expiryAfter } from '../storage/database.js';
 import { Snapshot } from '../storage/draft.js';
 import { isId, ownerOf } from '../storage/ids.js';
+import { Numbers } from '../storage/numbers.js';
 import { isProblem } from '../storage/problems.js';
 import { checkIsNew, chooseCourse } from './choose-course.js';
 import type { AttendedInput } from './input.js';
@@ -35,6 +36,8 @@ export async function takeTurn(
     owner: ownerOf(input.actor.userId),
     answeredAction: isId(answeredAction) ? answeredAction : undefined,
   };
+  const numbers = new Numbers(place.owner);
+  requester.feed?.showWith(numbers);
   let mayCatchUp = true;
 
   /** Gives nothing when something else had to come first. */
@@ -82,6 +85,6 @@ export async function takeTurn(
     });
     if (!turn) continue;
     requester.feed?.conclude(turn);
-    return viewTurn(turn);
+    return numbers.show(viewTurn(turn));
   }
 }

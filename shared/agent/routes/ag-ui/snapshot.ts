@@ -4,6 +4,7 @@ import { requireSession } from '../../sessions/open-session.js';
 import type { Storage } from '../../sessions/session-store.js';
 import { hasExpired, type Database } from '../../storage/database.js';
 import type { PendingConfirmation, SessionDocument } from '../../storage/documents.js';
+import { Numbers } from '../../storage/numbers.js';
 import { readMessages } from '../read-messages.js';
 import type { RouteContext } from '../route.js';
 import type { Send } from './live-turn.js';
@@ -42,7 +43,8 @@ export async function sendSnapshot(
     messages.push({ id: unanswered.id, role: 'user', content: unanswered.text });
   }
   send({ type: 'MESSAGES_SNAPSHOT', messages, metadata: METADATA });
-  return session.data;
+  const { owner, confirmation } = session.data;
+  return { ...session.data, ...new Numbers(owner).show({ confirmation }) };
 }
 
 /** From the session and not the turn, whose replay may tell of a confirmation long since answered. */
