@@ -31,7 +31,7 @@ export function setIdsApart(
   let place = 0;
   for (const [index, card] of found.entries()) {
     while ((runs[place]?.end ?? Infinity) <= card.start) place += 1;
-    const span = widen(card, runs[place] as Run);
+    const span = widen(plain, card, runs[place] as Run);
     const text = plain.slice(span.start, span.end);
     const digits = text.replace(/\D/g, '');
     const called = readCalled(plain, span);
@@ -50,11 +50,13 @@ export function setIdsApart(
 }
 
 /** An id may be longer than the card that it holds: in its last group, or by further groups alike. */
-function widen(card: Span, { groups }: Run): Span {
+function widen(plain: string, card: Span, { groups, start, end: runEnd }: Run): Span {
   const isKey =
     groups.length > 5 &&
     groups.length <= 12 &&
     groups.slice(1).every(({ digits, gap }) => digits.length === 4 && gap === groups[1]?.gap);
-  const parts = isKey ? groups : groups.filter((group) => overlaps(group, card));
-  return { start: parts[0]?.start ?? card.start, end: Math.max(card.end, parts.at(-1)?.end ?? 0) };
+  if (isKey) return { start, end: runEnd };
+  let { end } = card;
+  while (/\d/.test(plain.charAt(end))) end += 1;
+  return { start: card.start, end };
 }
