@@ -285,6 +285,20 @@ describe('a claim', () => {
     expect((await claim('ada')).status).toBe(200);
   });
 
+  test('keeps a long number that the guest gave', async () => {
+    const { agent, model, session, orders, play, claim } = await start();
+    await session.send('My order number is 5105105105105100');
+    const [sealed] = /<NUMBER_ENDING_5100_\w+>/.exec(JSON.stringify(model.last()));
+    expect(JSON.stringify(model.last())).toContain('stands for a long number');
+    await claim('ada');
+    await play([call('orders', { note: sealed }), say('OK.')], agent.as('ada').session(session.id));
+    await play([call('orders'), say('OK.')], await agent.as('ada').open());
+    expect(orders.runs.map(({ args }) => args.note)).toEqual(Array(2).fill('5105105105105100'));
+    expect(JSON.stringify(await agent.store.query('surehandUsers', { limit: 1 }))).not.toContain(
+      '51051051',
+    );
+  });
+
   test('ends an open confirmation, and clears replyTo', async () => {
     const deliver = vi.fn();
     const book = spyTool('book', { guests: true, confirm: () => 'Book it?' });

@@ -10,7 +10,6 @@ import type { Settings } from '../settings.js';
 import { expiryAfter } from '../storage/database.js';
 import type { SessionDocument } from '../storage/documents.js';
 import { Snapshot } from '../storage/draft.js';
-import { maskInData } from '../storage/mask.js';
 import { spendTokens } from '../turns/token-limit.js';
 
 const MOST = { entries: 200, characters: 4_000_000, requests: 5 };
@@ -53,7 +52,7 @@ export async function summarize(
       const spender = { owner, nonce, isGuest: Boolean(guest && !identified) };
       await spendTokens(database, settings, spender, `summary ${end}`, usage)(draft);
       if (draft.guess(summaries, sessionId) === stored?.data)
-        draft.put(summaries, sessionId, { ...summary, text: maskInData(settings, text) });
+        draft.put(summaries, sessionId, { ...summary, text });
     });
 
     // A deletion that began meanwhile may have passed this by.

@@ -7,6 +7,8 @@ const STEP_LIMIT_NOTE =
   'You have reached the limit of tool calls for this turn. Make no more. Tell the user what was done, what was not, and that they can ask you to go on.';
 export const NEWS_NOTE =
   'The user has not written. Tell them briefly what the latest events mean for them, without a call.';
+export const SEALED_NOTE =
+  'Numbers: <NUMBER_ENDING_…> stands for a long number. Copy it whole into an argument or your reply, and tools and the user get that number.';
 const PRINTED_CALL_NOTE =
   'Your last answer had a tool call written as text, which does nothing. Make a real function call, or answer in plain words.';
 

@@ -10,6 +10,7 @@ import { listKept } from '../sessions/files.js';
 import type { Storage } from '../sessions/session-store.js';
 import { hasExpired, parseValues } from '../storage/database.js';
 import type { SessionDocument } from '../storage/documents.js';
+import { Numbers } from '../storage/numbers.js';
 import type { RouteContext, Routes } from './route.js';
 import { describeStanding } from './session-routes.js';
 
@@ -25,17 +26,27 @@ export function exportRoutes({ database, entryLog, bucket }: Storage): Routes<'G
       const summary = identity.trusted
         ? findUsable((await database.summaries.get(id))?.data, data)?.text
         : undefined;
-      const messages = readAll(entryLog, session, identity.trusted === true);
       const { replyTo, state } = data;
-      yield {
+      const facts = new Numbers(id).show({
         ...standing,
         replyTo,
         state: parseValues(state),
         summary,
-        messages,
+      });
+      yield {
+        ...facts,
+        messages: listMessages(session, identity.trusted),
         files: listFiles(session),
       };
     }
+  }
+
+  async function* listMessages(
+    session: StoredDocument<SessionDocument>,
+    withCalls = false,
+  ): AsyncGenerator<object> {
+    const numbers = new Numbers(session.id);
+    for await (const message of readAll(entryLog, session, withCalls)) yield numbers.show(message);
   }
 
   async function* listFiles({ id }: StoredDocument<SessionDocument>): AsyncGenerator<object> {
@@ -58,7 +69,9 @@ export function exportRoutes({ database, entryLog, bucket }: Storage): Routes<'G
   return {
     async 'GET /user/export'(context) {
       const { response, owner, identity } = context;
-      const state = parseValues((await database.users.get(owner))?.data.state);
+      const state = new Numbers(owner).show(
+        parseValues((await database.users.get(owner))?.data.state),
+      );
       const all = {
         userId: identity.userId,
         state,

@@ -8,6 +8,7 @@ import { isTooDeep } from '../../values/json.js';
 import { pick } from '../../values/pick.js';
 import { parseValues } from '../storage/database.js';
 import { NEW_USER, type UserDocument } from '../storage/documents.js';
+import { Numbers } from '../storage/numbers.js';
 import type { SessionWriter } from './session-writer.js';
 import type { WaitingCall } from './waiting-list.js';
 
@@ -55,7 +56,12 @@ export class Memory {
     this.#log = log;
     this.#prerequisiteNames = tools.flatMap(({ manifest }) => manifest.after);
     this.#timedNames = tools.flatMap(({ manifest }) => Object.keys(manifest.withinSeconds ?? {}));
-    this.#user = user;
+    this.#user =
+      user &&
+      new Numbers(writer.session.owner).move(
+        pick(user, ['state', 'provenance']) as Remembered,
+        new Numbers(writer.sessionId),
+      );
   }
 
   /** The values that these tools have declared, and no others. */
@@ -76,7 +82,14 @@ export class Memory {
   }
 
   prerequisites(names: string[]): Values {
-    return pick(parseValues(this.#writer.session.prerequisites), names);
+    const { prerequisites } = this.#writer.session;
+    const numbers = new Numbers(this.#writer.sessionId);
+    // After a change of secrets, one that had a sealed number must be called again.
+    const opens = ([, result]: [string, unknown]): boolean =>
+      [...numbers.list(result).values()].every(Boolean);
+    return Object.fromEntries(
+      Object.entries(pick(parseValues(prerequisites), names)).filter(opens),
+    );
   }
 
   /** When a prerequisite last succeeded, or 0 if that was before it could go stale. */
@@ -162,10 +175,14 @@ export class Memory {
     });
     if (scope === 'session' || !this.#user) return this.#writer.update(put(this.#writer.session));
     this.#user = put(this.#user);
-    const { database, session } = this.#writer;
+    const { database, session, sessionId } = this.#writer;
     this.#writer.change(async (draft) => {
       const newest = (await draft.read(database.users, session.owner)) ?? NEW_USER;
-      draft.put(database.users, session.owner, put(newest));
+      draft.put(
+        database.users,
+        session.owner,
+        new Numbers(sessionId).move(put(newest), new Numbers(session.owner)),
+      );
     });
   }
 

@@ -57,7 +57,7 @@ const COLLECTIONS = {
         'earlierActions',
       ] as const),
       ...(['state', 'provenance', 'prerequisites', 'prerequisiteTimes'] as const),
-      ...(['confirmation', 'waiting', 'handOver', 'turnOwner', 'identified'] as const),
+      ...(['confirmation', 'waiting', 'handOver', 'turnOwner', 'identified', 'knownIds'] as const),
     ],
     {
       formatVersion: 3,

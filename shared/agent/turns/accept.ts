@@ -6,7 +6,6 @@ import type { Hold } from '../sessions/open-turn.js';
 import type { Settings } from '../settings.js';
 import { hasExpired } from '../storage/database.js';
 import type { PendingConfirmation, SessionDocument } from '../storage/documents.js';
-import { maskInData } from '../storage/mask.js';
 import type { AttendedInput, MessageInput } from './input.js';
 import type { Found } from './request-records.js';
 import { requireTokens } from './token-limit.js';
@@ -73,7 +72,7 @@ function acceptMessage(
 }
 
 function toEntry(
-  { cards, settings, files: kept }: Hold,
+  { cards, files: kept }: Hold,
   { text, files = [], page }: MessageInput,
 ): UserEntry {
   const sent = [...new Set(files)].flatMap((id) => kept.filter(({ fileId }) => fileId === id));
@@ -81,7 +80,7 @@ function toEntry(
     kind: 'user',
     ...cards.hide(text),
     ...(sent.length > 0 && { files: sent }),
-    ...(page !== undefined && page !== null && { page: maskInData(settings, cutDepth(page)) }),
+    ...(page !== undefined && page !== null && { page: cards.hideInData(cutDepth(page)) }),
   };
 }
 

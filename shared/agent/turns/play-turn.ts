@@ -1,3 +1,4 @@
+import { SEALED_START } from '../../cards/sealed-numbers.js';
 import { mayCall } from '../../tool/manifest/manifest.js';
 import type { Tool } from '../../tool/tool.js';
 import type { Toolbox } from '../../toolbox/toolbox.js';
@@ -13,7 +14,7 @@ import { callsOf } from '../conversation/conversation.js';
 import { describeUser } from '../model/describe-user.js';
 import type { Gemini } from '../model/gemini.js';
 import { ModelAsker } from '../model/model-asker.js';
-import type { Briefing } from '../model/write-prompt.js';
+import { SEALED_NOTE, type Briefing } from '../model/write-prompt.js';
 import { actorIn } from '../sessions/access.js';
 import { readHandOver } from '../sessions/hand-over.js';
 import { Memory } from '../sessions/memory.js';
@@ -73,7 +74,15 @@ export async function playTurn(
       ...(mayWithdraw ? [WITHDRAW_REQUEST] : []),
     ].filter(({ name }) => !turn.manifests.has(name));
     const tools = listDeclared(turn, toolbox, listTools());
-    return { instructions: settings.instructions, tools, allowed: listTools(), ownTools, about };
+    const hasSealed = history.entries.some(({ json }) => json.includes(SEALED_START));
+    const lines = hasSealed ? [...about, SEALED_NOTE] : about;
+    return {
+      instructions: settings.instructions,
+      tools,
+      allowed: listTools(),
+      ownTools,
+      about: lines,
+    };
   }
 
   async function perform(move: Move): Promise<Ending | void> {

@@ -9,6 +9,7 @@ import type { Settings } from '../settings.js';
 import { expiryAfter } from '../storage/database.js';
 import { Snapshot } from '../storage/draft.js';
 import { isId } from '../storage/ids.js';
+import { Numbers } from '../storage/numbers.js';
 import { isProblem } from '../storage/problems.js';
 import { admitMessage } from './accept.js';
 import { checkIsNew, chooseCourse } from './choose-course.js';
@@ -36,6 +37,8 @@ export async function takeTurn(
     ...callerOf(input.actor),
     answeredAction: isId(answeredAction) ? answeredAction : undefined,
   };
+  const numbers = new Numbers(input.sessionId);
+  requester.feed?.showWith(numbers);
   let mayCatchUp = true;
 
   /** Gives nothing when something else had to come first. */
@@ -88,6 +91,6 @@ export async function takeTurn(
     });
     if (!turn) continue;
     requester.feed?.conclude(turn);
-    return viewTurn(turn);
+    return numbers.show(viewTurn(turn));
   }
 }
