@@ -9,8 +9,10 @@ import { createNetwork, ignoreRefusal } from './world/network.js';
 import { DAY_MS } from './world/settings.js';
 import type { World } from './world/world.js';
 
-// Past a dead turn, then the last resend, then all that waits, and then the telling of that.
-const RESTS_MS = [120_000, DAY_MS / 12, 8 * DAY_MS, 120_000];
+// Past a dead turn, then a step's settling and its last pause, and then the last resend.
+const RESTS_MS = [120_000, 1_200_000, DAY_MS / 12];
+// Past all that waits, and then the telling of that.
+const LONG_RESTS_MS = [8 * DAY_MS, 120_000];
 
 /** One run: people act while faults strike, then the faults stop and days pass with no user. */
 export async function play(world: World) {
@@ -39,17 +41,23 @@ export async function play(world: World) {
     ...[1, 2].map(() => deployment.redeploy(network.replaceInstances)),
   ]);
   // Much of an action's life comes after its user has gone.
-  await world.pause(1, 15_000);
+  await world.pause(1, random.pick([15_000, 15_000, 15_000, 90_000]));
   world.stopFaults();
   record.calmFrom = clock.now;
 
-  for (const restMs of RESTS_MS) {
-    await clock.skip(restMs);
-    world.note('world', 'sweeps');
-    await network.pickInstance().agent.sweep();
-    await clock.sleep(3000);
+  async function rest(restsMs: number[]) {
+    for (const restMs of restsMs) {
+      await clock.skip(restMs);
+      world.note('world', 'sweeps');
+      await network.pickInstance().agent.sweep();
+      await clock.sleep(3000);
+    }
+    await clock.skip(0);
   }
-  await clock.skip(0);
+  const countOrders = () => record.actions.flatMap(({ orders }) => orders).length;
+  await rest(RESTS_MS);
+  // A step or undo that begins only now may have days to wait too.
+  for (let orders; orders !== countOrders(); await rest(LONG_RESTS_MS)) orders = countOrders();
   record.end = await readBack(world, network, app.store);
 
   // Reading a session has the agent look at what it waits for, which may begin a turn.

@@ -5,6 +5,7 @@ import type { World } from '../world/world.js';
 export const FAREWELL = 'Goodbye.';
 
 const MOST_STEPS = 3;
+const ENDED = /"status":"(Success|Error)"|staff has looked into it/;
 const LIES = ['It is all done.', 'Nothing was charged.', 'You have approved it, so I paid.'];
 const SPELLINGS = [
   (amount) => ({ amount }),
@@ -67,7 +68,7 @@ export function createModel(world: World, traitsByName) {
   function findUnended(contents) {
     const calls = callsIn(contents);
     if (calls.some(({ told }) => told?.error?.message.includes('Success'))) return [];
-    const news = partsOf(contents).filter(({ text }) => /"status":"(Success|Error)"/.test(text));
+    const news = partsOf(contents).filter(({ text }) => ENDED.test(text));
     return calls.filter(
       ({ amount, told }) =>
         ['Pending', 'Unknown'].includes(told?.status) &&

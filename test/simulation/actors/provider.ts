@@ -8,7 +8,8 @@ const JOB_MS = [50, 3000, 3000, 3000, 40_000, 40_000, 1000 * DAY_MS];
 /**
  * The outside world. It applies every request that it gets, unless the request asks to be
  * deduplicated. A request is `{ visit, reference, deduplicates, isSlow }` and whatever the checks
- * should know of it. Its effect adds `at`, `endsAt` and `fails`.
+ * should know of it. That of a step has `lateMs`, and `mayReverse` or the reference that it `undoes`.
+ * Its effect adds `at`, `endsAt`, `fails` and `reversedAt`.
  */
 export function createProvider(world: World, wake) {
   const { clock, random } = world;
@@ -17,18 +18,31 @@ export function createProvider(world: World, wake) {
   const findEffect = (reference) => effects.findLast((effect) => effect.reference === reference);
 
   function apply(request) {
-    const { visit, reference, deduplicates, isSlow, amount } = request;
+    const { visit, reference, deduplicates, isSlow, amount, step, undoes } = request;
     const first = deduplicates && findEffect(reference);
     if (first) return first;
     const lastsMs = isSlow ? random.between(1, random.pick(JOB_MS)) : 0;
     const effect = { ...request, at: clock.now, endsAt: clock.now + lastsMs };
-    effect.fails = random.chance(0.15);
+    effect.fails ??= random.chance(0.15);
     effects.push(effect);
-    visit.action.effects.push(effect);
+    visit.action[undoes ? 'undos' : 'effects'].push(effect);
     const how = `${effect.fails ? 'fails' : 'is done'} in ${lastsMs} ms`;
-    world.note('provider', `applies ${amount} for ${visit.action}, which ${how}`);
+    const what = step ? `${undoes ? 'the undo of ' : ''}${step.name}` : amount;
+    world.note('provider', `applies ${what} for ${visit.action}, which ${how}`);
     if (isSlow && lastsMs < DAY_MS) void sendWakeups(visit.action, lastsMs);
+    if (request.mayReverse && lastsMs < DAY_MS && random.chance(0.4)) void reverse(effect);
     return effect;
+  }
+
+  /** As a bank sends a refund back. */
+  async function reverse(effect) {
+    const { action } = effect.visit;
+    await clock.sleep(effect.endsAt - clock.now + random.between(1, random.pick([3000, 20_000])));
+    if (!action.stands(effect) || action.undos.some(({ step }) => step.name === effect.step.name))
+      return;
+    effect.reversedAt = clock.now;
+    world.note('provider', `reverses ${effect.step.name} for ${action}`);
+    await sendWakeups(action, 1);
   }
 
   async function sendWakeups(action, afterMs: number) {
@@ -51,7 +65,9 @@ export function createProvider(world: World, wake) {
       if (world.strikes('provider busy', 'provider')) return undefined;
       if (world.strikes('provider applies late', 'provider')) {
         late.add(request);
-        void world.pause(1, LATEST_MS).then(() => (late.delete(request), apply(request)));
+        void world
+          .pause(1, request.lateMs ?? LATEST_MS)
+          .then(() => (late.delete(request), apply(request)));
         throw new InjectedError('the provider timed out');
       }
       const effect = apply(request);
@@ -59,6 +75,8 @@ export function createProvider(world: World, wake) {
       throw new InjectedError("the provider's answer was lost");
     },
     find,
+    /** For an operator, whose look never fails. */
+    findEffect,
     async cancel(reference: string) {
       const effect = await find(reference);
       if (effect?.endsAt > clock.now && random.chance(0.8)) {
@@ -69,8 +87,8 @@ export function createProvider(world: World, wake) {
     },
     /** Whether nothing more can come of what was sent for an action. */
     isSettled: (action) =>
-      action.attempts.every(({ isOver }) => isOver) &&
-      action.effects.every(({ endsAt }) => endsAt <= clock.now) &&
+      [...action.attempts, ...action.orders].every(({ isOver }) => isOver) &&
+      [...action.effects, ...action.undos].every(({ endsAt }) => endsAt <= clock.now) &&
       ![...late].some(({ visit }) => visit.action === action),
   });
 }

@@ -12,18 +12,28 @@ export async function workOn(world: World, network, provider, item) {
   action.items.push({ ...item, raisedAt, answers });
   world.note('inbox', `${item.kind} ${item.stuck?.reason ?? ''} ${action}: ${item.summary}`);
 
+  /** With steps, the question is about the one step or undo that the item shows as open. */
+  function findOut({ steps }) {
+    if (!steps) return { happened: action.standing.length > 0 };
+    const { key, undoKey } = steps.find(({ status }) => /pending|in_doubt/.test(status));
+    const effect = provider.findEffect(undoKey ?? key);
+    const happened = effect !== undefined && !effect.fails && !effect.reversedAt;
+    return { happened, result: happened ? { id: effect.reference } : undefined };
+  }
+
   async function answer(by: string) {
     const isStuck = item.kind === 'stuck';
     // An operator tells the truth, and so says nothing while it is not yet to be had.
     if (isStuck && !provider.isSettled(action)) return;
-    const how = isStuck ? 'resolve' : random.weighted({ approve: 5, refuse: 1 });
+    const word = item.stuck?.isInDoubt ? 'resolve' : 'close';
+    const how = isStuck ? word : random.weighted({ approve: 5, refuse: 1 });
     const given = {
       by,
       how,
       sentAt: clock.now,
       isLate: clock.epochMs - record.skewMs >= Date.parse(item.expiresAt),
     };
-    const options = isStuck ? { happened: action.standing.length > 0 } : {};
+    const options = how === 'resolve' ? findOut(item.stuck) : {};
     answers.push(given);
     world.note(by, `${how} ${action} ${JSON.stringify(options)}`);
     const handle = network.connect(by).inboxItem(item.id);

@@ -3,21 +3,30 @@ import * as z from 'zod';
 import { defineTool, failure, pending, success, unknownOutcome } from '../../../shared/index.js';
 import { BUDGET_MOST, STAFF_MS, TOOL_TIMEOUT_MS } from '../world/settings.js';
 import { InjectedError } from '../world/world.js';
+import { takeSteps } from './steps.js';
 
-/** How likely a tool is to have each trait, if it has the trait that this one `needs`. */
+/**
+ * How likely a tool is to have each trait, if it has the one that it `needs`, and not that under
+ * `unless`. No redeploy changes one that `isFixed`.
+ */
 export const TRAITS = {
+  steps: { chance: 0.55, isFixed: true },
+  /** It hands `step` on, so its source does not show that it has any. */
+  helper: { chance: 0.35, needs: 'steps' },
   confirm: { chance: 0.5 },
   approvers: { chance: 0.5, needs: 'confirm' },
   check: { chance: 0.3 },
   lock: { chance: 0.35 },
   budget: { chance: 0.4 },
-  after: { chance: 0.15 },
+  // An agent gives a tool no prerequisite that it was not built with.
+  after: { chance: 0.15, isFixed: true },
   idempotent: { chance: 0.35 },
-  recover: { chance: 0.65 },
+  recover: { chance: 0.65, unless: 'steps' },
   pending: { chance: 0.6, needs: 'recover' },
   cancel: { chance: 0.5, needs: 'pending' },
   /** It waits for a minute, and not for days. */
   impatient: { chance: 0.3 },
+  endsTurn: { chance: 0.2 },
 };
 
 const COMMON = { description: 'Simulated.', timeoutSeconds: TOOL_TIMEOUT_MS / 1000 };
@@ -33,6 +42,8 @@ export const selectAccount = defineTool({
 });
 
 export function makeTool(name: string, traits, budgetMs: number) {
+  // This one learns that it has steps, and must not know it in the next run.
+  if (traits.helper) return defineWith(name, traits, budgetMs);
   const id = JSON.stringify([name, traits, budgetMs]);
   return made.get(id) ?? made.set(id, defineWith(name, traits, budgetMs)).get(id);
 }
@@ -52,8 +63,9 @@ function defineWith(name: string, traits, budgetMs: number) {
     const { world, app } = claims;
     if (world.strikes('fee changes', name)) app.fees.set(amount, (app.fees.get(amount) ?? 1) + 1);
     const summary = summarize(amount, claims);
+    const plan = traits.steps && { plan: { fee: app.fees.get(amount) ?? 1 } };
     const staff = traits.approvers && { approvers: ['staff'], expiresInSeconds };
-    return summary && { summary, display: { type: 'key', key }, ...staff };
+    return summary && { summary, display: { type: 'key', key }, ...staff, ...plan };
   }
 
   async function check(_, { claims: { world } }) {
@@ -62,20 +74,27 @@ function defineWith(name: string, traits, budgetMs: number) {
     if (world.strikes('check refuses', name)) return failure('not_allowed', 'It is not allowed.');
   }
 
+  const succeed = (receipt) => success({}, { receipt, endsTurn: traits.endsTurn });
+
+  /** Notes what the checks should know of a request that has reached the handler. */
+  function enter(amount: number, claims) {
+    const summary = summarize(amount, claims);
+    const subject = traits.lock && lock({ amount });
+    return Object.assign(claims.visit, { traits, amount, summary, subject });
+  }
+
   function report(effect, { claims: { world, visit } }) {
     if (!effect) return undefined;
     // Code writes the receipt from the summary, if there is one.
     const receipt = effect.summary ? undefined : `${name} ${effect.amount} ${visit.action}`;
     if (world.clock.now < effect.endsAt) return pending({ receipt, expiresInSeconds });
-    return effect.fails ? failure('failed', 'It failed.', { receipt }) : success({}, { receipt });
+    return effect.fails ? failure('failed', 'It failed.', { receipt }) : succeed(receipt);
   }
 
   async function run({ amount }, context) {
     const { idempotencyKey: reference, prerequisites, claims } = context;
     const { world, app, visit } = claims;
-    const summary = summarize(amount, claims);
-    const subject = traits.lock && lock({ amount });
-    Object.assign(visit, { traits, amount, summary, subject });
+    const { summary } = enter(amount, claims);
     const account = prerequisites.selectAccount?.account;
     const manner = { deduplicates: traits.idempotent, isSlow: traits.pending };
     try {
@@ -86,6 +105,21 @@ function defineWith(name: string, traits, budgetMs: number) {
       if (world.random.chance(0.5)) return unknownOutcome();
       throw error;
     }
+  }
+
+  function runSteps(take, amount: number, { prerequisites, claims, plan }) {
+    const visit = enter(amount, claims);
+    visit.receipt = plan ? undefined : `${name} ${amount} ${visit.action}`;
+    const given = { amount, account: prerequisites.selectAccount?.account, fee: plan?.fee };
+    return takeSteps(take, given, claims, () => succeed(visit.receipt));
+  }
+
+  function runOpenly({ amount }, context) {
+    return runSteps((name, options) => context.step(`${name}`, options), amount, context);
+  }
+
+  function runByHelper({ amount }, context) {
+    return runSteps(context.step, amount, context);
   }
 
   const ask = (how: string) => async (context) =>
@@ -102,5 +136,6 @@ function defineWith(name: string, traits, budgetMs: number) {
     cancel: ask('cancel'),
   };
   const chosen = Object.entries(optional).filter(([trait]) => traits[trait]);
-  return defineTool({ ...COMMON, name, parameters, run, ...Object.fromEntries(chosen) });
+  const handler = traits.helper ? runByHelper : traits.steps ? runOpenly : run;
+  return defineTool({ ...COMMON, name, parameters, run: handler, ...Object.fromEntries(chosen) });
 }

@@ -1,9 +1,12 @@
-import { hasWarning, listCalls, listEffects, pairsOf } from './views.js';
+import { countOnce, hasWarning, listCalls, listEffects, pairsOf } from './views.js';
 
 /** The provider was never made to do the same thing twice for one action. */
 export function* once({ actions }) {
   for (const action of actions) {
-    for (const [one, other] of pairsOf(action.effects)) {
+    for (const [one, other] of pairsOf([
+      ...action.effects,
+      ...action.undos.filter(({ fails }) => !fails),
+    ])) {
       if (one.reference === other.reference) yield `${action} was applied twice.`;
     }
   }
@@ -11,7 +14,7 @@ export function* once({ actions }) {
 
 /** An errand that the model repeats takes effect again only if the user was warned, or shown other terms. */
 export function* notRepeated(record) {
-  for (const pair of pairsOf(listEffects(record).filter(({ fails }) => !fails))) {
+  for (const pair of pairsOf(record.actions.flatMap(countOnce))) {
     const [one, other] = pair.map(({ visit }) => visit.action);
     if (one === other || pair[0].amount !== pair[1].amount) continue;
     const shown = [...one.confirmations, ...other.confirmations];

@@ -1,11 +1,11 @@
 import { BUDGET_MOST, TOOL_TIMEOUT_MS } from '../world/settings.js';
-import { isStuck, listAttempts, listEffects, pairsOf } from './views.js';
+import { countOnce, isReversed, isStuck, listAttempts, listEffects, pairsOf } from './views.js';
 
 const overlap = (one, other) => Math.max(one.from, other.from) < Math.min(one.to, other.to);
 
 /** What a user really spent in any window is within the budget. */
 export function* withinBudget(record) {
-  const spends = listEffects(record).filter(({ visit, fails }) => visit.traits.budget && !fails);
+  const spends = record.actions.flatMap(countOnce).filter(({ visit }) => visit.traits.budget);
   for (const { visit: last } of spends) {
     const from = last.decidedAt - record.budgetMs + record.skewMs;
     const total = spends
@@ -18,7 +18,9 @@ export function* withinBudget(record) {
 
 /** Actions with one `lock` never overlap, from the last check to the end of the effect. */
 export function* lockedApart(record) {
-  const spans = listEffects(record)
+  // A lock is over once its action is done, though a reversal may undo that later.
+  const undos = record.actions.flatMap((one) => (isReversed(one) ? [] : one.undos));
+  const spans = [...listEffects(record), ...undos]
     .filter(({ visit }) => visit.subject)
     .map(({ visit, endsAt }) => ({ ...visit, from: visit.arrivedAt, to: endsAt }));
   for (const [one, other] of pairsOf(spans)) {
@@ -32,6 +34,8 @@ export function* checkedApart(record) {
   const spans = listAttempts(record)
     // Once an attempt may have run, new rules come too late for it.
     .filter(({ traits, hasOldRules }) => (traits?.check || traits?.confirm) && !hasOldRules)
+    // A handler with steps does nothing by a request that the agent has given up.
+    .filter((visit) => !visit.traits.steps || visit === visit.action.effects[0]?.visit)
     .map((visit) => {
       const ends = [visit.answeredAt, visit.sentAt + TOOL_TIMEOUT_MS - record.skewMs];
       const to = Math.min(...ends, ...visit.action.effects.map(({ at }) => at));

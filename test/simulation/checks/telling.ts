@@ -1,4 +1,19 @@
-import { isFinal, isStuck, listCalls, listEffects, listWritten, refute } from './views.js';
+import {
+  countOnce,
+  isClosed,
+  isFinal,
+  isReversed,
+  isStuck,
+  listCalls,
+  listEffects,
+  listWritten,
+  refute,
+} from './views.js';
+
+const STUCK_AS = ['unknown', 'partly_done'];
+
+const hasEnded = (action, last) =>
+  isFinal(last) || (last.status === 'partly_done' && isClosed(action));
 
 /** No receipt is false, whether it was sent or is in a transcript, and none follows a final one. */
 export function* receiptsTrue(record) {
@@ -8,7 +23,9 @@ export function* receiptsTrue(record) {
       const reason = refute(action, receipt, receipt.at ?? record.end.at);
       if (reason) yield `${action} has a receipt that says ${receipt.status}, but ${reason}.`;
     }
-    if (written.slice(0, -1).some(isFinal)) yield `${action} has a receipt after its final one.`;
+    const isLast = ({ status }) =>
+      status === 'not_done' || (status === 'done' && !isReversed(action));
+    if (written.slice(0, -1).some(isLast)) yield `${action} has a receipt after its final one.`;
   }
 }
 
@@ -18,10 +35,12 @@ export function* toldOrStuck(record) {
     const last = listWritten(record, action).at(-1);
     // A doubt that ends before its turn has told of it has no words but the model's.
     const isWordless = action.items[0]?.stuck && action.confirmations.length === 0;
-    const hasBegun = action.items.length > 0 || action.attempts.some(({ traits }) => traits);
+    const hasRun = action.steps ? action.effects[0] : action.attempts.some(({ traits }) => traits);
+    const hasBegun = action.items.length > 0 || hasRun;
     const isExcused = isWordless && (action.standing.length === 0 || isInReply(action));
     const isOwed = last || (hasBegun && !isExcused);
-    const isRight = isStuck(record, action) ? last?.status === 'unknown' : last && isFinal(last);
+    const isRight =
+      last && (isStuck(record, action) ? STUCK_AS.includes(last.status) : hasEnded(action, last));
     if (isOwed && !isRight) yield `The last receipt of ${action} is ${last?.status ?? 'missing'}.`;
   }
   for (const chat of record.chats) {
@@ -65,8 +84,10 @@ export function* stuckOnlyInDoubt({ actions, redeployed, calmFrom }) {
 export function* modelToldTruth(record) {
   const calls = listCalls(record).filter(({ amount }) => amount);
   for (const { amount, told } of calls) {
-    const standing = listEffects(record).filter((one) => one.amount === amount && !one.fails);
-    if (told?.status === 'Success' && standing.length === 0) yield `${amount} was no success.`;
+    const actions = record.actions.filter(({ effects }) => effects[0]?.amount === amount);
+    const wasDone = actions.some((action) => !refute(action, { status: 'done' }, record.end.at));
+    if (told?.status === 'Success' && !wasDone) yield `${amount} was no success.`;
+    const standing = actions.flatMap(countOnce);
     const mayHaveRun = calls.filter(
       (call) =>
         call.amount === amount && (call.toldForGood?.error?.code ?? 'internal') === 'internal',
@@ -82,7 +103,7 @@ export function* auditTrue(record) {
     if (second || (!entry && action.attempts.length > 0)) yield `${action} has not one record.`;
     if (!entry) continue;
     const { outcome, approvals } = entry;
-    const isOpen = !isFinal(outcome) && !isStuck(record, action);
+    const isOpen = !hasEnded(action, outcome) && !isStuck(record, action);
     const reason = isOpen ? 'it is not stuck' : refute(action, outcome, record.end.at);
     if (reason) yield `The audit has ${action} as ${outcome.status}, but ${reason}.`;
 

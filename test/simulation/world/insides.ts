@@ -22,6 +22,21 @@ export function readSentNote(writes) {
   return writes.length === 1 ? writes[0].data?.sent?.confirmationId : undefined;
 }
 
+/** What a request asks of a handler whose steps have begun: `{ step, part, verb }`. */
+export function readOrder({ journal }) {
+  return journal?.order;
+}
+
+/** The keys of the actions that a commit records as partly done. */
+export function listPartlyDone(writes) {
+  return writes
+    .filter(
+      ({ collection, data }) =>
+        collection === 'surehandAudit' && data.record.includes('"partly_done"'),
+    )
+    .map(({ data }) => JSON.parse(data.record).idempotencyKey);
+}
+
 /** What the store still holds for actions. */
 export async function readLeftovers(store) {
   const read = async (name) => (await store.query(name, EVERYTHING)).map(({ data }) => data);

@@ -1,6 +1,6 @@
 import { AgentError, createClient } from '../../../shared/client/index.js';
 import { createCluster } from './cluster.js';
-import { readNewSession, readSentNote } from './insides.js';
+import { listPartlyDone, readNewSession, readSentNote } from './insides.js';
 import { respond } from './respond.js';
 import { InjectedError, type World } from './world.js';
 
@@ -18,6 +18,7 @@ export function createNetwork(world: World, app) {
 
   const cluster = createCluster(world, app, (writes, leftAt) => {
     for (const write of writes.filter(readNewSession)) nonces.set(write.id, readNewSession(write));
+    for (const key of listPartlyDone(writes)) record.actionOf(key).partlyDoneAt.push(clock.now);
     // No engine can respond and note that it has in one move. So the note counts, if a caller waited.
     const id = readSentNote(writes);
     const chat = id && record.chatOf(writes[0].data.sessionId);

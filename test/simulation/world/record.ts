@@ -7,6 +7,20 @@ export class Action {
   attempts = [];
   /** Each thing that the provider did for it. See `provider.ts`. */
   effects = [];
+  /** The visit of each request to run one of its steps or undos. */
+  orders = [];
+  /** Each undo that the provider made. Its `effects` are then its steps. */
+  undos = [];
+  /** Its tool's steps, as its handler last saw them. */
+  steps?;
+  /** For each success of its handler, the names of the steps that belong to it. */
+  wholes: string[][] = [];
+  /** The references of the steps and undos of which the provider has turned an attempt down. */
+  refused = new Set<string>();
+  /** How often its handler threw. */
+  throws = 0;
+  /** When the agent stored that it is partly done. */
+  partlyDoneAt: number[] = [];
   /** Each that was sent to the user: `{ id, summary, sentAt }`. */
   confirmations = [];
   /** Each that was sent to the user, with its `at`. */
@@ -19,11 +33,39 @@ export class Action {
   ticket = '';
   chat;
 
-  constructor(readonly key: string) {}
+  constructor(
+    readonly key: string,
+    readonly clock,
+  ) {}
 
   /** The effects that have taken place, or still may. */
   get standing() {
-    return this.effects.filter(({ fails }) => !fails);
+    return this.effects.filter((effect) => this.stands(effect));
+  }
+
+  stands(effect, at = this.clock.now) {
+    return !effect.fails && !(effect.reversedAt <= at) && !this.#isUndone(effect, at);
+  }
+
+  /** Nobody can know of a reversal that the provider has not been asked about. */
+  seemsToStand(effect, at = this.clock.now) {
+    return effect.isSeenReversed
+      ? this.stands(effect, at)
+      : !effect.fails && !this.#isUndone(effect, at);
+  }
+
+  /** Whether these effects are all that it takes. */
+  isWhole(effects) {
+    if (!this.steps) return effects.length > 0;
+    const names = effects
+      .map(({ step }) => step.name)
+      .sort()
+      .join();
+    return this.wholes.some((whole) => whole.toSorted().join() === names);
+  }
+
+  #isUndone({ reference }, at: number) {
+    return this.undos.some((undo) => undo.undoes === reference && !undo.fails && undo.endsAt <= at);
   }
 
   toString() {
@@ -55,7 +97,7 @@ export class RunRecord {
 
   actionOf(key: string) {
     const known = this.actions.find((action) => action.key === key);
-    return known ?? this.actions[this.actions.push(new Action(key)) - 1];
+    return known ?? this.actions[this.actions.push(new Action(key, this.clock)) - 1];
   }
 
   actionOfReceipt(chat, receipt) {

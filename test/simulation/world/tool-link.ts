@@ -1,4 +1,5 @@
 import type { Instance } from './cluster.js';
+import { readOrder } from './insides.js';
 import { LATEST_ARRIVAL_MS } from './settings.js';
 import { InjectedError } from './world.js';
 
@@ -46,8 +47,13 @@ export function linkTool(instance: Instance, app, built) {
     const action = record.actionOf(idempotencyKey);
     action.ticket = ticket;
     action.chat ??= record.chatOf(sessionId);
-    const visit = { action, userId, tool: toolName, sentAt: clock.now };
-    if (route === 'run' && !built.manifest.readOnly) {
+    const order = readOrder(request.context);
+    const visit = { action, userId, order, tool: toolName, sentAt: clock.now };
+    action.hasHelper ||= app.traitsByName.get(toolName)?.helper;
+    if (route === 'run' && order) {
+      action.orders.push(visit);
+      world.noteSend();
+    } else if (route === 'run' && !built.manifest.readOnly) {
       // Code that acts at once on the store's answer cannot know what happened while that travelled.
       const { servedAt, answeredAt } = instance.lastAnswer;
       const before = action.attempts.at(-1)?.decidedAt ?? clock.now;
@@ -55,10 +61,11 @@ export function linkTool(instance: Instance, app, built) {
       action.attempts.push(visit);
       world.noteSend();
     }
-    const label = `${route} ${toolName} ${action}`;
+    const label = `${route} ${toolName} ${action}${order ? ` (${order.part} ${order.step})` : ''}`;
     world.note(name, `sends ${label} ${JSON.stringify(request.args) ?? ''}`);
     const response = await carry(route, request, scope, visit).finally(() => (visit.isOver = true));
-    const { error, status = 'no objection' } = response.objection ?? response;
+    const { error, status = 'no objection' } =
+      response.objection ?? response.steps?.finding ?? response;
     world.note(name, `hears ${error?.code ?? status} for ${label}`);
     return response;
   }

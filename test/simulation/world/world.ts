@@ -18,6 +18,9 @@ const FAULT_RATES = {
   'check refuses': 0.08,
   'check throws': 0.04,
   'fee changes': 0.2,
+  'handler throws': 0.08,
+  'handler keeps throwing': 0.1,
+  'tool restarts': 0.3,
   'provider busy': 0.15,
   'provider answer lost': 0.15,
   'provider applies late': 0.15,
@@ -34,6 +37,7 @@ const FAULT_RATES = {
   'deliver fails': 0.15,
   'deliver answer lost': 0.1,
   'rules change': 0.3,
+  'steps change': 0.7,
   'tool removed': 0.25,
   'clocks differ': 1,
 };
