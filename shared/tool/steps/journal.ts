@@ -72,9 +72,12 @@ export function stands({ steps }: Journal): boolean {
   );
 }
 
-/** Something stands, and it is certain that the rest does not. */
+/** It is certain that something stands, and that the rest does not. */
 export function isPartlyDone(journal: Journal): boolean {
-  return stands(journal) && (isUndoing(journal) || !isInDoubt(journal));
+  if (!isInDoubt(journal)) return stands(journal);
+  const { step } = findCurrent(journal) ?? {};
+  const others = journal.steps.filter((one) => one !== step);
+  return isUndoing(journal) && stands({ ...journal, steps: others });
 }
 
 export function decideNext(journal: Journal, now: number): Next {

@@ -1,0 +1,15 @@
+// Faults that the simulation found.
+import { expect, test } from 'vitest';
+import { failure } from '../../shared/index.js';
+import { approve, losing, openShop, statusesOf, threeSteps } from './shop.js';
+
+const declined = () => failure('declined', 'It was declined.');
+
+test('it is not partly done if all that may stand is a step whose undo is in doubt', async () => {
+  const shop = openShop();
+  Object.assign(shop.faults, { b: [declined], una: [losing] });
+  const undo = shop.step('a').undo.run;
+  const { status, stuck } = await approve(threeSteps(shop, { a: { undo } }));
+  expect([shop.names(), statusesOf(await stuck())]).toEqual([['a', 'una'], 'undo_in_doubt failed']);
+  expect(await status()).toBe('unknown');
+});
