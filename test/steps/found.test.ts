@@ -1,6 +1,7 @@
 // Faults that the simulation found.
 import { expect, test } from 'vitest';
 import { failure } from '../../shared/index.js';
+import { DAY } from '../support/staff.js';
 import { approve, losing, openShop, statusesOf, threeSteps } from './shop.js';
 
 const declined = () => failure('declined', 'It was declined.');
@@ -12,4 +13,12 @@ test('it is not partly done if all that may stand is a step whose undo is in dou
   const { status, stuck } = await approve(threeSteps(shop, { a: { undo } }));
   expect([shop.names(), statusesOf(await stuck())]).toEqual([['a', 'una'], 'undo_in_doubt failed']);
   expect(await status()).toBe('unknown');
+});
+
+test('each watched step is watched, and not only the last', async () => {
+  const [shop, watched] = [openShop(), { watchSeconds: 30 * 86_400 }];
+  const { status, pass } = await approve(threeSteps(shop, { a: watched, c: watched }));
+  shop.faults['find a'] = [declined];
+  await pass(DAY);
+  expect([await status(), shop.names()]).toEqual(['not_done', ['a', 'b', 'c', 'unc', 'unb']]);
 });

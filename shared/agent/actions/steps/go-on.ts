@@ -12,7 +12,7 @@ import {
 import { backOff } from '../../storage/backoff.js';
 import type { Action, Advance } from '../action.js';
 import { end, getStuck } from '../stages.js';
-import { findWatched, startWatching } from './watching.js';
+import { listWatched, startWatching } from './watching.js';
 
 const RERUN = { firstMs: 100, longestMs: 600 };
 
@@ -42,7 +42,7 @@ export function stick(action: Stepped, reason: Stuck['reason'], now: number): Ac
 
 function finish(action: Stepped, outcome: Outcome, now: number): Action {
   const { journal, isUnwanted: isKnown } = action;
-  const { watchMs } = findWatched(journal) ?? {};
+  const watchMs = Math.max(0, ...listWatched(journal).map((step) => step.watchMs ?? 0));
   // The results of its steps have served, and the handler's may need their room.
   const steps = watchMs ? journal.steps : journal.steps.map(({ result, ...step }) => step);
   const ending = isUndoing(journal) ? failure('not_run', '') : success(undefined);

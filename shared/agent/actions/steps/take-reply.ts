@@ -15,7 +15,7 @@ import { canCancel, type Action, type Advance, type EventOf } from '../action.js
 import { trimAnswer } from '../receipts.js';
 import { announce, enter, LASTS_MS, lookLater, startWaiting } from '../stages.js';
 import { goOn, stick, type Stepped } from './go-on.js';
-import { findWatched, watchOn } from './watching.js';
+import { listWatched, watch, watchOn } from './watching.js';
 
 // What a tool's reply about one step makes of the action.
 
@@ -42,7 +42,8 @@ export function isNews(
   { type, attempt, order, answer }: Reply,
 ): boolean {
   if (stage === 'sent') return type === 'answer' && attempt === attempts;
-  if (stage === 'ended') return order?.verb === 'find' && order.step === findWatched(journal)?.name;
+  if (stage === 'ended')
+    return order?.verb === 'find' && listWatched(journal).some(({ name }) => name === order.step);
   const { step, part } = findCurrent(journal) ?? {};
   if (step?.name !== order?.step || part !== order?.part || (!order && journal.ending))
     return false;
@@ -57,7 +58,8 @@ export function takeReply(before: Stepped, reply: Reply, now: number): Advance {
   const answered = readReply(before, reply, now);
   const { finding } = answered.report;
   const { journal, pauses } = takeReport(before.journal, answered);
-  if (before.stage === 'ended' && !isUndoing(journal)) return { action: watchOn(before, now) };
+  if (before.stage === 'ended' && !isUndoing(journal))
+    return watch(before, order?.step) ?? { action: watchOn(before, now) };
 
   const erase = [
     ...new Set([...(before.erase ?? []), ...((typeof answer !== 'string' && answer.erase) || [])]),

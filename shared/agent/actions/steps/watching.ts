@@ -8,8 +8,8 @@ import type { Action, Advance } from '../action.js';
 
 const PAUSE = { firstMs: 3_600_000, longestMs: 7 * 86_400_000 };
 
-export function findWatched({ ending, steps }: Journal): StepRecord | undefined {
-  return ending?.status === 'Success' ? steps.findLast(({ watchMs }) => watchMs) : undefined;
+export function listWatched({ ending, steps }: Journal): StepRecord[] {
+  return ending?.status === 'Success' ? steps.filter(({ watchMs }) => watchMs) : [];
 }
 
 export function startWatching(ended: Action, watchMs: number, now: number): Action {
@@ -18,8 +18,10 @@ export function startWatching(ended: Action, watchMs: number, now: number): Acti
   return watchOn({ ...ended, given: { ...ended.given, terms }, endsAt: now + watchMs }, now);
 }
 
-export function watch(action: Action): Advance | undefined {
-  const step = action.journal && action.dueAt < +NEVER ? findWatched(action.journal) : undefined;
+/** A look asks about each watched step in turn. `after` is the one that has just been asked about. */
+export function watch(action: Action, after?: string): Advance | undefined {
+  const steps = action.journal && action.dueAt < +NEVER ? listWatched(action.journal) : [];
+  const step = steps[steps.findIndex(({ name }) => name === after) + 1];
   return (
     step && {
       action,
