@@ -27,16 +27,20 @@ export function createDeployment(world: World) {
   }
 
   function flipOne(table, traits) {
-    const trait = random.pick(Object.keys(table).filter((one) => !table[one].isFixed));
+    const all = Object.keys(table).filter((one) => !table[one].isFixed);
+    // To lose a trait is the harder case.
+    const trait = random.pick([...all, ...all.filter((one) => traits[one])]);
     return draw(table, { ...traits, [trait]: !traits[trait] });
   }
 
   const drawStep = () => draw(STEP_TRAITS, { name: `s${world.nextNumber()}` });
   const drawSteps = () => Array.from({ length: random.between(1, MOST_STEPS) }, drawStep);
 
-  /** Adds, drops, replaces, moves or alters one. */
+  /** Adds, drops, replaces, moves or alters one. That is the one that was last sent, if any was. */
   function changeSteps(steps) {
-    const [place, other] = [steps, steps].map(({ length }) => random.between(0, length - 1));
+    const other = random.between(0, steps.length - 1);
+    const sent = steps.findIndex(({ name }) => name === record.lastOrder?.order.step);
+    const place = sent < 0 ? random.between(0, steps.length - 1) : sent;
     const alter = () => steps.with(place, flipOne(STEP_TRAITS, steps[place]));
     return random.pick([
       () => steps.toSpliced(random.between(0, steps.length), 0, drawStep()).slice(0, MOST_STEPS),
@@ -70,7 +74,8 @@ export function createDeployment(world: World) {
   async function redeploy(replaceInstances: () => void) {
     await world.pause(1, random.pick([3000, 10_000]));
     if (random.chance(0.5)) await world.pauseUntilSend(10_000);
-    const name = random.pick([...traitsByName.keys()]);
+    const names = [...traitsByName.keys()];
+    const name = random.pick([...names, ...names.filter((one) => one === record.lastOrder?.tool)]);
     const [traits, steps] = [traitsByName.get(name), stepsByName.get(name)];
     if (traitsByName.size > 1 && world.strikes('tool removed', name)) traitsByName.delete(name);
     else if (steps && world.strikes('steps change', name))

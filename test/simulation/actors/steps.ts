@@ -28,12 +28,12 @@ export async function takeSteps(take, { amount, account, fee }, claims, finish) 
   const { action } = visit;
   const steps = (action.steps = app.stepsByName.get(visit.tool));
   action.isRefused ??= world.random.chance(0.15);
-  action.throwsUntil ??= world.strikes('handler keeps throwing', visit.tool) ? 9 : 0;
-  const isBroken = action.effects.length > 0 && action.throws < action.throwsUntil;
-  const throwsAt =
-    isBroken || world.strikes('handler throws', visit.tool)
-      ? world.random.between(0, isBroken ? 1 : steps.length)
-      : -1;
+  // A bug, which outlasts the faults.
+  action.breaksAt ??=
+    world.strikes('handler keeps throwing', visit.tool) && world.random.between(1, steps.length);
+  const throwsAt = world.strikes('handler throws', visit.tool)
+    ? world.random.between(0, steps.length)
+    : action.breaksAt;
   function mayThrow(place: number) {
     if (place !== throwsAt) return;
     action.throws++;

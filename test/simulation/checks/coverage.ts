@@ -1,6 +1,15 @@
+import { STEP_TRAITS } from '../actors/steps.js';
 import { TRAITS } from '../actors/tools.js';
 import { TOOL_TIMEOUT_MS } from '../world/settings.js';
-import { hasWarning, isFinal, isStuck, listCalls, listEffects, listWritten } from './views.js';
+import {
+  hasWarning,
+  isFinal,
+  isReversed,
+  isStuck,
+  listCalls,
+  listEffects,
+  listWritten,
+} from './views.js';
 
 const anAction = (test) => (record) => record.actions.some((action) => test(action, record));
 const anEffect = (test) => (record) => listEffects(record).some((effect) => test(effect, record));
@@ -14,6 +23,50 @@ const stuckFor = (reason) =>
 const answersTo = ({ items }) => items.flatMap(({ answers }) => answers);
 const took = (action, how) => answersTo(action).some((one) => one.how === how && one.wasTaken);
 const endsAs = ({ receipts }, status) => receipts.at(-1)?.status === status;
+const withSteps = (test) => anAction((action) => action.steps && test(action));
+const wasRunAgain = ({ orders }, { step, undoes }) =>
+  orders.filter(({ order }) => order.step === step.name && (order.part === 'undo') === !!undoes)
+    .length > 1;
+const isUndone = (action) => action.undos.length > 0 && endsAs(action, 'not_done');
+
+const STEP_SITUATIONS = {
+  ...Object.fromEntries(
+    Object.keys(STEP_TRAITS).map((trait) => [
+      `a step with ${trait}`,
+      withSteps(({ steps, effects, undos }) => {
+        if (trait === 'readOnly')
+          return effects.some(({ earlier }) =>
+            steps.some((one) => one.readOnly && earlier[one.name]),
+          );
+        return (trait.startsWith('undo') ? undos : effects).some(({ step }) => step[trait]);
+      }),
+    ]),
+  ),
+  'four steps are done': withSteps((one) => one.effects.length >= 4 && endsAs(one, 'done')),
+  'two steps are undone': withSteps((one) => one.undos.length >= 2 && isUndone(one)),
+  "a handler's failure undoes its steps": withSteps(
+    (one) => one.isRefused && isUndone(one) && one.effects.every(({ fails }) => !fails),
+  ),
+  'a reversal undoes the rest': withSteps((one) => isReversed(one) && one.undos.length > 0),
+  'a pending step is cancelled': anEffect(({ step, isCancelled }) => step && isCancelled),
+  'a step is run again': withSteps((one) => one.effects.some((step) => wasRunAgain(one, step))),
+  'an undo is run again': withSteps((one) => one.undos.some((undo) => wasRunAgain(one, undo))),
+  'steps follow staff and a plan': withSteps((one) => took(one, 'approve') && one.effects[1]?.fee),
+  'steps go on after a deletion': withSteps(
+    ({ orders, chat }) => orders.at(-1)?.sentAt > chat.deletedAt,
+  ),
+  'an operator lets steps go on': withSteps((one) =>
+    answersTo(one).some(
+      ({ how, wasTaken, sentAt }) =>
+        how === 'resolve' && wasTaken && one.orders.at(-1)?.sentAt > sentAt,
+    ),
+  ),
+  'an operator closes what is partly done': withSteps(
+    (one) => took(one, 'close') && endsAs(one, 'partly_done'),
+  ),
+  'stuck, not undone': stuckFor('not_undone'),
+  'stuck, for its handler': stuckFor('handler'),
+};
 
 /** An agent that did nothing would pass most checks. So the quick sample must reach each of these. */
 export const SITUATIONS = {
@@ -30,6 +83,7 @@ export const SITUATIONS = {
       anEffect(({ visit }) => visit.traits[trait]),
     ]),
   ),
+  ...STEP_SITUATIONS,
   'a typed yes approves': anEffect(
     ({ summary, visit }) => summary && !visit.action.chat.acts.some(({ how }) => how === 'approve'),
   ),
@@ -62,15 +116,18 @@ export const SITUATIONS = {
     ),
   ),
   'a resend is deduplicated': anAction(
-    ({ attempts, effects }) =>
-      effects.length > 0 && attempts.filter(({ traits }) => traits).length > 1,
+    ({ attempts, effects, steps }) =>
+      !steps && effects.length > 0 && attempts.filter(({ traits }) => traits).length > 1,
   ),
   'an effect lands after its deadline': anEffect(
-    ({ at, visit }) => at > visit.sentAt + TOOL_TIMEOUT_MS,
+    ({ at, visit, step }) => !step && at > visit.sentAt + TOOL_TIMEOUT_MS,
   ),
   'recover ends a doubt': anAction(
     (action) =>
-      action.receipts[0]?.status === 'unknown' && endsAs(action, 'done') && !action.items[0],
+      !action.steps &&
+      action.receipts[0]?.status === 'unknown' &&
+      endsAs(action, 'done') &&
+      !action.items[0],
   ),
   'stuck, with no way to find out': stuckFor('unknown_outcome'),
   'stuck, out of time': stuckFor('out_of_time'),

@@ -75,7 +75,9 @@ export function* stuckForCause(record) {
     if (record.redeployed.has(action.attempts[0].tool)) continue;
     for (const { stuck, raisedAt } of action.items.filter(({ stuck }) => stuck)) {
       const wasCalm = raisedAt > record.calmFrom + 60_000;
-      if (!CAUSES[stuck.reason]?.(action, { ...stuck, wasCalm }))
+      const isBroken =
+        action.breaksAt && action.throws > 0 && /handler|out_of_time/.test(stuck.reason);
+      if (!isBroken && !CAUSES[stuck.reason]?.(action, { ...stuck, wasCalm }))
         yield `${action} became stuck (${stuck.reason}) with no cause.`;
     }
   }
@@ -83,9 +85,9 @@ export function* stuckForCause(record) {
 
 const CAUSES = {
   handler: ({ throws }) => throws >= MOST.throws,
-  out_of_time({ effects, undos, throwsUntil }, { wasCalm }) {
+  out_of_time({ effects, undos }, { wasCalm }) {
     // A look that fails as the time runs out is the last.
-    const patienceMs = wasCalm && !throwsUntil ? 0.9 * STAFF_MS : 0;
+    const patienceMs = wasCalm ? 0.9 * STAFF_MS : 0;
     return [...effects, ...undos].some(
       ({ visit, at, endsAt }) => endsAt - at > (visit.traits.impatient ? patienceMs : DAY_MS),
     );

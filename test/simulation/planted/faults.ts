@@ -1,28 +1,7 @@
 // Mistakes that an engine could make. Each wraps one seam, and each of its checks must notice it.
 import { failure } from '../../../shared/index.js';
-
-/** Changes the action or the event that `advance` is given. */
-const before = (type: string, change) => (advance) => (action, event, now) => {
-  const changed = event.type === type ? change(action, event, now) : undefined;
-  return advance({ ...action, ...changed?.action }, { ...event, ...changed?.event }, now);
-};
-
-/** Changes the action that `advance` gives, as it enters a stage. */
-const onEntering = (stage: string, change) => (advance) => (action, event, now) => {
-  const next = advance(action, event, now);
-  if (next.action.stage !== stage || action.stage === stage) return next;
-  return { ...next, action: { ...next.action, ...change(next.action, now) } };
-};
-
-/** Changes each write to a collection. One that becomes nothing is dropped. */
-const onWrite = (collection: string, change) => (store) => ({
-  ...store,
-  async commit(writes) {
-    const changed = writes.map((one) => (one.collection === collection ? change(one) : one));
-    const revisions = await store.commit(changed.filter(Boolean));
-    return changed.map((one) => (one ? revisions.shift() : 'dropped'));
-  },
-});
+import { STEP_FAULTS } from './steps.js';
+import { before, onEntering, onWrite } from './wrappers.js';
 
 const unconditional = ({ ifRevision, ...write }) =>
   write.operation === 'create' ? { ...write, operation: 'set' } : write;
@@ -235,4 +214,5 @@ export const PLANTED_FAULTS = [
     handler: (handler) => (request, response) =>
       request.url.includes('/waiting/') || handler(request, response),
   },
+  ...STEP_FAULTS,
 ];

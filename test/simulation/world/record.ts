@@ -17,6 +17,11 @@ export class Action {
   wholes: string[][] = [];
   /** The references of the steps and undos of which the provider has turned an attempt down. */
   refused = new Set<string>();
+  /** Whether its handler fails after its steps, and after how many it always throws. */
+  isRefused?: boolean;
+  breaksAt?: number | false;
+  /** Its tool hid its steps in a helper. */
+  hasHelper?: boolean;
   /** How often its handler threw. */
   throws = 0;
   /** When the agent stored that it is partly done. */
@@ -85,6 +90,8 @@ export class RunRecord {
   logs: string[] = [];
   /** The faults that were met. */
   struck = new Set<string>();
+  /** The visit of the last step or undo that was sent. */
+  lastOrder;
   skewMs = 0;
   budgetMs = 0;
   calmFrom = Infinity;

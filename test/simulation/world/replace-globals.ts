@@ -1,4 +1,5 @@
 // Only a worker loads this, so the test runner keeps its own clock.
+import { AsyncLocalStorage } from 'node:async_hooks';
 import crypto from 'node:crypto';
 import { syncBuiltinESMExports } from 'node:module';
 import timers from 'node:timers/promises';
@@ -32,6 +33,8 @@ export function replaceGlobals() {
   replaceTime();
   replaceChance();
   rememberKeys();
+  // It only catches a step inside a step, which no tool here takes, and it slows every promise.
+  AsyncLocalStorage.prototype.run = (_store, work) => work();
   console.log = (line) => world.record.logs.push(line);
   syncBuiltinESMExports();
 }

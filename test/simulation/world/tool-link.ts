@@ -51,7 +51,7 @@ export function linkTool(instance: Instance, app, built) {
     const visit = { action, userId, order, tool: toolName, sentAt: clock.now };
     action.hasHelper ||= app.traitsByName.get(toolName)?.helper;
     if (route === 'run' && order) {
-      action.orders.push(visit);
+      action.orders.push((record.lastOrder = visit));
       world.noteSend();
     } else if (route === 'run' && !built.manifest.readOnly) {
       // Code that acts at once on the store's answer cannot know what happened while that travelled.
