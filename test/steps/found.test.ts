@@ -1,7 +1,8 @@
 // Faults that the simulation found.
 import { expect, test } from 'vitest';
 import { failure } from '../../shared/index.js';
-import { DAY } from '../support/staff.js';
+import { call, together } from '../support/agent.js';
+import { DAY, startStaffed } from '../support/staff.js';
 import { approve, losing, openShop, statusesOf, threeSteps } from './shop.js';
 
 const declined = () => failure('declined', 'It was declined.');
@@ -21,4 +22,16 @@ test('each watched step is watched, and not only the last', async () => {
   shop.faults['find a'] = [declined];
   await pass(DAY);
   expect([await status(), shop.names()]).toEqual(['not_done', ['a', 'b', 'c', 'unc', 'unb']]);
+});
+
+test('a call is still a repeat when the first was approved under a changed summary', async () => {
+  const shop = openShop();
+  let summary = 'For 1?';
+  const confirm = () => summary;
+  const script = [together(call('move'), call('move'))];
+  const { session } = await startStaffed({ tool: threeSteps(shop, {}, { confirm }), script });
+  const asked = await session.send('Move it');
+  summary = 'For 2?';
+  const turn = await session.approve(await session.approve(asked));
+  expect([shop.names(), turn.confirmation?.summary]).toEqual([['a', 'b', 'c'], undefined]);
 });

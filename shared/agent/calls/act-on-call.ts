@@ -2,6 +2,7 @@ import type { Receipt } from '../../api/agent-api.js';
 import { toActor } from '../../auth/identity.js';
 import { unknownOutcome, withInstructions } from '../../result/envelope.js';
 import { bareResponse } from '../../tool/protocol/protocol.js';
+import { digest } from '../../values/digest.js';
 import { isRecord } from '../../values/json.js';
 import {
   actionId,
@@ -81,8 +82,13 @@ export async function actOnCall(
 
 export function recordStanding(turn: OpenTurn, call: CallState, action: Action): void {
   const { writer, manifests } = turn;
-  const { step, index, name, marks } = call;
-  const { id, news, stage, endsAt, given, decisions, provenance } = action;
+  const { step, index, name } = call;
+  const { id, news, stage, endsAt, given, decisions, provenance, question } = action;
+  // The tool may have asked anew since the call was planned, and a repeat is compared with that.
+  const marks =
+    call.marks && question && !question.isCodes
+      ? { ...call.marks, summary: digest(question.summary) }
+      : call.marks;
   const input = action.input ?? given.args;
   const standing = action.standing as Standing;
   const { status, repairs } = standing.response;
