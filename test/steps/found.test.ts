@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { failure } from '../../shared/index.js';
 import { call, together } from '../support/agent.js';
+import { redeployable } from '../support/dying.js';
 import { DAY, startStaffed } from '../support/staff.js';
 import { approve, losing, openShop, statusesOf, threeSteps } from './shop.js';
 
@@ -34,4 +35,14 @@ test('a call is still a repeat when the first was approved under a changed summa
   summary = 'For 2?';
   const turn = await session.approve(await session.approve(asked));
   expect([shop.names(), turn.confirmation?.summary]).toEqual([['a', 'b', 'c'], undefined]);
+});
+
+test('a step in doubt is not run again once a deploy has made it not idempotent', async () => {
+  const shop = openShop();
+  const deploy = (idempotent) => threeSteps(shop, { b: { find: undefined, idempotent } });
+  const tool = redeployable(deploy(true));
+  shop.faults.b = [(apply) => (tool.redeploy(deploy(false)), losing(apply))];
+  const { stuck } = await approve(tool);
+  expect(shop.names()).toEqual(['a', 'b']);
+  expect(await stuck()).toMatchObject({ reason: 'handler', isInDoubt: true });
 });

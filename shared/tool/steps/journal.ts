@@ -108,7 +108,9 @@ export function assign({ steps, plan }: Journal, order: Order | undefined): Assi
   const done = steps
     .slice(0, end)
     .filter(({ run }, index) => index < end - 1 || run.state === 'done');
-  return { done: done.map(({ name, result }) => ({ name, result })), order, plan };
+  const effort = order?.verb === 'run' ? steps[end - 1]?.[order.part] : undefined;
+  const isRepeat = effort?.doubt && effort.isIdempotent;
+  return { done: done.map(({ name, result }) => ({ name, result })), order, isRepeat, plan };
 }
 
 /** `from` is when the request set out, and `until` when it was surely over. */

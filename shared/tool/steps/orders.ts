@@ -11,6 +11,8 @@ export const assignmentSchema = z.strictObject({
   /** Those that are done, up to the order's. */
   done: z.array(z.object({ name: z.string(), result: z.unknown().optional() })),
   order: orderSchema.optional(),
+  /** An earlier attempt may have taken effect, and the effect was idempotent when it began. */
+  isRepeat: z.boolean().optional(),
   plan: z.unknown().optional(),
 });
 

@@ -30,7 +30,7 @@ export type Replayed = { report: StepReport; outcome?: Outcome; error?: unknown 
 export function replay(
   invocation: Invocation,
   args: Arguments['parsed'],
-  { done, order, plan }: Assignment,
+  { done, order, isRepeat, plan }: Assignment,
 ): Promise<Replayed> {
   const { tool, manifest, context } = invocation;
   const results = new Map(done.map(({ name, result }) => [name, result]));
@@ -103,6 +103,8 @@ export function replay(
       // Nothing would tell an undo that is gone from one that has worked.
       if (!shape[part] || !effector[verb])
         throw new Error(`The step "${step}" has lost its ${shape[part] ? verb : part}.`);
+      if (isRepeat && !shape[part].isIdempotent)
+        throw new Error(`The step "${step}" is in doubt, and is no longer idempotent.`);
       // Its caller has stopped waiting, and may have gone on without it.
       if (context.signal.aborted) return unknownOutcome();
       const found = await insideStep
