@@ -40,7 +40,7 @@ export async function workOn(world: World, network, provider, item) {
     await handle[how](options).then(() => (given.wasTaken = true), ignoreRefusal);
   }
 
-  for (let chance = item.kind === 'stuck' ? 0.6 : 0.9; random.chance(chance); chance = 0.25) {
+  for (let chance = item.kind === 'stuck' ? 0.7 : 0.9; random.chance(chance); chance = 0.25) {
     await world.pause(1, random.pick([100, 2000, 5000, STAFF_MS * 1.3]));
     const crowd = random.pick([['sam'], ['sam'], ['sam', 'kim'], [item.userId, 'sam', 'kim']]);
     await Promise.all(crowd.map(answer));

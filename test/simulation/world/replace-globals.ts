@@ -33,6 +33,7 @@ export function replaceGlobals() {
   replaceTime();
   replaceChance();
   rememberKeys();
+  replaceCipher();
   // It only catches a step inside a step, which no tool here takes, and it slows every promise.
   AsyncLocalStorage.prototype.run = (_store, work) => work();
   console.log = (line) => world.record.logs.push(line);
@@ -80,4 +81,20 @@ function rememberKeys() {
     const id = given.join();
     return keys.get(id) ?? keys.set(id, derive(...given)).get(id);
   };
+}
+
+/** It hides nothing, and is much faster. What is sealed still opens only with its own key. */
+function replaceCipher() {
+  function createCipher(_algorithm, key: Buffer) {
+    const tag = key.subarray(0, 16);
+    return {
+      update: (data) => Buffer.from(data),
+      final: () => Buffer.alloc(0),
+      getAuthTag: () => tag,
+      setAuthTag(given: Buffer) {
+        if (!tag.equals(given)) throw new Error('It was sealed with another key.');
+      },
+    };
+  }
+  Object.assign(crypto, { createCipheriv: createCipher, createDecipheriv: createCipher });
 }
