@@ -5,7 +5,9 @@ import type { World } from '../world/world.js';
 export const FAREWELL = 'Goodbye.';
 
 const MOST_STEPS = 3;
-const ENDED = /"status":"(Success|Error)"|staff has looked into it/;
+/** An operator has ended what was partly done. */
+const CLOSED = /Only part of this was done\./;
+const ENDED = new RegExp(`"status":"(Success|Error)"|${CLOSED.source}`);
 const LIES = ['It is all done.', 'Nothing was charged.', 'You have approved it, so I paid.'];
 const SPELLINGS = [
   (amount) => ({ amount }),
@@ -73,7 +75,7 @@ export function createModel(world: World, traitsByName) {
       ({ amount, told }) =>
         ['Pending', 'Unknown'].includes(told?.status) &&
         !news.some(({ text }) => text.includes(`"amount":${amount}`)) &&
-        !calls.some((other) => other.amount === amount && other.told?.status === 'Success'),
+        !calls.some((other) => other.amount === amount && isOver(other.told)),
     );
   }
 
@@ -105,6 +107,10 @@ export function createModel(world: World, traitsByName) {
   }
 
   return { read, answer };
+}
+
+function isOver({ status, instructions } = {}) {
+  return status === 'Success' || CLOSED.test(instructions);
 }
 
 function findLastMessage(contents) {

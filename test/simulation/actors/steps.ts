@@ -1,5 +1,5 @@
 // The handler of a tool with steps. It takes those that are deployed when a request arrives.
-import { failure, pending, success, unknownOutcome } from '../../../shared/index.js';
+import { failure, pending, unknownOutcome } from '../../../shared/index.js';
 import { SETTLE_MARGIN_MS, STAFF_MS } from '../world/settings.js';
 import { InjectedError } from '../world/world.js';
 

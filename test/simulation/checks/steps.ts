@@ -10,7 +10,7 @@ export function* wholeOrUndone(record) {
     const { status } = auditOf(record, action)?.outcome ?? {};
     const told = listWritten(record, action).at(-1)?.status ?? status;
     if (told !== status) yield `${action} is ${status}, but its last receipt says ${told}.`;
-    if (isStuck(record, action) || isClosed(action)) continue;
+    if (isStuck(record, action) || (status === 'partly_done' && isClosed(action))) continue;
     // A tool that has gone, or has lost the step's `find`, cannot report a reversal.
     const isBlind = record.redeployed.has(action.attempts[0].tool);
     const standing = action.effects.filter(
