@@ -65,8 +65,9 @@ function describeStep(facts, { world, app: { provider, fees }, visit: { action }
     if (!effect) return undefined;
     const { receipt } = visit;
     if (world.clock.now < effect.endsAt) return pending({ receipt, expiresInSeconds });
-    effect.isSeenReversed = effect.reversedAt <= world.clock.now;
-    const hasFailed = effect.fails || effect.isSeenReversed;
+    // A step is watched only once its action is done.
+    if (effect.reversedAt && action.wholes.length > 0) effect.isSeenReversed = true;
+    const hasFailed = effect.fails || effect.reversedAt;
     return hasFailed ? failure('failed', 'It failed.', { receipt }) : { id: effect.reference };
   }
 

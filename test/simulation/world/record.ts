@@ -52,7 +52,7 @@ export class Action {
     return !effect.fails && !(effect.reversedAt <= at) && !this.#isUndone(effect, at);
   }
 
-  /** Nobody can know of a reversal that the provider has not been asked about. */
+  /** Nobody knows of a reversal until a watch has asked the provider. */
   seemsToStand(effect, at = this.clock.now) {
     return effect.isSeenReversed
       ? this.stands(effect, at)
