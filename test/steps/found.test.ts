@@ -1,7 +1,8 @@
 // Faults that the simulation found.
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { failure } from '../../shared/index.js';
 import { call, together } from '../support/agent.js';
+import { skipTime } from '../support/durability.js';
 import { redeployable } from '../support/dying.js';
 import { DAY, startStaffed } from '../support/staff.js';
 import { approve, losing, openShop, statusesOf, threeSteps } from './shop.js';
@@ -45,4 +46,26 @@ test('a step in doubt is not run again once a deploy has made it not idempotent'
   const { stuck } = await approve(tool);
   expect(shop.names()).toEqual(['a', 'b']);
   expect(await stuck()).toMatchObject({ reason: 'handler', isInDoubt: true });
+});
+
+test('a turn whose action a job has taken further says that it is pending', async () => {
+  const shop = openShop();
+  const chat = await startStaffed({ tool: threeSteps(shop), script: [call('move')] });
+  let release, sweeping;
+  shop.faults.a = [losing];
+  shop.faults.b = [(apply) => new Promise((resolve) => (release = resolve)).then(apply)];
+  shop.faults['find a'] = [
+    async () => {
+      skipTime(300_000);
+      sweeping = chat.sweep().then(() => chat.pass(1000));
+      await vi.waitUntil(() => release, { timeout: 5000 });
+      return shop.made[0];
+    },
+  ];
+  const turn = await chat.session.approve(await chat.session.send('Move it'));
+  release();
+  await sweeping;
+  await chat.pass(5000);
+  expect([turn.receipts[0].status, (await chat.lastReceipt()).status]).toEqual(['pending', 'done']);
+  expect(shop.names()).toEqual(['a', 'b', 'c']);
 });

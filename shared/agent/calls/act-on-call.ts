@@ -1,6 +1,6 @@
 import type { Receipt } from '../../api/agent-api.js';
 import { toActor } from '../../auth/identity.js';
-import { unknownOutcome, withInstructions } from '../../result/envelope.js';
+import { pending, unknownOutcome, withInstructions } from '../../result/envelope.js';
 import { bareResponse } from '../../tool/protocol/protocol.js';
 import { digest } from '../../values/digest.js';
 import { isRecord } from '../../values/json.js';
@@ -90,7 +90,10 @@ export function recordStanding(turn: OpenTurn, call: CallState, action: Action):
       ? { ...call.marks, summary: digest(question.summary) }
       : call.marks;
   const input = action.input ?? given.args;
-  const standing = action.standing as Standing;
+  // A job may have taken its steps further meanwhile, and have nothing to tell yet.
+  const standing = action.standing ?? {
+    response: bareResponse(action.journal ? pending() : unknownOutcome()),
+  };
   const { status, repairs } = standing.response;
   const canWithdraw = stage === 'withStaff' || (stage === 'pending' && canCancel(action));
   const hint = `If the user takes it back, call ${WITHDRAW_REQUEST.name} with the id "${callId(call)}".`;
