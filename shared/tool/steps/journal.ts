@@ -72,9 +72,12 @@ export function stands({ steps }: Journal): boolean {
   );
 }
 
-/** Something stands, and it is certain that the rest does not. */
+/** It is certain that something stands, and that the rest does not. */
 export function isPartlyDone(journal: Journal): boolean {
-  return stands(journal) && (isUndoing(journal) || !isInDoubt(journal));
+  if (!isInDoubt(journal)) return stands(journal);
+  const { step } = findCurrent(journal) ?? {};
+  const others = journal.steps.filter((one) => one !== step);
+  return isUndoing(journal) && stands({ ...journal, steps: others });
 }
 
 export function decideNext(journal: Journal, now: number): Next {
@@ -105,7 +108,9 @@ export function assign({ steps, plan }: Journal, order: Order | undefined): Assi
   const done = steps
     .slice(0, end)
     .filter(({ run }, index) => index < end - 1 || run.state === 'done');
-  return { done: done.map(({ name, result }) => ({ name, result })), order, plan };
+  const effort = order?.verb === 'run' ? steps[end - 1]?.[order.part] : undefined;
+  const isRepeat = effort?.doubt && effort.isIdempotent;
+  return { done: done.map(({ name, result }) => ({ name, result })), order, isRepeat, plan };
 }
 
 /** `from` is when the request set out, and `until` when it was surely over. */
