@@ -17,6 +17,13 @@ export interface Arguments {
   shareable: boolean;
 }
 
+const inputs = new WeakMap<object, Arguments['input']>();
+
+/** What a handler's arguments were before transforms and defaults. */
+export function inputOf(parsed: Arguments['parsed']): Arguments['input'] {
+  return inputs.get(parsed) ?? parsed;
+}
+
 /** Repairs and parses a call's arguments, and notes the repairs. */
 export async function readArguments(invocation: Invocation): Promise<Arguments | Failure> {
   const { tool, request, context, notes, secrets } = invocation;
@@ -42,6 +49,8 @@ export async function readArguments(invocation: Invocation): Promise<Arguments |
   const stray = findStrayPlaceholders(tool.parameters, { input, parsed });
   if (stray.length > 0) return invalidArguments(stray);
 
+  // A root's transform may give anything.
+  inputs.set(Object(parsed) as object, input);
   const shareable = isDeepStrictEqual(hideSecrets(input, secrets), input);
   notes.repairs = repaired.repairs;
   if (shareable && repaired.repairs.length > 0) notes.repairedArgs = input;

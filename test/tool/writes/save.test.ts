@@ -114,6 +114,68 @@ describe('fields', () => {
   });
 });
 
+describe('defaults inside a field', () => {
+  const alerts = z.object({ email: z.boolean().default(true), sms: z.boolean().default(false) });
+  const off = { email: false, sms: false };
+  const sms = { sms: true };
+  const by = (name, shape) => z.object({ by: z.literal(name), ...shape });
+
+  test.each([
+    ['an object', alerts, off, sms, 'email'],
+    ['an optional object, as JSON text', alerts.optional(), off, '{"sms":true}', 'email'],
+    ['a deeper object', z.object({ alerts }), { alerts: off }, { alerts: sms }, 'alerts.email'],
+    ['a whole default', z.object({ alerts: alerts.prefault({}) }), { alerts: off }, {}, 'alerts'],
+    ['a list', z.array(alerts), [{ ...off, email: true }, off], [sms], '0.email'],
+    ['a record', z.record(z.string(), alerts), { ana: off }, { ana: sms }, 'ana.email'],
+    ['a fallback', z.object({ n: z.number().catch(0), sms: z.boolean() }), { n: 3 }, sms, 'n'],
+    ['a transform', alerts.transform(Object.values), [false, false], sms, 'email'],
+    [
+      'a union',
+      z.union([by('post', { email: z.boolean().optional() }), by('phone', alerts.shape)]),
+      { by: 'phone', ...off },
+      { by: 'phone', ...sms },
+      'email',
+    ],
+  ])('replace nothing that is stored in %s', async (_, schema, stored, extra, key) => {
+    const { saveRoom, read } = withField(schema, stored);
+    const answer = await callTool(saveRoom, { roomIdKey, extra }, approve);
+    expect([pathsOf(answer), read().extra]).toEqual([[`extra.${key}`], stored]);
+  });
+
+  test('the refusal comes with other problems, and says enough to mend the call', async () => {
+    const { saveRoom, read } = withField(alerts, off);
+    const { error } = await callTool(saveRoom, { roomIdKey, name: [1, 2], extra: sms }, approve);
+    expect(error.issues).toMatchObject([
+      { path: 'name' },
+      { path: 'extra.email', message: expect.stringContaining(JSON.stringify(off)) },
+    ]);
+    await callTool(saveRoom, { roomIdKey, extra: { ...off, ...sms } }, approve);
+    expect(read().extra).toEqual({ email: false, sms: true });
+  });
+
+  test.each([
+    ['a new record', off, { name: 'Loft' }],
+    ['a field that was empty', undefined, { roomIdKey }],
+    ['a value that is the default', { email: true, sms: false }, { roomIdKey }],
+  ])('apply to %s', async (_, stored, args) => {
+    const { saveRoom, rows } = withField(alerts.optional(), stored);
+    await callTool(saveRoom, { ...args, extra: sms }, approve);
+    expect([...rows.values()].at(-1).values.extra).toEqual({ email: true, sms: true });
+  });
+
+  test.each([
+    z.array(z.string()).default([]).readonly(),
+    z
+      .string()
+      .default('new')
+      .transform((text) => [text]),
+  ])('a default under another wrapper changes no field that is left out: %#', async (schema) => {
+    const { saveRoom, read } = withField(schema, ['old']);
+    await callTool(saveRoom, { roomIdKey, name: 'Loft' }, approve);
+    expect(read()).toEqual({ name: 'Loft', extra: ['old'] });
+  });
+});
+
 describe('problems', () => {
   test('a bad value, a missing field, a dead relation and a taken name come in one answer', async () => {
     const { saveRoom, rows } = createRooms();

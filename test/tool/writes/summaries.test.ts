@@ -62,3 +62,61 @@ test('a long text is cut to where it differs, and the other changes still show',
   expect(lines.join('\n').length).toBeLessThanOrEqual(4000);
   expect(lines.join('\n')).not.toMatch(/\p{Surrogate}/u);
 });
+
+const BERLIN = { timeZone: 'Europe/Berlin' };
+const PACIFIC = { timeZone: 'America/Los_Angeles' };
+
+test.each([
+  [
+    BERLIN,
+    '2031-07-15T07:00:00Z',
+    '2031-07-15T10:00:00+02:00',
+    'Jul 15, 2031, 09:00 GMT+2 → Jul 15, 2031, 10:00 GMT+2',
+  ],
+  [
+    PACIFIC,
+    '2031-03-04T20:00:00Z',
+    '2031-03-04T16:00:00-08:00',
+    'Mar 4, 2031, 12:00 PST → Mar 4, 2031, 16:00 PST',
+  ],
+  [
+    PACIFIC,
+    '2031-03-05T00:00:00Z',
+    '2031-03-05T00:00:30Z',
+    'Mar 4, 2031, 16:00 PST → Mar 4, 2031, 16:00:30 PST',
+  ],
+  [
+    PACIFIC,
+    '2031-11-02T08:30:00Z',
+    '2031-11-02T09:30:00Z',
+    'Nov 2, 2031, 01:30 PDT → Nov 2, 2031, 01:30 PST',
+  ],
+  [PACIFIC, '2031-03-04', '2031-03-05', '2031-03-04 → 2031-03-05'],
+  [
+    { ...BERLIN, locale: 'de' },
+    '2031-07-15T22:00:00Z',
+    '2031-07-17',
+    '16. Juli 2031, 00:00 MESZ → 2031-07-17',
+  ],
+])(
+  "a time is in the user's zone, and a day stays that day: %j %s %s",
+  async (user, before, at, line) => {
+    const { saveRoom } = createRooms({
+      save: { fields: z.object({ at: z.date() }) },
+      stored: { name: 'Attic', at: new Date(before) },
+    });
+    expect((await ask(saveRoom, { roomIdKey, at }, user)).summary.split('\n')[1]).toBe(
+      `At: ${line}`,
+    );
+  },
+);
+
+test('so is one that is held as text, or in a list', async () => {
+  const schema = z.object({ at: z.iso.datetime(), visits: z.array(z.date()) });
+  const { saveRoom } = createRooms({ save: { fields: schema } });
+  const args = { at: '2031-03-05T00:00:00Z', visits: ['2031-03-05T00:00:00Z', '2031-03-09'] };
+  expect((await ask(saveRoom, args, PACIFIC)).summary.split('\n').slice(1)).toEqual([
+    'At: Mar 4, 2031, 16:00 PST',
+    'Visits: [Mar 4, 2031, 16:00 PST, 2031-03-09]',
+  ]);
+});

@@ -131,7 +131,8 @@ export function defineSaveTool<
       const rest = z.object(Object.fromEntries(others));
       const read = await repairArgs(takeAsText(rest), args);
       if (!read.ok || !isRecord(read.value)) return [];
-      return (await planSave({ definition, fields }, read.value, context, unread))?.issues ?? [];
+      const partial = { unread, input: read.input as typeof read.value };
+      return (await planSave({ definition, fields }, read.value, context, partial))?.issues ?? [];
     },
     async confirm(args, context) {
       const plan = await planSave({ definition, fields }, args, context);

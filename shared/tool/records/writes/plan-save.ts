@@ -1,14 +1,15 @@
 import * as z from 'zod';
+import { takeAsText } from '../../../coerce/take-as-text.js';
 import type { Issue } from '../../../result/envelope.js';
-import { digest } from '../../../values/digest.js';
 import { isBlank, isList } from '../../../values/json.js';
-import { writeJson } from '../../../values/write-json.js';
 import type { HandlerContext } from '../../definition/tool-definition.js';
+import { inputOf } from '../../invocation/read-arguments.js';
 import { spellType } from '../../keys/record-type.js';
 import { loadRelated } from '../define-relation.js';
 import type { SaveToolDefinition, StoredValues } from './define-save-tool.js';
+import { findResets } from './find-resets.js';
 import type { SaveField } from './save-fields.js';
-import { checkStored } from './stored-record.js';
+import { checkStored, isSame } from './stored-record.js';
 import type { Change } from './summarize-save.js';
 
 type Values = Record<string, unknown>;
@@ -29,7 +30,7 @@ export async function planSave(
   { definition, fields }: { definition: Definition; fields: SaveField[] },
   args: Values,
   context: HandlerContext,
-  unread: string[] = [],
+  { unread = [], input = inputOf(args) }: { unread?: string[]; input?: Values } = {},
 ): Promise<SavePlan | undefined> {
   const { parameter } = spellType(definition.type);
   const id = args[parameter] as string | undefined;
@@ -47,10 +48,13 @@ export async function planSave(
   const read = fields.filter(({ name }) => !unread.includes(name));
   for (const field of read) {
     const { name: path } = field;
-    const isGiven = !isBlank(args[path]);
+    // A default can sit too deep in a field's schema to be taken off.
+    const isGiven = !isBlank(args[path]) && (isNew || input[path] !== undefined);
     if (isGiven && clear.includes(path)) {
       issues.push({ path, message: `"${path}" has a value and is in "clear" too. Choose one.` });
     }
+    const stored = [current?.values[path]];
+    issues.push(...(await findResets(takeAsText(field.schema), input[path], stored, path)));
     if (isGiven) values[path] = args[path];
     else if (clear.includes(path)) values[path] = field.empty;
     else if (!isNew) values[path] = current?.values[path];
@@ -62,7 +66,7 @@ export async function planSave(
   }
 
   const changed = read.filter(({ name }) => !isSame(current?.values[name], values[name]));
-  const described = await describeChanges(changed, current?.values ?? {}, values, context);
+  const described = await describeChanges(changed, current?.values ?? {}, values, input, context);
   issues.push(...described.issues);
   if (isNew || (current && changed.length > 0)) {
     const refined = isWhole ? await checkRefinements(definition.fields, values) : [];
@@ -76,6 +80,7 @@ async function describeChanges(
   fields: SaveField[],
   before: Values,
   after: Values,
+  input: Values,
   context: HandlerContext,
 ): Promise<Pick<SavePlan, 'changes' | 'issues'>> {
   const relate = ({ relation }: SaveField, value: unknown): unknown[] =>
@@ -99,7 +104,12 @@ async function describeChanges(
       const names = records.map((record) => record?.Name);
       return isList(value) ? names : names[0];
     };
-    return { label, before: show(before[name], old), after: show(after[name], fresh) };
+    return {
+      label,
+      before: show(before[name], old),
+      after: show(after[name], fresh),
+      given: input[name],
+    };
   });
   return { changes, issues };
 }
@@ -112,9 +122,4 @@ async function checkRefinements(schema: z.ZodObject, values: Values): Promise<Is
     .check(...checks)
     .safeParseAsync(values);
   return (error?.issues ?? []).map(({ path, message }) => ({ path: path.join('.'), message }));
-}
-
-function isSame(first: unknown, second: unknown): boolean {
-  if (isBlank(first) || isBlank(second)) return isBlank(first) && isBlank(second);
-  return digest(JSON.parse(writeJson(first))) === digest(JSON.parse(writeJson(second)));
 }

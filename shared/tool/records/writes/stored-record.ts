@@ -1,4 +1,6 @@
 import { digest } from '../../../values/digest.js';
+import { isBlank } from '../../../values/json.js';
+import { writeJson } from '../../../values/write-json.js';
 import type { Awaitable } from '../../definition/tool-definition.js';
 import type { RecordId } from '../../keys/id-keys.js';
 
@@ -33,4 +35,9 @@ export function planWrite(current: StoredRecord | undefined): { version: string 
 export function checkStored<Loaded extends StoredRecord>(record: Loaded): Loaded {
   if (typeof record.name === 'string' && (record.version ?? null) !== null) return record;
   throw new Error('load must give a record with a name and a version, or nothing.');
+}
+
+export function isSame(first: unknown, second: unknown): boolean {
+  if (isBlank(first) || isBlank(second)) return isBlank(first) && isBlank(second);
+  return digest(JSON.parse(writeJson(first))) === digest(JSON.parse(writeJson(second)));
 }

@@ -6,17 +6,20 @@ import { formatMoney } from '../../fields/format-money.js';
 import { LONGEST_SUMMARY } from '../../invocation/read-confirmation.js';
 import { isMoney } from '../../rules/guarded-values.js';
 import { chooseRecordPhrases, type RecordPhrases } from './record-phrases.js';
+import { writeTime } from './write-time.js';
 
 const LONGEST_NAME = 200;
 const CONTEXT_BEFORE_CHANGE = 20;
 
-type Wording = RecordPhrases & { locale: string };
+type Wording = RecordPhrases & Pick<HandlerContext, 'locale' | 'timeZone'>;
 
 export interface Change {
   label: string;
   /** Related records stand here by their names. */
   before: unknown;
   after: unknown;
+  /** What the model wrote for the field. */
+  given: unknown;
 }
 
 /** A line for each changed field. A creation has no `name`, and nothing before. */
@@ -26,15 +29,16 @@ export function summarizeSave(
   changes: Change[],
   context: HandlerContext,
 ): string {
-  const wording = { ...chooseRecordPhrases(context), locale: context.locale };
+  const { locale, timeZone } = context;
+  const wording = { ...chooseRecordPhrases(context), locale, timeZone };
   const heading =
     name === undefined
       ? fillIn(wording.createRecord, { noun })
       : fillIn(wording.changeRecord, { noun, name: quoteName(name) });
-  const lines = changes.map(({ label, before, after }) => ({
+  const lines = changes.map(({ label, before, after, given }) => ({
     label,
     sides: (name === undefined ? [after] : [before, after]).map((side) =>
-      writeValue(side, wording),
+      writeValue(side, given, wording),
     ),
   }));
   // Long values give way, the longest first, until the whole can be shown.
@@ -51,13 +55,14 @@ export function quoteName(name: string): string {
   return quote(shorten(name, LONGEST_NAME));
 }
 
-function writeValue(given: unknown, wording: Wording): string {
-  const write = (child: unknown): string => writeValue(child, wording);
-  const value = toJsonValue(given);
+function writeValue(held: unknown, given: unknown, wording: Wording): string {
+  const write = (child: unknown): string => writeValue(child, given, wording);
+  const value = toJsonValue(held);
   if (isBlank(value)) return wording.valueNone;
+  const time = writeTime(value, given, wording);
+  if (time) return time;
   if (typeof value === 'string') return quote(value);
   if (typeof value === 'boolean') return value ? wording.valueTrue : wording.valueFalse;
-  if (value instanceof Date) return value.toISOString().replace('T00:00:00.000Z', '');
   if (isMoney(value)) return formatMoney(value, wording.locale);
   if (isList(value)) return `[${value.map(write).join(', ')}]`;
   if (!isRecord(value)) return String(value);
