@@ -1,3 +1,5 @@
+import { isRecord } from '../values/json.js';
+
 /** Follows a dotted path, whose names may hold dots too, as `https://example.com/roles` does. */
 export function readClaim(claims: unknown, path: string): unknown {
   if (typeof claims !== 'object' || claims === null) return undefined;
@@ -11,5 +13,16 @@ export function readClaim(claims: unknown, path: string): unknown {
 }
 
 export function readRoles(claims: unknown, path = 'roles'): string[] {
-  return [readClaim(claims, path)].flat().filter((role) => typeof role === 'string');
+  // OAuth puts spaces between scopes. In any other claim, a space is part of a role's name.
+  const isScope = /(^|\.)(scope|scp)$/.test(path);
+  return [readClaim(claims, path)].flat().flatMap((entry) => {
+    if (typeof entry === 'string') return isScope ? entry.split(' ').filter(Boolean) : entry;
+    return isRecord(entry) ? Object.keys(entry).filter((role) => isGranted(entry[role])) : [];
+  });
+}
+
+/** `true`, or the organizations that grant a role, as in Zitadel's `{ "1001": "example.com" }`. */
+function isGranted(value: unknown): boolean {
+  const domains = isRecord(value) ? Object.values(value) : [];
+  return value === true || (domains.length > 0 && domains.every((one) => typeof one === 'string'));
 }

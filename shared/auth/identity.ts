@@ -22,16 +22,24 @@ export type Authenticate = (
 
 export type AuthKind = 'backend' | 'end-users';
 
-const kinds = new WeakMap<Authenticate, AuthKind>();
+const kinds = new WeakMap<Authenticate, { kind: AuthKind; issuer?: string }>();
 
-/** Tells a deploy whether an agent with this hook may be public. */
-export function markAuthKind(kind: AuthKind, authenticate: Authenticate): Authenticate {
-  kinds.set(authenticate, kind);
+/** Tells a deploy whether an agent with this hook may be public, and MCP where its users sign in. */
+export function markAuthKind(
+  kind: AuthKind,
+  authenticate: Authenticate,
+  issuer?: string,
+): Authenticate {
+  kinds.set(authenticate, { kind, issuer });
   return authenticate;
 }
 
 export function authKindOf(authenticate: Authenticate | undefined): AuthKind | 'unknown' {
-  return authenticate ? (kinds.get(authenticate) ?? 'unknown') : 'backend';
+  return authenticate ? (kinds.get(authenticate)?.kind ?? 'unknown') : 'backend';
+}
+
+export function issuerOf(authenticate: Authenticate): string | undefined {
+  return kinds.get(authenticate)?.issuer;
 }
 
 export function unauthenticated(detail: string): HttpProblem {

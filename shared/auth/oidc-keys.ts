@@ -12,10 +12,13 @@ export function isSafeUrl(text: unknown): text is string {
 }
 
 /** Finds an issuer's signing keys when they are first needed. A failure is not remembered. */
-export function discoverKeys(issuer: string): JWTVerifyGetKey {
+export function discoverKeys(
+  issuer: string,
+  url = `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`,
+): JWTVerifyGetKey {
   let found: Promise<JWTVerifyGetKey> | undefined;
   return async (header, token) => {
-    found ??= fetchKeys(issuer).catch((error: unknown) => {
+    found ??= fetchKeys(issuer, url).catch((error: unknown) => {
       found = undefined;
       throw error;
     });
@@ -23,13 +26,12 @@ export function discoverKeys(issuer: string): JWTVerifyGetKey {
   };
 }
 
-async function fetchKeys(issuer: string): Promise<JWTVerifyGetKey> {
-  const url = `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`;
+async function fetchKeys(issuer: string, url: string): Promise<JWTVerifyGetKey> {
   const { issuer: named, jwks_uri: keysUrl } = await fetchDocument(url);
   if (named !== issuer) {
     throw authUnavailable(`${url} names the issuer ${JSON.stringify(named)}, not "${issuer}".`);
   }
-  if (!isSafeUrl(keysUrl) || (issuer.startsWith('https:') && !keysUrl.startsWith('https:'))) {
+  if (!isSafeUrl(keysUrl) || (url.startsWith('https:') && !keysUrl.startsWith('https:'))) {
     throw authUnavailable(`${url} gives no https URL as its jwks_uri.`);
   }
   const { createRemoteJWKSet } = await import('./jwt.js');

@@ -4,6 +4,8 @@ import { oidcAuth } from '../../shared/agent/index.js';
 import { call, connect, spyTool, startAgent } from '../support/agent.js';
 import { startOidcProvider } from '../support/oidc.js';
 
+const ZITADEL = 'urn:zitadel:iam:org:project:roles';
+
 async function start(providerOptions?, agentOptions?) {
   const provider = await startOidcProvider(providerOptions);
   const { issuer, audience } = provider;
@@ -104,8 +106,51 @@ test.each([
   ['access.shop.web.roles', { access: { shop: {}, 'shop.web': { roles: 'staff' } } }, ['staff']],
   ['realm_access.roles', { realm_access: null, roles: ['staff'] }, []],
   ['constructor.name', {}, []],
+  [ZITADEL, { [ZITADEL]: { billing: { 1001: 'example.com' } } }, ['billing']],
+  [ZITADEL, { [ZITADEL]: [{ billing: { 1001: 'example.com' } }, { staff: {} }] }, ['billing']],
+  [
+    'roles',
+    { roles: { staff: true, a: false, b: 'false', c: { on: false }, d: ['x'] } },
+    ['staff'],
+  ],
+  ['scope', { scope: 'openid  billing' }, ['openid', 'billing']],
+  ['scp', { scp: 'openid billing' }, ['openid', 'billing']],
+  ['scp', { scp: ['openid', 'billing'] }, ['openid', 'billing']],
+  ['roles', { roles: 'former staff' }, ['former staff']],
+  ['cognito:groups', { 'cognito:groups': ['staff'] }, ['staff']],
 ])('rolesClaim %s reads %j as %j', async (rolesClaim, claims, roles) => {
   expect((await identify(claims, { rolesClaim })).roles).toEqual(roles);
+});
+
+const asking = (authenticate, token) =>
+  authenticate({ headers: { authorization: `Bearer ${token}` } });
+const refusedFor = (claim) => ({ status: 401, message: expect.stringContaining(`"${claim}"`) });
+
+test("a discovery document may be away from its issuer, as Azure AD B2C's is", async () => {
+  const provider = await startOidcProvider({ path: '/shop/signin/v2.0' });
+  const { audience, discovery, sign } = provider;
+  const issuer = (discovery.issuer = new URL('/tenant-1/v2.0/', provider.issuer).href);
+  const discoveryUrl = `${provider.issuer}/.well-known/openid-configuration`;
+  const authenticate = oidcAuth({ issuer, audience, discoveryUrl });
+  expect((await asking(authenticate, await sign({ iss: issuer }))).userId).toBe('ana');
+  await expect(asking(authenticate, await sign())).rejects.toMatchObject(refusedFor('iss'));
+});
+
+test("another claim may count for a missing aud, as in Cognito's access tokens", async () => {
+  const { issuer, audience, sign } = await startOidcProvider();
+  const cognito = oidcAuth({ issuer, audience, audienceClaim: 'client_id' });
+  const access = { aud: undefined, client_id: 'shop', token_use: 'access' };
+  for (const claims of [access, {}, { aud: ['other', 'shop'] }])
+    expect((await asking(cognito, await sign(claims))).userId).toBe('ana');
+  for (const [authenticate, change, claim] of [
+    [cognito, { client_id: 'other' }, 'client_id'],
+    [cognito, { client_id: undefined }, 'client_id'],
+    [cognito, { aud: 'other' }, 'aud'],
+    [oidcAuth({ issuer, audience }), {}, 'aud'],
+  ]) {
+    const token = await sign({ ...access, ...change });
+    await expect(asking(authenticate, token)).rejects.toMatchObject(refusedFor(claim));
+  }
 });
 
 test("the token's locale and zone count unless the request has its own", async () => {
@@ -132,6 +177,8 @@ test.each([
   [{ audience: [] }, 'needs an audience'],
   [{ roleClaim: 'groups' }, 'roleClaim'],
   [{ rolesClaim: '' }, 'rolesClaim'],
+  [{ audienceClaim: 7 }, 'audienceClaim'],
+  [{ discoveryUrl: 'ftp://127.0.0.1' }, 'discoveryUrl must be an https URL'],
 ])('the options %j are refused at once', (options, cause) => {
   expect(() => oidcAuth({ issuer: 'https://127.0.0.1', audience: 'shop', ...options })).toThrow(
     cause,
