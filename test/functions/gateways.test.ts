@@ -114,6 +114,16 @@ describe('Stripe', () => {
     ]);
   });
 
+  test('logs which field was refused', async () => {
+    const log = { warn: vi.fn() };
+    await createStripeGateway(SECRET_KEY, stripe.url, log).create(
+      'a',
+      { ...amount, minor: 1 },
+      visa,
+    );
+    expect(log.warn.mock.calls[0][1]).toMatchObject({ code: 'amount_too_small', param: 'amount' });
+  });
+
   test('throws when a key comes back with another amount', async () => {
     await gateway.create('key', amount, visa);
     await expect(gateway.create('key', { ...amount, minor: 100 }, visa)).rejects.toMatchObject({

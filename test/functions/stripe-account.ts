@@ -70,7 +70,11 @@ export function createStripeAccount() {
 
   function checkPrice(amount, currency) {
     if (!/^\d{1,8}$/.test(amount)) return refuse('parameter_invalid_integer');
-    if (Number(amount) < 50) return refuse('amount_too_small');
+    if (Number(amount) < 50)
+      return [
+        400,
+        { error: { type: 'invalid_request_error', code: 'amount_too_small', param: 'amount' } },
+      ];
     if (!/^[a-z]{3}$/.test(currency ?? '')) return refuse('parameter_missing');
   }
 

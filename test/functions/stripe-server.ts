@@ -16,7 +16,7 @@ const PARAMETERS = {
   confirm: /^(error_on_requires_action|return_url)$/,
   refund: /^(payment_intent|amount|reason|metadata\[\w+\])$/,
   listRefunds: /^(payment_intent|limit|starting_after)$/,
-  link: /^(mode|success_url|expires_at|client_reference_id|(line_items|metadata|payment_intent_data|allowed_payment_method_types)\[.+)$/,
+  link: /^(mode|success_url|expires_at|client_reference_id|(line_items|managed_payments|metadata|payment_intent_data|allowed_payment_method_types)\[.+)$/,
 };
 
 type Fault = {
@@ -45,6 +45,8 @@ export async function startStripeServer() {
       return refuse('payment_method_types_no_longer_supported');
     }
     if (names.some((name) => !PARAMETERS[step]?.test(name))) return refuse('parameter_unknown');
+    // As an account does that has Managed Payments on.
+    if (step === 'link' && form['managed_payments[enabled]'] !== 'false') return refuse('managed');
     if (id && step !== 'describe' && !account.objects.has(id))
       return refuse('resource_missing', id, 404);
     return structuredClone(steps[step](form, id));

@@ -30,8 +30,9 @@ export function createStripeGateway(apiKey: string, baseUrl?: string, log?: Gate
       return await request(await connectToStripe(apiKey, baseUrl));
     } catch (error) {
       // The message is left out, since it can quote what was sent.
-      const { type, code, decline_code: declineCode, statusCode, requestId } = error as StripeFault;
-      log?.warn('A request to Stripe failed', { type, code, declineCode, statusCode, requestId });
+      const { type, code, decline_code, param, statusCode, requestId } = error as StripeFault;
+      const fault = { type, code, declineCode: decline_code, param, statusCode, requestId };
+      log?.warn('A request to Stripe failed', fault);
       throw error;
     }
   }
@@ -101,6 +102,8 @@ export function createStripeGateway(apiKey: string, baseUrl?: string, log?: Gate
         stripe.checkout.sessions.create(
           {
             mode: 'payment',
+            // Some accounts have it on, and Stripe would then be the seller and add tax.
+            managed_payments: { enabled: false },
             line_items: [{ quantity: 1, price_data: price }],
             allowed_payment_method_types: ['card'],
             success_url: findPageUrl('stripe'),
