@@ -52,7 +52,8 @@ export interface AgentOptions<Entry extends Tool | Toolset = Tool> {
   phrases?: Record<string, Partial<Phrases>>;
   /** `GEMINI_MODEL` overrides this. */
   model?: string;
-  thinkingLevel?: 'LOW' | 'MEDIUM' | 'HIGH';
+  /** Not every model has `XHIGH`, and the default one does not. */
+  thinkingLevel?: 'LOW' | 'MEDIUM' | 'HIGH' | 'XHIGH';
   /** Thinking counts against it. */
   maxOutputTokens?: number;
   /** For the Gemini client, which otherwise reads the environment. */

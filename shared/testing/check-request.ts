@@ -12,7 +12,7 @@ export interface GeminiBody {
 const functionName = /^[A-Za-z_][\w.:-]{0,63}$/;
 const parameterName = /^\w{1,64}$/;
 const modes = ['AUTO', 'ANY', 'VALIDATED', 'NONE'];
-const thinkingLevels = ['LOW', 'MEDIUM', 'HIGH'];
+const thinkingLevels = ['LOW', 'MEDIUM', 'HIGH', 'XHIGH'];
 const formats = ['date', 'date-time', 'time', 'duration', 'email', 'uuid', 'uri'];
 const keywords = new Set([
   ...['type', 'format', 'title', 'description', 'enum', 'default', 'anyOf', 'oneOf'],

@@ -23,6 +23,7 @@ test.each([
   ['unsigned model text', history(user(text), model(text), user(text))],
   ['a parameter named like a keyword', withProperties({ const: { default: { examples: 1 } } })],
   ['a thinking level', thinking({ thinkingLevel: 'LOW' })],
+  ['the highest thinking level', thinking({ thinkingLevel: 'XHIGH' })],
 ])('accepts %s', (_, body) => {
   expect(checkRequest(body)).toBeUndefined();
 });
