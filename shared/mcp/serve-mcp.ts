@@ -1,12 +1,13 @@
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { backendAuth } from '../auth/backend-auth.js';
-import { identify, type Authenticate } from '../auth/identity.js';
+import { identify, issuerOf, type Authenticate } from '../auth/identity.js';
 import { allowOrigin, originNotAllowed } from '../http/allow-origin.js';
 import {
   createHandler,
   methodNotAllowed,
   routeNotFound,
+  sendJson,
   type Handler,
 } from '../http/create-handler.js';
 import { readJson } from '../http/read-body.js';
@@ -18,6 +19,7 @@ import type { Tool } from '../tool/tool.js';
 import { listUrlVariables } from '../toolbox/tool-url.js';
 import { Toolbox } from '../toolbox/toolbox.js';
 import { createMcpServer } from './create-mcp-server.js';
+import { describeResource, METADATA_PATH, pointToMetadata } from './sign-in.js';
 
 /** Those of an agent's options that its MCP function shares. */
 interface McpOptions {
@@ -36,6 +38,8 @@ export function serveMcp({ options }: { options: McpOptions }): Handler {
   );
   checkSettings(listUrlVariables(offered));
   const toolbox = new Toolbox(offered);
+  const authenticate = options.authenticate ?? backendAuth();
+  const issuer = issuerOf(authenticate);
 
   const handler = createHandler(async (exchange) => {
     const { request, response, path, log, trace } = exchange;
@@ -45,10 +49,16 @@ export function serveMcp({ options }: { options: McpOptions }): Handler {
     if (origin !== undefined && !options.allowedOrigins?.includes(origin)) {
       throw originNotAllowed();
     }
+    if (issuer && path === METADATA_PATH) {
+      if (request.method !== 'GET') throw methodNotAllowed(['GET']);
+      return sendJson(response, 200, describeResource(request, issuer));
+    }
     if (path !== '') throw routeNotFound();
     if (request.method !== 'POST') throw methodNotAllowed(['POST']);
 
-    const identity = await identify(request, options.authenticate ?? backendAuth());
+    const identity = await identify(request, authenticate).catch((error: unknown) => {
+      throw issuer ? pointToMetadata(error, request) : error;
+    });
     const body = await readJson(request);
     const listOffered = (): Tool[] =>
       toolbox.tools.filter(

@@ -1,13 +1,23 @@
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import {
+  Client,
+  discoverOAuthProtectedResourceMetadata,
+  extractWWWAuthenticateParams,
+  StreamableHTTPClientTransport,
+} from '@modelcontextprotocol/client';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import askForPerson from '../../functions/support/ask-for-person.js';
 import processAuthorization from '../../functions/payments/process-authorization.js';
 import seed from '../../functions/seed.js';
+import { oidcAuth } from '../../shared/agent/index.js';
 import { success } from '../../shared/index.js';
 import { serveMcp } from '../../shared/mcp/serve-mcp.js';
 import { useTestStore } from '../../shared/testing/index.js';
+import { agentFile, createProject } from '../build/fixture-project.js';
 import { connect, serve, spyTool } from '../support/agent.js';
+import { startOidcProvider } from '../support/oidc.js';
 import { startStack } from '../support/stack.js';
+
+const METADATA = '/.well-known/oauth-protected-resource';
 
 let stack;
 beforeAll(async () => void (stack = await startStack({ store: 'embedded' })));
@@ -156,4 +166,48 @@ test('a request to listen for changes ends at once', async () => {
     body: JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }),
   });
   expect(await response.text()).toMatch(/"notifications":\{\}.*"resultType":"complete"/s);
+});
+
+describe('sign-in', () => {
+  async function start(authenticate?) {
+    const { issuer, audience, sign } = await startOidcProvider();
+    const options = { tools: [], authenticate: authenticate ?? oidcAuth({ issuer, audience }) };
+    return { issuer, sign, url: await serve(serveMcp({ options })) };
+  }
+
+  test("a 401 leads the official client to oidcAuth's issuer, whose token gets it in", async () => {
+    const { url, issuer, sign } = await start();
+    for (const headers of [{}, { authorization: `Bearer ${await sign({ exp: 1 })}` }]) {
+      const refusal = await fetch(url, { method: 'POST', headers });
+      const { resourceMetadataUrl } = extractWWWAuthenticateParams(refusal);
+      expect([refusal.status, resourceMetadataUrl.href]).toEqual([401, url + METADATA]);
+    }
+    expect(await discoverOAuthProtectedResourceMetadata(url)).toMatchObject({
+      resource: url,
+      authorization_servers: [issuer],
+    });
+    const client = new Client({ name: 'test', version: '1' });
+    const requestInit = { headers: { authorization: `Bearer ${await sign()}` } };
+    await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }));
+    await client.close();
+  });
+
+  test('without an issuer, there is nowhere to point to', async () => {
+    const { url } = await start(() => undefined);
+    expect((await fetch(url + METADATA)).status).toBe(404);
+    expect((await fetch(url, { method: 'POST' })).headers.get('www-authenticate')).toBe('Bearer');
+  });
+
+  test('the local stack names its own path', async () => {
+    const { issuer } = await startOidcProvider();
+    const agent = agentFile([])
+      .replace('{ defineAgent }', '{ defineAgent, oidcAuth }')
+      .replace('tools: [', `authenticate: oidcAuth({ issuer: '${issuer}', audience: 'shop' }), $&`);
+    const project = createProject({ 'functions/agent.ts': agent });
+    const own = await startStack({ store: 'embedded', project });
+    onTestFinished(() => own.stop());
+    const url = `${own.url}/mcp`;
+    const challenge = extractWWWAuthenticateParams(await fetch(url, { method: 'POST' }));
+    expect((await discoverOAuthProtectedResourceMetadata(url, challenge)).resource).toBe(url);
+  });
 });

@@ -53,7 +53,7 @@ async function listConnections(
     case 'tool':
       return {};
     case 'mcp':
-      return tools;
+      return { ...tools, SUREHAND_MCP_PATH: '/mcp' };
     case 'wakeups':
       return queue;
     case 'agent':
