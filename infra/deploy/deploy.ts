@@ -12,7 +12,7 @@ import { deployFunction } from './services/deploy-function.js';
 import type { CloudFunction } from './services/cloud-function.js';
 import { describeFunctions } from './services/describe-functions.js';
 import { closeLeftover, closeService } from './services/public-access.js';
-import { checkSecrets } from './services/secrets.js';
+import { checkSecrets, flagSecrets } from './services/secrets.js';
 import { summarizePlan } from './summarize-plan.js';
 import {
   accountMember,
@@ -101,6 +101,12 @@ export async function deploy(
   if (only === 'provision' || deployment.dryRun) return;
 
   for (const note of listNotes(deployment, functions, chosen, before)) deployment.report(note);
+  for (const one of functions.filter((other) => !chosen.includes(other))) {
+    const flags = Object.keys(flagSecrets(deployment, one, versions));
+    const lacking = flags.find((flag) => serviceOf(one.name)?.variables.includes(flag) === false);
+    if (lacking)
+      deployment.report(`${one.name} lacks ${lacking}. Run: surehand deploy ${one.name}`);
+  }
   const after = await state.services();
   // A service has two addresses. Signatures and the audience of ID tokens are held to this one.
   const addressOf = (name: string): string => serviceUrl(target, name, deployment.projectNumber);

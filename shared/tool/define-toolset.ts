@@ -21,7 +21,7 @@ export interface Toolset {
   readonly cloud: CloudSettings;
 }
 
-const LISTS = ['secrets', 'optionalSecrets', 'roles', 'packages', 'files'] as const;
+const LISTS = ['secrets', 'optionalSecrets', 'secretFlags', 'roles', 'packages', 'files'] as const;
 
 /**
  * Deploys several tools as one function, with one identity. It goes in the agent's `tools`.

@@ -54,6 +54,12 @@ describe('the reference app', () => {
     expect(membersOf(commands, 'run.invoker')).toHaveLength(15 + 6 + 2 + 1);
   });
 
+  test("the sandbox's page is told that Stripe's key exists, and has no secret", () => {
+    const sandbox = deployOf(commands, 'sandbox');
+    expect(flag(sandbox, 'set-env-vars')).toContain('HAS_STRIPE_SECRET_KEY=true');
+    expect(sandbox).toContain('--clear-secrets');
+  });
+
   test('conversations and secrets are reached only by their owners', () => {
     expect(membersOf(commands, 'surehand-conversations')).toEqual([account('agent')]);
     expect(membersOf(commands, 'VAULT_SECRET')).toEqual([account('agent'), account('wakeups')]);

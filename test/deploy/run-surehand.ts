@@ -68,7 +68,7 @@ export const webhookFiles = {
   ),
   'functions/stock.ts': toolFile('stock'),
   'functions/bank.ts': webhookFile('bank', `cloud: { secrets: ['BANK_SECRET'] }`),
-  'functions/sms.ts': webhookFile('sms', 'trusted: true'),
+  'functions/sms.ts': webhookFile('sms', `trusted: true, cloud: { secretFlags: ['SMS_KEY'] }`),
 };
 
 export const ODD_VALUE = `a,b=c "d" it's $HOME \`id\` ;1~ é`;

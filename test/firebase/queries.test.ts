@@ -2,7 +2,6 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { callTool } from 'surehand/testing';
 import agent from '../../functions/agent.js';
-import { usesStripe } from '../../functions/payments/webhooks/uses-stripe.js';
 import seed from '../../functions/seed.js';
 import { writeTicket } from '../../shared/agent/actions/tickets.js';
 import { defineAgent } from '../../shared/agent/index.js';
@@ -66,7 +65,6 @@ async function recordQueries() {
     }
   }
   await callTool(tools.listPayments, {});
-  await usesStripe();
   await tools.processPayment.sweep({ log: rootLog });
   await callTool(tools.listBalances, {});
   await callTool(tools.joinGroup, {

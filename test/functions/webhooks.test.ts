@@ -1,5 +1,4 @@
 import Stripe from 'stripe';
-import { commit } from 'surehand/store';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { sandboxCharges } from '../../functions/payments/gateways/sandbox-gateway.js';
 import { payments } from '../../functions/payments/ledger.js';
@@ -63,22 +62,14 @@ describe("the sandbox's page", () => {
     expect([await sandboxCharges.query({ limit: 9 }), app.woken]).toEqual([before, []]);
   }
 
-  test.each(['STRIPE_SECRET_KEY', 'STRIPE_WEBHOOK_SECRET'])('is closed by %s', async (name) => {
+  test.each(['STRIPE_SECRET_KEY', 'HAS_STRIPE_SECRET_KEY'])('is closed by %s', async (name) => {
     vi.stubEnv(name, 'set');
     await expectClosed();
   });
 
-  test("is closed by a payment of Stripe's, and open again for the sandbox's next", async () => {
-    vi.stubEnv('STRIPE_SECRET_KEY', SECRET_KEY);
-    wait(1);
-    await app.link(30);
-    vi.stubEnv('STRIPE_SECRET_KEY', '');
-    await expectClosed();
-
-    const [payment] = await payments.query({ where: [['gateway', '==', 'sandbox']], limit: 1 });
-    wait(1);
-    await commit([payments.create('later', { ...payment.data, createdAt: new Date() })]);
-    expect(await (await fetch(url)).text()).toContain('This link is closed');
+  test("stays open with Stripe's webhook secret alone, since payments still come here", async () => {
+    vi.stubEnv('STRIPE_WEBHOOK_SECRET', 'set');
+    expect((await fetch(url)).status).toBe(200);
   });
 
   test('serves no other payment', async () => {

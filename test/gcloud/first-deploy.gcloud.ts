@@ -76,6 +76,20 @@ test("no secret's value is in the output, or in gcloud's log of its arguments", 
     expect((first.output + logs).includes(value)).toBe(false);
 });
 
+test('a function learns that a secret has come to exist, and cannot read it', async () => {
+  const variables = () => state.services.sms.spec.template.spec.containers[0].env;
+  expect(JSON.stringify(variables())).not.toContain('SMS_KEY');
+  state.secrets.SMS_KEY = ['a-key'];
+  const { output } = await succeed(['deploy', 'stock']);
+  expect(output).toContain('sms lacks HAS_SMS_KEY. Run: surehand deploy sms');
+
+  expect((await succeed(['deploy', '--only', 'code'])).deployed).toEqual(['sms']);
+  expect(variables().filter(({ name }) => name.includes('SMS_KEY'))).toEqual([
+    { name: 'HAS_SMS_KEY', value: 'true' },
+  ]);
+  expect(members('SMS_KEY')).toEqual([]);
+});
+
 test('an agent that stops waiting loses its roles, its callers and its job, and the queue stays', async () => {
   writeFiles(root, { 'functions/agent.ts': agentFile(['stock']) });
   await succeed(['deploy', '--only', 'provision']);

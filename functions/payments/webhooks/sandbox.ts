@@ -4,16 +4,17 @@ import type { ChargeStatus } from '../gateways/gateway.js';
 import { findBehaviour, readCardNumber, toOutcome } from '../gateways/sandbox-cards.js';
 import { advance, sandboxCharges, type SandboxCharge } from '../gateways/sandbox-gateway.js';
 import { showEnded, showForm, showNotFound } from './sandbox-pages.js';
-import { STRIPE_SIGNS, usesStripe } from './uses-stripe.js';
 
 type Attempt = ChargeStatus | { problem: string };
 
 // The sandbox's hosted page. It shows and changes only the sandbox's books, and never the ledger.
 export default defineWebhook({
   name: 'sandbox',
-  cloud: { firestore: 'write', ...STRIPE_SIGNS },
+  // It is public, so it learns only whether there is a key.
+  cloud: { firestore: 'write', secretFlags: ['STRIPE_SECRET_KEY'] },
   async handle(request, context) {
-    if (await usesStripe()) {
+    // Under Firebase, or in one server, all functions have the same variables.
+    if (process.env.HAS_STRIPE_SECRET_KEY || process.env.STRIPE_SECRET_KEY) {
       return new Response('The sandbox is closed, since Stripe is configured.', { status: 404 });
     }
     const reference = new URL(request.url).searchParams.get('payment') ?? '';

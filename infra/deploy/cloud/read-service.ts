@@ -12,8 +12,8 @@ export interface Service {
   /** IAM's check is off, so anyone may invoke it. */
   skipsIam: boolean;
   healthKey: string | undefined;
-  /** It was deployed with a queue to add tasks to. */
-  hasQueue: boolean;
+  /** The names of its variables. */
+  variables: string[];
   /** The members that its last deploy declared as callers. */
   callers: string[];
   url: string | undefined;
@@ -55,7 +55,7 @@ export function readService({ metadata, spec, status }: KnativeService): Service
       metadata.annotations?.['run.googleapis.com/invoker-iam-disabled'] ?? '',
     ),
     healthKey: variables.find(({ name }) => name === HEALTH_KEY_VARIABLE)?.value,
-    hasQueue: variables.some(({ name }) => name === 'SUREHAND_QUEUE'),
+    variables: variables.map(({ name }) => name),
     callers: variables.find(({ name }) => name === CALLERS_VARIABLE)?.value?.split(' ') ?? [],
     url: status?.url,
     route: findRoute(annotations),

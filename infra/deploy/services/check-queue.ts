@@ -10,7 +10,7 @@ export async function checkQueue(
   service: Service | undefined,
   { provisions, deploysAgent }: { provisions: boolean; deploysAgent: boolean },
 ): Promise<void> {
-  if (!agent?.queue || !service || service.hasQueue) return;
+  if (!agent?.queue || !service || service.variables.includes('SUREHAND_QUEUE')) return;
   // CI's account may list neither queues nor jobs, but provisioning also leaves this binding.
   const isProvisioned =
     provisions ||

@@ -12,7 +12,7 @@ import {
 import type { CloudFunction } from './cloud-function.js';
 import { noteCallers } from './connect-function.js';
 import { bindEveryone, openService, requiresCheck } from './public-access.js';
-import { mountSecrets, type SecretVersions } from './secrets.js';
+import { flagSecrets, mountSecrets, type SecretVersions } from './secrets.js';
 
 const CHECKED = ['--invoker-iam-check'];
 const UNCHECKED = ['--no-invoker-iam-check'];
@@ -84,6 +84,7 @@ function listSettings(
 ): string[] {
   const { target } = deployment;
   const secrets = mountSecrets(deployment, one, versions);
+  const flags = flagSecrets(deployment, one, versions);
   return [
     ...[
       '--source',
@@ -102,7 +103,7 @@ function listSettings(
     `--concurrency=${one.concurrency ?? 80}`,
     `--min-instances=${one.minInstances ?? 'default'}`,
     `--max-instances=${one.maxInstances ?? 'default'}`,
-    `--set-env-vars=${formatPairs({ ...one.variables, ...noteCallers(one) })}`,
+    `--set-env-vars=${formatPairs({ ...one.variables, ...flags, ...noteCallers(one) })}`,
     secrets.length > 0 ? `--set-secrets=${secrets.join(',')}` : '--clear-secrets',
     one.cloudSql ? `--set-cloudsql-instances=${one.cloudSql}` : '--clear-cloudsql-instances',
     ...listNetworkSettings(one),

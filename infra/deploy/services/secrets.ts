@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { mapLimited } from '../../common/map-limited.js';
 import { listPreviousSecrets, OWN_SECRETS } from '../../project/own-secrets.js';
+import { listSecretFlags } from '../../project/secret-flags.js';
 import { syncBindings } from '../bindings.js';
 import type { Service } from '../cloud/read-service.js';
 import type { Deployment } from '../deployment.js';
@@ -26,9 +27,8 @@ export async function checkSecrets(
   if (dryRun) return new Map(given.map((id) => [id, 'latest']));
 
   const enabled = apis?.includes(API) ?? true;
-  const versions = enabled
-    ? await state.secrets(functions.flatMap(namedBy).map(toId))
-    : new Map<string, null>();
+  const named = functions.flatMap((one) => [...namedBy(one), ...(one.secretFlags ?? [])]);
+  const versions = enabled ? await state.secrets(named.map(toId)) : new Map<string, null>();
   const missing = given.filter((id) => !versions.get(id));
   if (missing.length === 0) return versions;
   const commands = [
@@ -109,6 +109,14 @@ export function mountSecrets(
       throw new Error(`The secret ${id} is missing. Run: surehand deploy --only provision`);
     return [];
   });
+}
+
+export function flagSecrets(
+  { target }: Deployment,
+  one: CloudFunction,
+  versions: SecretVersions,
+): Record<string, string> {
+  return listSecretFlags(one, (name) => versions.get(secretId(target, name)));
 }
 
 function namedBy({ secrets, optionalSecrets = [] }: CloudFunction): string[] {

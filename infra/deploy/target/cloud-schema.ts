@@ -23,6 +23,7 @@ export const cloudSchema = z
     variables: variablesSchema,
     secrets: z.array(variable),
     optionalSecrets: z.array(variable),
+    secretFlags: z.array(variable),
     firestore: z.enum(['read', 'write']),
     roles: z.array(
       z

@@ -2,6 +2,7 @@ import { toolUrlVariable } from '../../../shared/toolbox/tool-url.js';
 import { webhookUrlVariable } from '../../../shared/webhook/webhook-url.js';
 import type { FunctionPlan } from '../../build/plan-functions.js';
 import { listPreviousSecrets, OWN_SECRETS } from '../../project/own-secrets.js';
+import { listSecretFlags } from '../../project/secret-flags.js';
 import type { LocalIdTokens } from '../local-id-tokens.js';
 import { LOCAL_PROJECT_ID } from '../store/choose-store.js';
 
@@ -29,6 +30,7 @@ export async function functionEnvironment(
     ...listUrls(plans, 'webhook', webhookUrlVariable, `${stack.url}/webhooks`),
     ...plan.cloud.variables,
     ...stack.common,
+    ...listSecretFlags(plan.cloud, (name) => stack.common[name]),
     PORT: '0',
   };
   const guarded = plans

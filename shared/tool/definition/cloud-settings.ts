@@ -14,6 +14,8 @@ export interface CloudSettings {
   secrets?: string[];
   /** Like `secrets`, but given only if they exist. */
   optionalSecrets?: string[];
+  /** Secrets that it is never given. It gets `HAS_NAME=true` for each `NAME` that exists. */
+  secretFlags?: string[];
   /** Access to the app's Firestore database. */
   firestore?: 'read' | 'write';
   /** IAM roles on the project, such as `roles/pubsub.publisher`. */
