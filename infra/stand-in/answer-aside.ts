@@ -3,7 +3,7 @@ import { findGoal } from './find-goal.js';
 import { findUnanswered, type History } from './read-history.js';
 import type { Tool } from './read-tools.js';
 import { findRepeated } from './repeats.js';
-import { readTakenBack } from './take-back.js';
+import { drop, readTakenBack } from './take-back.js';
 
 const refusal = /^\W*(no|nope|not now|don['’]t|do not)\b/i;
 
@@ -16,7 +16,7 @@ export function answerAside(tools: Tool[], history: History): Part[] | undefined
   const goal = findGoal(tools, history);
   if (goal && findRepeated(goal, history) !== unanswered) return undefined;
 
-  if (refusal.test(text)) return [{ text: sentences.dropped }];
+  if (refusal.test(text)) return [drop(history)];
   const { name, args } = unanswered;
   const reply = text.includes('?') ? sentences.cannotAnswer : sentences.notDoneYet;
   return [{ text: reply }, { functionCall: { name, args } }];

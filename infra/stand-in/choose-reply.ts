@@ -97,5 +97,6 @@ function askAgain(
     .find((tool) => tool.name === name)
     ?.parameters.find((each) => each.name === issue?.path.split('.')[0]);
   if (!issue || !parameter) return undefined;
-  return `${takeFirstSentence(issue.message)} ${askFor(parameter, sentences)}`;
+  const cause = sentences.cause('invalid_arguments', takeFirstSentence(issue.message));
+  return `${cause} ${askFor(parameter, sentences)}`;
 }

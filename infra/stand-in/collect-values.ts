@@ -12,7 +12,8 @@ export function collectValues(tool: Tool, { turns, today }: History, start: numb
       tool,
       message,
       today,
-      held,
+      // What the request itself says outranks what was said before it.
+      held: index === start ? {} : held,
       expectsChange,
       distinctOnly: index < start,
     });

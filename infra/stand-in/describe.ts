@@ -2,12 +2,12 @@ import type { Event } from './read-event.js';
 import type { Call } from './call.js';
 import type { Parameter, Tool } from './read-tools.js';
 import { allSentences, type Sentences } from './sentences.js';
-import { humanize, takeFirstSentence } from './words.js';
+import { takeFirstSentence } from './words.js';
 
 export function describeAbilities(tools: Tool[], sentences: Sentences): string {
-  const { intro, noTools, useWords } = sentences;
+  const { intro, noTools, useWords, quote } = sentences;
   if (tools.length === 0) return `${intro} ${noTools}`;
-  const lines = tools.map((tool) => `- ${takeFirstSentence(tool.description) || tool.name}`);
+  const lines = tools.map((tool) => `- ${quote(takeFirstSentence(tool.description)) || tool.name}`);
   return [`${intro} ${useWords}`, ...lines].join('\n');
 }
 
@@ -31,13 +31,13 @@ export function isQuestionAbout(prompt: string, parameter: Parameter): boolean {
 }
 
 function phraseQuestion({ name, source }: Parameter, sentences: Sentences): string {
-  return source ? sentences.whichOne : sentences.whatIs(humanize(name));
+  return source ? sentences.whichOne : sentences.whatIs(name);
 }
 
 export function describeEvent(event: Event, sentences: Sentences): string {
   const { news, of } = sentences;
   if ('text' in event) return `${news}: ${event.text}`;
-  return `${news} ${of} "${humanize(event.call.name)}". ${phraseOutcome(event.call, sentences)}`;
+  return `${news} ${of(event.call.name)}. ${phraseOutcome(event.call, sentences)}`;
 }
 
 export function phraseOutcome({ outcome }: Call, sentences: Sentences): string {
@@ -55,7 +55,7 @@ export function phraseOutcome({ outcome }: Call, sentences: Sentences): string {
     case 'Error':
       return outcome.error.code === 'declined'
         ? sentences.declined
-        : `${sentences.failed} ${outcome.error.message}`;
+        : `${sentences.failed} ${sentences.cause(outcome.error.code, outcome.error.message)}`;
     default:
       return describeResult(outcome, sentences);
   }
@@ -64,25 +64,28 @@ export function phraseOutcome({ outcome }: Call, sentences: Sentences): string {
 function describeResult(result: unknown, sentences: Sentences): string {
   const { items, nextCursor } = Object(result) as { items?: unknown; nextCursor?: unknown };
   const list = Array.isArray(result) ? result : items;
-  if (!Array.isArray(list)) return [sentences.done, ...describeFields(result)].join('\n');
-  const lines = list.map((item) => `- ${describeValue(item)}`);
+  if (!Array.isArray(list))
+    return [sentences.done, ...describeFields(result, sentences)].join('\n');
+  const lines = list.map((item) => `- ${describeValue(item, sentences)}`);
   const more = nextCursor ? [sentences.showMore] : [];
   return [sentences.found, ...lines, ...more].join('\n');
 }
 
-function describeFields(value: unknown): string[] {
-  if (typeof value !== 'object' || value === null) return [describeValue(value)].filter(Boolean);
-  return listShownFields(value).map(
-    ([name, field]) => `${humanize(name)}: ${describeValue(field)}`,
-  );
+function describeFields(value: unknown, sentences: Sentences): string[] {
+  if (typeof value !== 'object' || value === null)
+    return [describeValue(value, sentences)].filter(Boolean);
+  return listShownFields(value).flatMap(([name, field]) => {
+    const text = describeValue(field, sentences);
+    return text ? `${sentences.label(name)}: ${text}` : [];
+  });
 }
 
-function describeValue(value: unknown): string {
+function describeValue(value: unknown, sentences: Sentences): string {
   if (value === null || value === undefined) return '';
-  if (typeof value === 'string') return value;
+  if (typeof value === 'string') return sentences.quote(value);
   if (typeof value !== 'object') return JSON.stringify(value);
-  const fields = listShownFields(value).map(([, field]) => describeValue(field));
-  return fields.join(', ');
+  const fields = listShownFields(value).map(([, field]) => describeValue(field, sentences));
+  return fields.filter(Boolean).join(', ');
 }
 
 /** Keys mean nothing to a reader. */

@@ -11,7 +11,7 @@ const formats: Record<string, RegExp> = {
   email: /^[^@\s]+@[^@\s]+\.\w+$/,
   uri: /^https?:\/\//,
   time: /^\d\d?:\d\d/,
-  money: /^[$€£]?\d{1,7}(?:[.,]\d{2,3})*(?:\.\d)?[$€£]?$/,
+  money: /^\p{Sc}?\d{1,7}(?:[.,\s]\d{2,3})*(?:\.\d)?(?:\p{Sc}|[kKmM%])?$/u,
   'card-expiry': /^(?:\d\d?[/-](?:\d\d){1,2}|\d{4}-\d\d|(?:0\d|1[0-2])\d\d|\p{L}{3,9} \d{4})$/u,
 };
 const numberWords = 'zero one two three four five six seven eight nine ten'.split(' ');

@@ -1,6 +1,7 @@
 import type { Step } from './call.js';
 import { collectValues } from './collect-values.js';
 import { askFor, phraseOutcome, isQuestionAbout } from './describe.js';
+import { UNSURE } from './doubt-amount.js';
 import type { Goal } from './find-goal.js';
 import { findKey, listRecords } from './find-key.js';
 import { isFinished, listCalls, type History, type Values } from './read-history.js';
@@ -24,6 +25,8 @@ export function planStep(tool: Tool, plan: Plan): Step {
   if (prerequisite) return planStep(prerequisite, deeper);
 
   const args = collectValues(tool, history, goal.start);
+  const doubted = tool.parameters.find(({ name }) => args[name] === UNSURE);
+  if (doubted) return { text: `${sentences.unsure} ${askFor(doubted, sentences)}` };
   const { text = '', calls = [] } = history.turns.at(-1) ?? {};
   for (const filter of tool.parameters.filter((each) => isNamedFilter(each, text))) {
     const { source } = filter;

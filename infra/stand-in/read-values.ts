@@ -1,4 +1,5 @@
 import { isQuestionAbout } from './describe.js';
+import { doubtsAmount, UNSURE } from './doubt-amount.js';
 import { fitToken, isFreeText, type Fit } from './fit-token.js';
 import type { Message, Values } from './read-history.js';
 import type { Parameter, Tool } from './read-tools.js';
@@ -75,10 +76,20 @@ function assignTokens(parameters: Parameter[], reading: Reading): Values {
     .sort((first, second) => second.score - first.score);
   const values: Values = {};
   const taken = new Set<number>();
+  const amounts = new Map<Parameter, Token>();
   for (const { parameter, position, value } of candidates) {
     if (taken.has(position) || parameter.name in values) continue;
     taken.add(position);
     values[parameter.name] = value;
+    if (parameter.format === 'money') amounts.set(parameter, tokens[position] as Token);
+  }
+  for (const [parameter, token] of amounts) {
+    const hasRival = tokens.some(
+      (other, at) =>
+        !taken.has(at) && !isCardEnding(tokens, at) && fitToken(other, parameter, reading.today),
+    );
+    if (hasRival || doubtsAmount(token, reading.message.text, parameter))
+      values[parameter.name] = UNSURE;
   }
   return values;
 }
@@ -97,7 +108,7 @@ function rateToken(
   if (isCardEnding(tokens, position)) return [];
 
   const label = rateLabel(tokens, position, parameter);
-  const isHeld = parameter.name in held;
+  const isHeld = parameter.name in held && held[parameter.name] !== UNSURE;
   // As in "pay 30", for a tool that "Pays a bill".
   const followsVerb = findKeywords(tokens[position - 1]?.text ?? '').some(
     (word) => findKeywords(tool.description)[0] === word,
@@ -108,6 +119,17 @@ function rateToken(
   if (isHeld && !mayReplace && !(isFreeText(parameter) && !message.prompt.includes('?'))) return [];
 
   const group = tool.alternatives.find((alternative) => alternative.includes(parameter)) ?? [];
+  // With a saved card chosen, a bare 500 is no security code.
+  const isOtherWay =
+    group.length > 0 &&
+    tool.alternatives.some((way) => way !== group && way.every(({ name }) => name in held));
+  if (
+    isOtherWay &&
+    !(parameter.name in held) &&
+    !isQuestionAbout(message.prompt, parameter) &&
+    tokens.every((_, at) => !group.some((one) => fitAt(at, one)?.isDistinct))
+  )
+    return [];
   const followsItsGroup = group.some((member) => fitAt(position - 1, member)?.isDistinct);
   const isAnswer = tokens.length === 1 && isQuestionAbout(message.prompt, parameter);
   const score =

@@ -1,8 +1,15 @@
+import { explainInSpanish, nameInSpanish, quoteInSpanish } from './spanish-words.js';
+import { humanize } from './words.js';
+
 const english = {
   intro: 'I am an offline stand-in: keyword matching, and no language model.',
   noTools: 'I have no tools to call.',
   useWords: 'Use words from what my tools do:',
-  whatIs: (name: string): string => `What is the ${name}?`,
+  whatIs: (name: string): string => `What is the ${humanize(name)}?`,
+  label: humanize,
+  quote: (text: string): string => text,
+  cause: (_code: string, message: string): string => message,
+  unsure: 'I am not sure how to read that amount. Please give it as one plain number.',
   /** What follows the question, from the parameter's description, which is English. */
   explain: (meaning: string): string => meaning,
   whichOne: 'Which one do you mean?',
@@ -10,43 +17,38 @@ const english = {
   oneOf: 'One of:',
   yesOrNo: ['yes', 'no'],
   news: 'There is news',
-  of: 'of',
+  of: (tool: string): string => `of "${humanize(tool)}"`,
   done: 'Done.',
   found: 'Here is what I found:',
   nothingFound: 'I found nothing.',
   showMore: 'Say "show more" for the next page.',
   noMore: 'There are no more.',
   unknown: 'It is not known yet whether that went through, so I will not repeat it.',
-  pending: 'That has begun, and is not done yet. You will hear when it ends.',
+  pending: 'That is not done yet. You will hear when it ends.',
   declined: 'All right, that was not done.',
   whatToChange: 'That was declined. Tell me what to change, or say "try again".',
   failed: 'That did not work.',
   dropped: 'All right, I have dropped that.',
   withdrawn: 'All right, that is withdrawn.',
-  nothingOpen: 'Nothing like that is open, so there is nothing to withdraw.',
+  nothingOpen: 'I found nothing to withdraw. What is done or under way stays so.',
+  stillOpen: (tool: string): string =>
+    `Your earlier request is still open: ${humanize(tool)}. To withdraw it, say "cancel that request".`,
   cannotAnswer: 'I cannot answer that, since I only match keywords. Nothing is done yet.',
   notDoneYet: 'Nothing is done yet.',
   mayNotCall: 'I may not call a tool right now.',
 };
 
-/** The stand-in's own words. What it quotes from a tool stays as the tool wrote it. */
 export type Sentences = typeof english;
-
-// The agent hides a bare card number or code only after a question that names it.
-const spanishNames = new Map([
-  ['amount', 'el importe'],
-  ['card number', 'el número de la tarjeta'],
-  ['credit card number', 'el número de la tarjeta'],
-  ['expiry date', 'la fecha de caducidad'],
-  ['cvc', 'el CVC'],
-  ['cvv', 'el CVC'],
-]);
 
 const spanish: Sentences = {
   intro: 'Soy un sustituto sin conexión: busco palabras clave y no soy un modelo de lenguaje.',
   noTools: 'No tengo herramientas.',
-  useWords: 'Use palabras de lo que hacen mis herramientas:',
-  whatIs: (name) => `¿Cuál es ${spanishNames.get(name) ?? `el valor de «${name}»`}?`,
+  useWords: 'Use palabras como pagar, saldo o enlace, o las de mis herramientas:',
+  whatIs: (name) => `¿Cuál es ${nameInSpanish(humanize(name)) ?? `el valor de «${name}»`}?`,
+  label: (name) => nameInSpanish(humanize(name))?.replace(/^(el|la) /, '') ?? name,
+  quote: quoteInSpanish,
+  cause: explainInSpanish,
+  unsure: 'No sé bien cómo leer ese importe. Escríbalo como un solo número.',
   explain: (meaning) =>
     /security code|\bcv[cv]\b/i.test(meaning) ? 'Es el código de seguridad.' : '',
   whichOne: '¿A cuál se refiere?',
@@ -54,20 +56,22 @@ const spanish: Sentences = {
   oneOf: 'Opciones:',
   yesOrNo: ['sí', 'no'],
   news: 'Hay novedades',
-  of: 'de',
+  of: (tool) => `sobre ${nameInSpanish(humanize(tool)) ?? `«${tool}»`}`,
   done: 'Hecho.',
   found: 'Esto es lo que he encontrado:',
   nothingFound: 'No he encontrado nada.',
   showMore: 'Diga "más" para ver la página siguiente.',
   noMore: 'No hay más.',
   unknown: 'Aún no se sabe si se hizo, así que no lo repetiré.',
-  pending: 'Ha comenzado y aún no ha terminado. Le avisaremos cuando termine.',
+  pending: 'Eso aún no ha terminado. Le avisaremos cuando termine.',
   declined: 'De acuerdo, no se ha hecho.',
   whatToChange: 'Eso se rechazó. Dígame qué quiere cambiar, o diga "otra vez".',
   failed: 'No ha funcionado.',
   dropped: 'De acuerdo, lo dejo.',
   withdrawn: 'De acuerdo, queda anulado.',
-  nothingOpen: 'No hay nada así pendiente, por lo que no hay nada que anular.',
+  nothingOpen: 'No he encontrado nada que anular. Lo que está hecho o en curso sigue igual.',
+  stillOpen: (tool) =>
+    `Su solicitud anterior sigue abierta: ${nameInSpanish(humanize(tool)) ?? `«${tool}»`}. Para anularla, diga "cancela esa solicitud".`,
   cannotAnswer:
     'No puedo responder a eso, porque solo busco palabras clave. Aún no se ha hecho nada.',
   notDoneYet: 'Aún no se ha hecho nada.',

@@ -1,7 +1,11 @@
+import { isCurrencyCode } from '../../shared/tool/fields/find-currency.js';
+
 export interface Token {
   text: string;
   /** Quoted, or capitalised in mid-sentence: likely a name. */
   isPhrase: boolean;
+  /** What follows it in the message. */
+  rest: string;
 }
 
 const month = String.raw`(?:[Jj]an|[Ff]eb|[Mm]ar|[Aa]pr|May|[Jj]un|[Jj]ul|[Aa]ug|[Ss]ep|[Oo]ct|[Nn]ov|[Dd]ec)[a-z]*`;
@@ -16,6 +20,7 @@ const tokenPattern = new RegExp(
     String.raw`(?<placeholder><\w+>)(?: \([^)]*\))?`,
     String.raw`\d{4}(?:(?:[\s.-]\d{4}){3}|[\s.-]\d{6}[\s.-]\d{5})\b`,
     String.raw`\d{4}[ -]\d{4}(?:[ -]\d{1,4}\b(?!/)){1,2}`,
+    String.raw`\p{Sc}?\d{1,3}(?:[ \u00a0\u202f]\d{3})+(?:[.,]\d\d?)?(?![\d/])`,
     String.raw`(?:${month} ${day}|${day} ${month})\b(?:,? \d{4})?|${month} \d{4}\b`,
     String.raw`(?<=[^.!?\s] )(?<name>${capitalised}(?: ${capitalised})*)`,
     String.raw`[^\s,;:()!?"]+(?:(?:,(?=\d{2,3}\b(?!/))(?<!/\d+,|\d{4},)|:(?=[\d/]))[^\s,;:()!?"]+)*`,
@@ -27,7 +32,12 @@ const tokenPattern = new RegExp(
 export function splitTokens(text: string): Token[] {
   return [...text.matchAll(tokenPattern)].map((match) => {
     const { quoted, placeholder, name } = match.groups ?? {};
-    const phrase = quoted ?? name;
-    return { text: phrase ?? placeholder ?? match[0].replace(/\.+$/, ''), isPhrase: !!phrase };
+    const phrase = quoted ?? (name && isCurrencyCode(name) ? undefined : name);
+    const rest = match[0].endsWith('.') ? '' : text.slice(match.index + match[0].length);
+    return {
+      text: phrase ?? placeholder ?? match[0].replace(/\.+$/, ''),
+      isPhrase: !!phrase,
+      rest,
+    };
   });
 }

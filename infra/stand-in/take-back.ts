@@ -32,13 +32,28 @@ export function planTakeBack(nouns: string[], history: History): Step {
     return { text: isDone ? sentences.withdrawn : phraseOutcome(latest, sentences) };
   }
   const unanswered = findUnanswered(history);
-  if (unanswered && hasAll(`request ${unanswered.name}`, nouns)) return { text: sentences.dropped };
+  if (unanswered && hasAll(`request ${unanswered.name}`, nouns)) return drop(history);
 
   const isBare = nouns.length === 0;
   const followsPending = turns.at(-2)?.calls.at(-1)?.outcome.status === 'Pending';
   const request = open.findLast((one) => hasAll(describeRequest(one, history), nouns));
   if (request && (!isBare || followsPending)) return { name: WITHDRAW, args: { id: request.id } };
-  return { text: isBare ? sentences.dropped : sentences.nothingOpen };
+  if (!isBare) return { text: sentences.nothingOpen };
+  const { text = '', prompt = '' } = turns.at(-1) ?? {};
+  const wasAsking =
+    prompt.includes('?') || prompt === sentences.whatToChange || splitMessages(text).length > 1;
+  if (wasAsking) return drop(history);
+  return { text: describeOpen(history) ?? sentences.nothingOpen };
+}
+
+/** Gives up what was being asked about, which withdraws nothing. */
+export function drop(history: History): { text: string } {
+  return { text: [history.sentences.dropped, describeOpen(history)].filter(Boolean).join(' ') };
+}
+
+function describeOpen({ open, sentences }: History): string | undefined {
+  const newest = open.at(-1);
+  return newest && sentences.stillOpen(newest.tool);
 }
 
 /** With what the model was told of it, since a bank's challenge is a link too. */

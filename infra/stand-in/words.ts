@@ -20,8 +20,13 @@ const glossary = new Map(
     link: 'enlace',
     request: 'solicitud',
     cvv: 'cvc',
+    dollars: 'dólar dólares',
   }).flatMap(([english, words]) => words.split(' ').map((word) => [word, english] as const)),
 );
+
+export function translateWord(word: string): string {
+  return glossary.get(word.toLowerCase()) ?? word;
+}
 
 /** `billingId` and `BILLING_ID` both give `billing`, `id`. */
 export function splitWords(text: string): string[] {
@@ -32,7 +37,7 @@ export function splitWords(text: string): string[] {
 /** The words that carry meaning, in the singular. */
 export function findKeywords(text: string): string[] {
   return splitWords(text)
-    .map((word) => glossary.get(word) ?? word)
+    .map(translateWord)
     .filter((word) => !filler.has(word) && !/\d/.test(word))
     .map((word) => word.replace(/(?<=[^s]{2})s$/, '').replace(/(?<=..)ie$/, 'y'))
     .filter((word) => !filler.has(word));

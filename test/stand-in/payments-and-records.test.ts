@@ -208,7 +208,7 @@ test('takes a new bare amount over that of an earlier link', async () => {
 test.each([
   [success({ paid: '49.99' }), 'Done.\npaid: 49.99'],
   [failure('expired', 'The link has expired.'), 'That did not work. The link has expired.'],
-  [pending(), 'That has begun, and is not done yet.'],
+  [pending(), 'That is not done yet.'],
   [unknownOutcome(), 'It is not known yet'],
 ])('tells of the late outcome %j', async (result, words) => {
   const chat = openChat();

@@ -33,7 +33,7 @@ test('asks for each value in Spanish, and its question hides a bare code', async
   for (const text of ['Quiero pagar mi factura', 'B-1001', '49,99', VISA, '12/39'])
     replies.push((await session.send(text)).reply);
   expect(replies).toEqual([
-    '¿Cuál es el valor de «billing id»? Por ejemplo, B-1001.',
+    '¿Cuál es el número de cuenta? Por ejemplo, B-1001.',
     '¿Cuál es el importe? Por ejemplo, 49.99.',
     '¿Cuál es el número de la tarjeta?',
     '¿Cuál es la fecha de caducidad? Por ejemplo, 12/30.',
@@ -191,4 +191,78 @@ test.each([
   const { session } = await start();
   for (const text of [LINK, ...messages]) await session.send(text);
   expect((await session.read()).waiting).toHaveLength(1);
+});
+
+test.each([
+  [false, 'What do I owe?', 'never mind'],
+  [false, 'hello', 'cancel it'],
+  [true, 'I want to pay my bill', 'forget it'],
+  [true, 'Pay 30 with pm_card_visa', 'no, not now'],
+])('says that a link is still open, and how to end it: %j, %j, %j', async (drops, first, last) => {
+  const { session } = await start();
+  for (const text of [LINK, first]) await session.send(text);
+  const { reply } = await session.send(last);
+  expect([reply.includes('dropped'), reply]).toEqual([
+    drops,
+    expect.stringContaining('still open'),
+  ]);
+  await session.send(/say "(.+)"/.exec(reply)[1]);
+  expect((await session.read()).waiting).toEqual([]);
+});
+
+test('does not claim to have dropped a payment that was made', async () => {
+  const { session } = await start();
+  for (const text of [PAY, 'yes']) await session.send(text);
+  expect((await session.send('never mind')).reply).toContain('nothing to withdraw');
+});
+
+test.each([
+  ...['50 cents', '500 cents', '25 euros', '€25', 'EUR 25', '25 (GBP)', '25 in euros', '25 yen'],
+  ...['$1 000', '1 000', '2 thousand', '5k', '50%', 'half of 50', '20 or 30', '1,5'],
+  ...['25 dollars and 50 cents', '25 dollars 50', '50 céntimos', '2 mil'],
+])('asks again about the amount %j', async (amount) => {
+  const { session } = await start();
+  const first = await session.send(`Pay ${amount} on B-1001 with pm_card_visa`);
+  expect(first.reply).toContain('I am not sure how to read that amount');
+  expect((await session.send('12')).confirmation.summary).toContain('Charge 12.00 USD');
+  for (const text of [`make it ${amount}`, amount]) {
+    const turn = await session.send(text);
+    expect([turn.confirmation, turn.reply]).toEqual([undefined, first.reply]);
+  }
+});
+
+test.each(['25', '$25', '25$', '25 dollars', '25 USD', 'USD 25', '25 dólares', '$25.00, please,'])(
+  'is sure of the amount %j',
+  async (amount) => {
+    const { session } = await start();
+    const { confirmation } = await session.send(`Pay ${amount} on B-1001 with pm_card_visa`);
+    expect(confirmation.summary).toContain('Charge 25.00 USD');
+  },
+);
+
+test('a new request is for its own amount, and not an earlier one', async () => {
+  const { session } = await start();
+  for (const text of ['Pay $25 on B-1001 with pm_card_visa', 'yes']) await session.send(text);
+  expect((await session.send('Send me a link for 30')).displays).toMatchObject([
+    { label: 'Pay 30.00 USD' },
+  ]);
+});
+
+test('answers in Spanish alone', async () => {
+  const { session } = await start('es');
+  const replies = [];
+  for (const text of [
+    ...['hola', '¿Cuánto debo?', 'Paga 25 euros de B-9999 con pm_card_visa', 'B-1001', '0,10'],
+    ...['25', 'sí', 'mis pagos', 'Un enlace para pagar 30 de B-1001', 'hola', 'cancelar'],
+    ...['cancela esa solicitud', 'Paga 5 de B-1001 con pm_card_visa_chargeDeclined', 'sí'],
+  ])
+    replies.push((await session.send(text)).reply);
+  expect(replies[1]).toContain('- B-1001, 120.00 USD por pagar\n');
+  expect(replies.slice(10, 12)).toEqual([
+    expect.stringContaining('sigue abierta: el enlace de pago'),
+    'De acuerdo, queda anulado.',
+  ]);
+  expect(replies.join('\n')).not.toMatch(
+    /\b(the|is|was|must|that|this|with|owed|billing|amount|succeeded|ending|payment|card)\b/i,
+  );
 });
