@@ -90,7 +90,7 @@ export function defineAgent(given: AgentOptions<Tool | Toolset>): Agent {
       ...taskRoutes(database, scheduler, jobs),
       '/wakeups': (exchange) => postWakeup(scheduler, exchange, throttle),
     },
-    createReadiness(database, gemini, settings),
+    createReadiness(database, gemini, scheduler, settings),
   );
 
   let mustSweep = usesQueue(options);

@@ -13,6 +13,7 @@ import { isProblem, sessionBusy } from '../storage/problems.js';
 import type { CatchUp } from '../turns/take-turn.js';
 import type { Turns } from '../turns/turns.js';
 import { createDrain, type Drain } from './drain.js';
+import { answerProbe } from './probe-queue.js';
 import { sendDelivery } from './send-delivery.js';
 import { tendItem } from './tend-item.js';
 
@@ -47,6 +48,7 @@ export class Jobs {
     if (job.kind === 'look' || job.kind === 'wake') {
       return void (await this.move(job.id, { type: 'look', isWakeup: job.kind === 'wake' }, scope));
     }
+    if (job.kind === 'probe') return answerProbe(this.#database, job.id);
     let next: [Job, at?: number] | undefined;
     if (job.kind === 'tend')
       next = await tendItem(this.#database, this.#settings, job.id, scope.log);

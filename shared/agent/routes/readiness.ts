@@ -4,7 +4,9 @@ import { sendJson, type HttpExchange } from '../../http/create-handler.js';
 import { HttpProblem } from '../../http/problem.js';
 import { checkAppStore, quoteError } from '../../http/store-check.js';
 import { probeStore } from '../../store/probe-store.js';
+import { probeQueue } from '../jobs/probe-queue.js';
 import type { Gemini } from '../model/gemini.js';
+import type { Scheduler } from '../schedule/scheduler.js';
 import type { Settings } from '../settings.js';
 import type { Database } from '../storage/database.js';
 import { HEALTH_KEY_HEADER, HEALTH_KEY_VARIABLE } from './health-key.js';
@@ -19,17 +21,19 @@ type Failure = { name: string; error: unknown };
 
 /**
  * Whether the agent's own account can reach its store and each tool. A deploy shows its key, and
- * then Gemini, indexes and tools' stores are tried too, and causes are told.
+ * then Gemini, the queue, indexes and tools' stores are tried too, and causes are told.
  */
 export function createReadiness(
   database: Database,
   gemini: Gemini,
+  scheduler: Scheduler,
   settings: Settings,
 ): (exchange: HttpExchange) => Promise<void> {
   let shared: { startedAt: number; failures: Promise<Failure[]> } | undefined;
   return async ({ request, response, log }) => {
     if (isHealthKey(request.headers[HEALTH_KEY_HEADER])) {
-      return answer(response, await tryAll(listFullProbes(database, gemini, settings), log), true);
+      const probes = listFullProbes(database, gemini, scheduler, settings);
+      return answer(response, await tryAll(probes, log), true);
     }
     if (!shared || Date.now() - shared.startedAt > REUSE_MS) {
       shared = { startedAt: Date.now(), failures: tryAll(listProbes(database, settings), log) };
@@ -64,11 +68,17 @@ function listProbes({ users }: Database, options: Settings): Probe[] {
   ];
 }
 
-function listFullProbes({ store }: Database, gemini: Gemini, options: Settings): Probe[] {
+function listFullProbes(
+  database: Database,
+  gemini: Gemini,
+  scheduler: Scheduler,
+  options: Settings,
+): Probe[] {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   return [
     ['Gemini', () => probeGemini(gemini, signal)],
-    ['Firestore', () => probeStore(store, 'conversations')],
+    ['Firestore', () => probeStore(database.store, 'conversations')],
+    ['itself through its queue', () => probeQueue(database, scheduler, signal)],
     ["the app's database", checkAppStore],
     ...options.tools.map((tool): Probe => {
       const { name } = tool.manifest;

@@ -8,8 +8,8 @@ export const EARLY_MS = 500;
 
 /** A nudge to look at the store, which holds the truth. So one can be lost, repeated or early. */
 export const jobSchema = z.object({
-  /** `look` and `wake` name an action, `tend` an item of the inbox, and the others a session. */
-  kind: z.enum(['look', 'wake', 'tend', 'drain', 'deliver']),
+  /** `look` and `wake` name an action, `tend` an item of the inbox, `probe` a deploy's check, and the others a session. */
+  kind: z.enum(['look', 'wake', 'tend', 'drain', 'deliver', 'probe']),
   id: z.string().regex(/^[0-9a-f]{32}$/),
 });
 
