@@ -1,10 +1,11 @@
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { checkHealth } from '../../infra/deploy/health/check-health.js';
 import { defineCollection } from '../../shared/store/index.js';
 import { provideLocalStore } from '../../shared/store/local-store.js';
 import { serveTool } from '../../shared/tool/server/serve-tool.js';
 import { remoteTool } from '../../shared/toolbox/remote-tool.js';
 import { serve, spyTool, startAgent } from '../support/agent.js';
+import { startQueued, TASKS_ACCOUNT } from '../support/queue.js';
 
 beforeEach(() => void vi.stubEnv('SUREHAND_HEALTH_KEY', 'the-key'));
 afterEach(() => void vi.unstubAllEnvs());
@@ -67,4 +68,41 @@ test("a tool's own store is tried", async () => {
   const { status, detail } = await ask(await startAgent({ tools }));
   expect(status).toBe(503);
   expect(detail).toContain('stock: Its store failed: That index is currently building.');
+});
+
+test("a deploy's check ends only when its task has come through the queue", async () => {
+  const { agent, tasks, dispatch } = await startQueued();
+  expect([(await ask(agent, 'wrong')).status, tasks]).toEqual([200, []]);
+  const checked = checkHealth({ url: agent.url, isPublic: true, healthKey: 'the-key' }, () => {});
+  await expect.poll(() => tasks.length, { timeout: 15_000 }).toBe(1);
+  const [task] = tasks.splice(0);
+  expect(task.oidcToken.serviceAccountEmail).toBe(TASKS_ACCOUNT);
+  await dispatch(task);
+  await checked;
+  await dispatch(task);
+  expect(tasks).toEqual([]);
+});
+
+test('a task that does not arrive is told, with what to look at', async () => {
+  const { agent, tasks } = await startQueued();
+  const deadline = new AbortController();
+  const timeout = vi.spyOn(AbortSignal, 'timeout').mockReturnValueOnce(deadline.signal);
+  onTestFinished(() => timeout.mockRestore());
+  const asked = ask(agent);
+  await expect.poll(() => tasks.length, { timeout: 15_000 }).toBe(1);
+  deadline.abort();
+  const { status, detail } = await asked;
+  expect(status).toBe(503);
+  expect(detail).toContain(`it has not arrived at ${agent.url}/tasks`);
+  expect(detail).toMatch(/queues\/agent is not paused, that tasks@.* roles\/run.invoker.*ingress/);
+});
+
+test("a task that cannot be added is told in Cloud Tasks' words", async () => {
+  const { agent } = await startQueued();
+  const denied = 'The principal lacks cloudtasks.tasks.create.';
+  vi.stubEnv(
+    'SUREHAND_TASKS_URL',
+    await serve((_, response) => response.writeHead(403).end(denied)),
+  );
+  expect((await ask(agent)).detail).toContain(`queue: Cloud Tasks answered 403: ${denied}`);
 });

@@ -58,7 +58,12 @@ test('queue: false is refused for an agent that needs one', async () => {
 function deployed({ hasQueue = false, invokers = [] }) {
   const agent = { name: 'agent', labels: { 'surehand-deployment': 'surehand' }, secrets: [] };
   const bindings = async () => invokers.map((member) => ({ role: 'roles/run.invoker', member }));
-  return { state: { services: async () => [{ ...agent, variables: hasQueue ? ['SUREHAND_QUEUE'] : [] }], bindings } };
+  return {
+    state: {
+      services: async () => [{ ...agent, variables: hasQueue ? ['SUREHAND_QUEUE'] : [] }],
+      bindings,
+    },
+  };
 }
 
 test.each([{ names: ['order'] }, { only: 'code' }])(
