@@ -15,7 +15,7 @@ export async function sweep(
   { actions, inbox, queuedInputs, deliveries }: Database,
   scheduler: Scheduler,
   { everything }: { everything: boolean },
-): Promise<Record<Exclude<Job['kind'], 'wake'>, number>> {
+): Promise<Record<Exclude<Job['kind'], 'wake' | 'probe'>, number>> {
   const before = everything ? NEVER : new Date(Date.now() - OVERDUE_MS);
 
   async function nudgeAll<Data extends Swept>(
