@@ -64,7 +64,8 @@ export interface AgentOptions<Entry extends Tool | Toolset = Tool> {
   model?: string;
   /** Takes over within a turn when `model` fails. */
   fallbackModel?: string;
-  thinkingLevel?: 'LOW' | 'MEDIUM' | 'HIGH';
+  /** Not every model has `XHIGH`, and the default one does not. */
+  thinkingLevel?: 'LOW' | 'MEDIUM' | 'HIGH' | 'XHIGH';
   /** Thinking counts against it. */
   maxOutputTokens?: number;
   /** For the Gemini client, which otherwise reads the environment. */

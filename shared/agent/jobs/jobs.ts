@@ -16,6 +16,7 @@ import { isProblem, sessionBusy } from '../storage/problems.js';
 import type { CatchUp } from '../turns/take-turn.js';
 import type { Turns } from '../turns/turns.js';
 import { createDrain, type Drain } from './drain.js';
+import { answerProbe } from './probe-queue.js';
 import { sendDelivery } from './send-delivery.js';
 import { summarize } from './summarize.js';
 import { tendItem } from './tend-item.js';
@@ -56,6 +57,7 @@ export class Jobs {
       return void (await this.move(job.id, { type: 'look', isWakeup: job.kind === 'wake' }, scope));
     }
     if (job.kind === 'summarize') return this.#summarize(job.id, scope.log);
+    if (job.kind === 'probe') return answerProbe(this.#database, job.id);
     let next: [Job, at?: number] | undefined;
     if (job.kind === 'tend')
       next = await tendItem(this.#database, this.#settings, job.id, scope.log);

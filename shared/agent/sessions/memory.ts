@@ -59,7 +59,7 @@ export class Memory {
     this.#user =
       user &&
       new Numbers(writer.session.owner).move(
-        pick(user, ['state', 'provenance']) as Remembered,
+        { state: user.state, ...(user.provenance && { provenance: user.provenance }) },
         new Numbers(writer.sessionId),
       );
   }
