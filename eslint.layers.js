@@ -15,6 +15,7 @@ const LAYERS = {
     result: [],
     coerce: ['values', 'result'],
     tool: ['values', 'http', 'result', 'coerce'],
+    import: ['values', 'http', 'result', 'tool'],
     cards: ['tool'],
     auth: ['values', 'http', 'tool'],
     toolbox: ['values', 'http', 'result', 'tool'],
@@ -40,7 +41,7 @@ const LAYERS = {
     'schema write-path fitted rules fit issues take-as-text repair-args coerce-args',
   ),
   infra: inOrder(
-    'common project openapi stand-in playground chat build init deploy eval dev sessions cli',
+    'common project openapi stand-in playground chat build init import deploy eval dev sessions cli',
   ),
   'infra/build': inOrder(
     'canaries packages plugins modules needs bundle checks inspection plan-functions firebase ' +

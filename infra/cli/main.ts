@@ -8,6 +8,10 @@ const commands: Record<string, { summary: string; load: () => Promise<{ default:
     summary: 'Start a project: an agent, a tool and a test.',
     load: () => import('./commands/init.js'),
   },
+  import: {
+    summary: 'Write a toolset for an OpenAPI document or an MCP server.',
+    load: () => import('./commands/import.js'),
+  },
   dev: {
     summary: 'Run the agent and its tools on this machine.',
     load: () => import('./commands/dev.js'),

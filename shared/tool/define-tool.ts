@@ -63,7 +63,7 @@ export function defineTool<
   return createTool(definition, []);
 }
 
-/** For the builders of record tools, whose definitions have `ownOptions` too. */
+/** For the builders of record tools and imported ones, whose definitions have `ownOptions` too. */
 export function createTool(definition: AnyDefinition, ownOptions: string[]): Tool {
   const owner = `Tool ${JSON.stringify(definition.name)}`;
   checkOptionNames(owner, definition, [...OPTIONS, ...ownOptions]);
@@ -77,5 +77,26 @@ export function createTool(definition: AnyDefinition, ownOptions: string[]): Too
     answer: (route, request, scope) =>
       answerRequest(route, beginInvocation(defined, request, scope)),
     sweep: definition.sweep?.bind(definition),
+  });
+}
+
+/** Defines a tool when it is first used. An agent reads every manifest, so a mistake still fails the build. */
+export function createLazyTool(
+  known: Pick<AnyDefinition, 'name' | 'cloud' | 'sweep'>,
+  create: () => Tool,
+): Tool {
+  let tool: Tool | undefined;
+  return Object.freeze<Tool>({
+    kind: 'surehand.tool',
+    name: known.name,
+    cloud: known.cloud ?? {},
+    sweep: known.sweep?.bind(known),
+    get manifest() {
+      return (tool ??= create()).manifest;
+    },
+    get parameters() {
+      return (tool ??= create()).parameters;
+    },
+    answer: (...request) => (tool ??= create()).answer(...request),
   });
 }

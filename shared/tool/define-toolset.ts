@@ -64,16 +64,18 @@ export function listTools(entries: (Tool | Toolset)[]): Tool[] {
 }
 
 /** What a tool must be granted is granted to its toolset. How the function runs is the toolset's to say. */
-function addNeeds(shared: CloudSettings, { manifest, cloud }: Tool): CloudSettings {
-  const { firestore, variables, ...others } = cloud;
+function addNeeds(shared: CloudSettings, tool: Tool): CloudSettings {
+  const { firestore, variables, ...others } = tool.cloud;
   const own = Object.keys(others).find((key) => !(LISTS as readonly string[]).includes(key));
   if (own)
-    throw new Error(`${manifest.name} has cloud.${own}, which only the toolset's cloud can have.`);
+    throw new Error(
+      `${tool.manifest.name} has cloud.${own}, which only the toolset's cloud can have.`,
+    );
   const [rival] =
     Object.entries(variables ?? {}).find(
       ([key, value]) => (shared.variables?.[key] ?? value) !== value,
     ) ?? [];
-  if (rival) throw new Error(`${manifest.name} gives the variable ${rival} a second value.`);
+  if (rival) throw new Error(`${tool.manifest.name} gives the variable ${rival} a second value.`);
 
   const merged = { ...shared };
   if (variables) merged.variables = { ...shared.variables, ...variables };

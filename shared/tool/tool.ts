@@ -21,6 +21,8 @@ export interface Tool<Args = unknown, Result = unknown, Name extends string = st
   readonly kind: 'surehand.tool';
   readonly manifest: ToolManifest;
   readonly cloud: CloudSettings;
+  /** @internal Set where the manifest is built on first use, so that finding a tool builds none. */
+  readonly name?: string;
   /** @internal Set in an agent's list of tools. */
   readonly toolset?: Toolset;
   /** @internal Only for a tool in this process. */

@@ -82,8 +82,13 @@ export interface Budget<Args, Context> {
   currency?: string;
 }
 
-/** A definition without its own types, and with what only the builders of record tools give. */
+/** A definition without its own types, and with what only Surehand's builders of tools give. */
 export interface AnyDefinition extends ToolDefinition<ToolParameters, readonly Prerequisite[]> {
+  /** Adds to parsed arguments what the model has no say in, or refuses them. */
+  completeArguments?(
+    args: Record<string, unknown>,
+    context: HandlerContext,
+  ): Promise<{ args: Record<string, unknown> } | Failure>;
   /** For a second attempt that the checks refuse: the answer, if the first is why they do. */
   findFirstAttempt?(
     args: Record<string, unknown>,

@@ -42,8 +42,11 @@ export async function readArguments(invocation: Invocation): Promise<Arguments |
   const stray = findStrayPlaceholders(tool.parameters, { input, parsed });
   if (stray.length > 0) return invalidArguments(stray);
 
+  const completed = (await tool.completeArguments?.(parsed, context)) ?? { args: parsed };
+  if ('error' in completed) return completed;
+
   const shareable = isDeepStrictEqual(hideSecrets(input, secrets), input);
   notes.repairs = repaired.repairs;
   if (shareable && repaired.repairs.length > 0) notes.repairedArgs = input;
-  return { parsed, input, shareable };
+  return { parsed: completed.args, input, shareable };
 }

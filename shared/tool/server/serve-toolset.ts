@@ -19,7 +19,7 @@ export function serveToolset({ name, tools, cloud }: Toolset): Handler {
   async function respond(exchange: HttpExchange): Promise<void> {
     const { request, response, path, log } = exchange;
     const [, wanted, rest = ''] = /^\/tools\/([^/]+)(.*)$/.exec(path) ?? [];
-    const tool = tools.find(({ manifest }) => manifest.name === wanted);
+    const tool = tools.find((one) => (one.name ?? one.manifest.name) === wanted);
     if (tool) return respondAsTool(tool, { ...exchange, path: rest });
     if (path === '/ready' && request.method === 'GET') return respondReady(response);
     if (path !== '' && path !== '/sweep') throw routeNotFound();

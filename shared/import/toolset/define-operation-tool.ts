@@ -1,0 +1,98 @@
+import { logFault } from '../../http/log.js';
+import { failure, success, unknownOutcome, type Outcome } from '../../result/envelope.js';
+import { createTool } from '../../tool/define-tool.js';
+import type {
+  AnyDefinition,
+  Awaitable,
+  HandlerContext,
+  ToolParameters,
+} from '../../tool/definition/tool-definition.js';
+import type { Tool } from '../../tool/tool.js';
+import type { Source, Values } from '../operation.js';
+import { fillIn, findRival, listFillers, omitPath, type Filler } from './fill.js';
+import type { OperationRules } from './rules.js';
+import { summarizeCall } from './summarize-call.js';
+
+export type Rules = OperationRules<Values, unknown> & { name: string };
+export type GiveToken = (context: HandlerContext) => Awaitable<string>;
+
+export function defineOperationTool(source: Source, rules: Rules, token?: GiveToken): Tool {
+  const { name, description = source.description, readOnly = source.readOnly } = rules;
+  const { roles = ['staff'], fill = {} } = rules;
+  // A handler of the user's may not pass the key on.
+  const { idempotent = source.idempotent && !rules.run } = rules;
+  const fillers = listFillers(fill);
+  const filled = fillers.map(({ path }) => path.join('.'));
+
+  async function run(args: Values, context: HandlerContext): Promise<Outcome> {
+    const { idempotencyKey: key, signal, log } = context;
+    let credential: string | undefined;
+    try {
+      credential = token && ((await token(context)) || undefined);
+      // The variable is no fallback, since it may reach more than this user's own token does.
+      if (token && !credential) throw new Error('It gave no token.');
+    } catch (error) {
+      logFault(log, "A toolset's token function threw", error);
+      return failure('unavailable', `${name} has no credential for this call.`);
+    }
+    try {
+      const outcome = await source.send(args, { key, signal, readOnly, token: credential });
+      return outcome.status === 'Success' ? await select(outcome.result, rules, context) : outcome;
+    } catch (error) {
+      const { message } = error as Error;
+      log.warn('An imported operation has no answer', { reason: message });
+      return readOnly ? failure('unavailable', message, { retryable: true }) : unknownOutcome();
+    }
+  }
+
+  const definition: AnyDefinition = {
+    ...rules,
+    description,
+    parameters: hideFilled(source, rules, fillers),
+    roles,
+    readOnly,
+    idempotent,
+    confirm:
+      rules.confirm?.bind(rules) ??
+      (readOnly ? undefined : (args) => summarizeCall({ name, description }, args, filled)),
+    // Unbound, since its source shows whether it takes steps.
+    // eslint-disable-next-line @typescript-eslint/unbound-method
+    run: rules.run ?? run,
+    async completeArguments(given, context) {
+      const rival = findRival(given, fillers);
+      if (rival) return failure('invalid_arguments', `Leave out the key "${rival}".`);
+      const args = await fillIn(given, fillers, context);
+      if (!args) return failure('forbidden', `${name} needs a value that this user does not have.`);
+      try {
+        if (!rules.run) source.check?.(args);
+        return { args };
+      } catch (error) {
+        return failure('invalid_arguments', (error as Error).message);
+      }
+    },
+  };
+  return createTool(definition, ['fill', 'select', 'completeArguments']);
+}
+
+function hideFilled(source: Source, rules: Rules, fillers: Filler[]): ToolParameters {
+  const declared = source.parameters();
+  const paths = fillers.map(({ path }) => path);
+  const lost = paths.find((path) => !omitPath(declared, path));
+  if (lost)
+    throw new Error(`Tool "${rules.name}" fills ${lost.join('.')}, which it does not have.`);
+  const hidden = rules.parameters ? [] : source.hidden.map((name) => [name]);
+  return [...paths, ...hidden].reduce(
+    (schema, path) => (omitPath(schema, path) as ToolParameters | undefined) ?? schema,
+    rules.parameters ?? declared,
+  );
+}
+
+/** The call has been made, so an answer of another shape must not fail it, nor get past whole. */
+async function select(result: unknown, rules: Rules, { log }: HandlerContext): Promise<Outcome> {
+  try {
+    return success(rules.select ? await rules.select(result) : result);
+  } catch (error) {
+    logFault(log, "An operation's select threw", error);
+    return success(null, { instructions: ['The call worked, but its result cannot be shown.'] });
+  }
+}
