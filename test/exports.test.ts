@@ -37,6 +37,7 @@ const PUBLIC_NAMES = {
   ],
   './client': ['AgentError', 'createClient'],
   './chat': ['SurehandChat'],
+  './import': ['defineApi', 'defineImportedToolset', 'defineMcpServer', 'isFailure', 'typeOf'],
   './testing': ['callTool', 'startTestAgent', 'tryFaults', 'trySloppyForms', 'useTestStore'],
 };
 

@@ -1,5 +1,6 @@
 import type { Part } from '@google/genai';
 import type { GeminiBody } from '../../shared/testing/check-request.js';
+import { pick } from '../../shared/values/pick.js';
 import { answerAside } from './answer-aside.js';
 import { askFor, describeAbilities, describeEvent, phraseOutcome } from './describe.js';
 import { findGoal } from './find-goal.js';
@@ -8,7 +9,7 @@ import { planStep } from './plan-step.js';
 import { readEvent } from './read-event.js';
 import type { Call, Step } from './call.js';
 import { listCalls, readHistory, type History, type Values } from './read-history.js';
-import { readTools, WITHDRAW, type Tool } from './read-tools.js';
+import { FIND, readTools, WITHDRAW, type Tool } from './read-tools.js';
 import { repeatsDecline } from './repeats.js';
 import type { Sentences } from './sentences.js';
 import { planTakeBack, readTakenBack } from './take-back.js';
@@ -28,6 +29,8 @@ export function chooseReply(body: GeminiBody): Part[] {
   const tools = readTools(body);
   const aside = mayCall && answerAside(tools, history);
   if (aside) return aside;
+  if (mayCall && mustSearch(body, tools, history))
+    return [{ functionCall: { name: FIND, args: { query: history.turns.at(-1)?.text } } }];
   const step = chooseStep(tools, history);
   if ('text' in step) return [step];
 
@@ -40,7 +43,24 @@ export function chooseReply(body: GeminiBody): Part[] {
   // Only a tool repairs its arguments, and the agent answers this call itself.
   if (step.name === WITHDRAW) return [{ functionCall: step }];
   const args = makeSloppy(step.args, listCalls(history.turns).length);
-  return [{ functionCall: { name: step.name, args } }];
+  return [{ functionCall: { name: step.name, args: nestBody(args, step.name, tools) } }];
+}
+
+function mustSearch(body: GeminiBody, tools: Tool[], history: History): boolean {
+  const { turns } = history;
+  const declared = body.tools?.flatMap((tool) => tool.functionDeclarations ?? []) ?? [];
+  const turn = turns.at(-1);
+  if (!declared.some(({ name }) => name === FIND) || !turn) return false;
+  if (turn.hasSearched || turn.calls.length > 0) return false;
+  return (findGoal(tools, history)?.start ?? Infinity) >= turns.length - 1;
+}
+
+function nestBody(args: Values, name: string, tools: Tool[]): Values {
+  const { parameters = [] } = tools.find((tool) => tool.name === name) ?? {};
+  const fields = parameters.filter((each) => each.isInBody).map((each) => each.name);
+  if (fields.length === 0) return args;
+  const outer = Object.keys(args).filter((key) => !fields.includes(key));
+  return { ...pick(args, outer), body: pick(args, fields) };
 }
 
 function chooseStep(tools: Tool[], history: History): Step {

@@ -2,6 +2,7 @@ import type { Content } from '@google/genai';
 import type { Envelope } from '../../shared/result/envelope.js';
 import type { Call } from './call.js';
 import { readEvent } from './read-event.js';
+import { FIND } from './read-tools.js';
 import { allSentences, chooseSentences, type Sentences } from './sentences.js';
 
 export type Values = Record<string, unknown>;
@@ -15,6 +16,7 @@ export interface Message {
 /** A user's message, and the calls that followed it. */
 export interface Turn extends Message {
   calls: Call[];
+  hasSearched?: boolean;
 }
 
 export interface OpenRequest {
@@ -58,7 +60,9 @@ export function readHistory(contents: Content[]): History {
       for (const [position, { name = '', args = {} }] of calls.entries()) {
         const { response } = parts[position]?.functionResponse ?? {};
         const outcome = (response?.output ?? response) as Envelope;
-        history.turns.at(-1)?.calls.push({ name, args, outcome });
+        const turn = history.turns.at(-1);
+        if (turn && name === FIND) turn.hasSearched = true;
+        else turn?.calls.push({ name, args, outcome });
       }
     }
   }

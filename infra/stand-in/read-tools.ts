@@ -2,6 +2,8 @@ import type { GeminiBody } from '../../shared/testing/check-request.js';
 
 /** The agent's own tool. It is called only to take a request back. */
 export const WITHDRAW = 'withdrawRequest';
+/** The agent's own too. It is called before each new request, if it is declared. */
+export const FIND = 'findTools';
 
 interface Schema {
   type?: string;
@@ -23,6 +25,8 @@ export interface Parameter extends Pick<Schema, 'type' | 'format' | 'enum'> {
   /** Required, or remembered and so required unless it is already known. */
   isNeeded: boolean;
   isList: boolean;
+  /** It is a field of the parameter `body`, as an imported tool has. */
+  isInBody?: boolean;
   /** The tool in whose results this key is found. */
   source?: Tool;
 }
@@ -40,7 +44,7 @@ export interface Tool {
 export function readTools(body: GeminiBody): Tool[] {
   const declarations = body.tools?.flatMap((tool) => tool.functionDeclarations ?? []) ?? [];
   const tools = declarations
-    .filter(({ name }) => name !== WITHDRAW)
+    .filter(({ name }) => name !== WITHDRAW && name !== FIND)
     .map(({ name = '', description = '', parametersJsonSchema }) =>
       readTool(name, description, parametersJsonSchema ?? {}),
     );
@@ -74,9 +78,14 @@ export function listChain(tool: Tool): Tool[] {
 }
 
 function readTool(name: string, description: string, schema: Schema): Tool {
-  const parameters = Object.entries(schema.properties ?? {}).map(([key, property]) =>
-    readParameter(key, property, schema.required?.includes(key) ?? false),
-  );
+  const list = ({ properties = {}, required = [] }: Schema): Parameter[] =>
+    Object.entries(properties).map(([key, one]) => readParameter(key, one, required.includes(key)));
+  const fields = list(schema.properties?.body ?? {}).map((field) => ({ ...field, isInBody: true }));
+  const outer = list(schema).filter((each) => each.name !== 'body' || fields.length === 0);
+  const parameters = [
+    ...outer,
+    ...fields.filter((field) => !schema.properties?.[field.name] || field.name === 'body'),
+  ];
   const groups = /Give either ([^.]+)/.exec(schema.description ?? '')?.[1]?.split(/\bor\b/) ?? [];
   const alternatives = groups.map((group) =>
     group.split(/\W+/).flatMap((word) => parameters.filter((each) => each.name === word)),

@@ -129,6 +129,7 @@ export const PUBLIC_TYPES = {
     'WatchOptions',
   ],
   './chat': ['ChatEvents', 'ChatLabels', 'DisplayRenderer', 'SurehandChat'],
+  './import': ['ImportedToolsetDefinition', 'Operation', 'OperationOptions', 'OperationRules'],
   './testing': [
     'CallOptions',
     'FaultOptions',

@@ -6,14 +6,14 @@ const SEPARATORS = { comma: ',', space: ' ', pipe: '|', tab: '\t' };
 /** Without one, a list repeats its name, and an object's keys go in brackets. */
 export type Style = keyof typeof SEPARATORS | 'spread' | 'deep' | 'json';
 
-export type Pair = [name: string, text: string];
+export type Pair = [name: string, text: string, style?: Style];
 
 /** One value of a query or a form. An empty list is still sent, since no filter at all would match everything. */
 export function toPairs(name: string, value: unknown, style?: Style): Pair[] {
   if (value === undefined) return [];
   if (style === 'json') return [[name, JSON.stringify(value)]];
   if (style && style !== 'spread' && style !== 'deep')
-    return [[name, toText(value, SEPARATORS[style])]];
+    return [[name, toText(value, SEPARATORS[style]), style]];
   if (!isList(value) && !isRecord(value)) return [[name, toText(value)]];
   const entries = Object.entries(value);
   if (entries.length === 0) return style === 'spread' ? [] : [[name, '']];
@@ -34,8 +34,13 @@ export function toText(value: unknown, separator = ','): string {
   throw new Error(`An item of a list cannot hold "${separator}", which parts the items.`);
 }
 
+/** A list's commas stay as they are, since some servers part it before they decode it. */
 export function encodePairs(pairs: Pair[]): string {
-  return pairs.map((pair) => pair.map(encodeURIComponent).join('=')).join('&');
+  const encoded = pairs.map(([name, text, style]) => {
+    const items = style === 'comma' ? text.split(',') : [text];
+    return `${encodeURIComponent(name)}=${items.map(encodeURIComponent).join(',')}`;
+  });
+  return encoded.join('&');
 }
 
 export function encodeMultipart(pairs: Pair[]): { type: string; text: string } {
