@@ -49,10 +49,13 @@ export async function readArguments(invocation: Invocation): Promise<Arguments |
   const stray = findStrayPlaceholders(tool.parameters, { input, parsed });
   if (stray.length > 0) return invalidArguments(stray);
 
+  const completed = (await tool.completeArguments?.(parsed, context)) ?? { args: parsed };
+  if ('error' in completed) return completed;
+
   // A root's transform may give anything.
-  inputs.set(Object(parsed) as object, input);
+  inputs.set(Object(completed.args) as object, input);
   const shareable = isDeepStrictEqual(hideSecrets(input, secrets), input);
   notes.repairs = repaired.repairs;
   if (shareable && repaired.repairs.length > 0) notes.repairedArgs = input;
-  return { parsed, input, shareable };
+  return { parsed: completed.args, input, shareable };
 }
