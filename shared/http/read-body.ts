@@ -1,28 +1,37 @@
 import type { IncomingMessage } from 'node:http';
-import { promisify } from 'node:util';
-import { brotliDecompress, gunzip, inflate } from 'node:zlib';
+import type { Readable, Transform } from 'node:stream';
+import { createBrotliDecompress, createGunzip, createInflate } from 'node:zlib';
 import type * as z from 'zod';
-import { HttpProblem } from './problem.js';
+import { HttpProblem, retryAfter } from './problem.js';
 
-const MAX_BODY_BYTES = 1024 * 1024;
+export const MIB = 1024 * 1024;
 // Parsed, two bytes of `[]` take a hundred or so, which lets small bodies exhaust an instance.
 const MOST_CONTAINERS = 50_000;
+// What all the bodies that are being read may hold beyond their first MiB.
+const SHARED_BYTES = 48 * MIB;
+let sharedBytesInUse = 0;
 
-const DECOMPRESSORS = new Map([
-  ['gzip', gunzip],
-  ['deflate', inflate],
-  ['br', brotliDecompress],
+const DECOMPRESSORS = new Map<string, () => Transform>([
+  ['gzip', createGunzip],
+  ['deflate', createInflate],
+  ['br', createBrotliDecompress],
 ]);
 
 /** Express and Firebase may have read the body already. */
 type HostedRequest = IncomingMessage & { rawBody?: Buffer; body?: unknown };
 
+export interface BodyLimit {
+  /** 1 MiB by default. Memory is bounded only while a body is read, so let go of a larger one soon. */
+  maxBytes?: number;
+}
+
 /** The request's JSON body, which must fit `schema`. No body reads as `{}`. */
 export async function readBody<Body>(
   request: IncomingMessage,
   schema: z.ZodType<Body>,
+  limit?: BodyLimit,
 ): Promise<Body> {
-  const parsed = schema.safeParse(await readJson(request));
+  const parsed = schema.safeParse(await readJson(request, limit));
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues
     .slice(0, 10)
@@ -30,21 +39,20 @@ export async function readBody<Body>(
   throw new HttpProblem(400, 'invalid_request', faults.join(' '));
 }
 
-export async function readRawBody(request: HostedRequest): Promise<Buffer> {
-  if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge();
-  const bytes = request.readableEnded
-    ? recoverBytes(request)
-    : await decompress(await readBytes(request), request.headers['content-encoding']);
-  if (bytes.length > MAX_BODY_BYTES) throw tooLarge();
+export async function readRawBody(
+  request: HostedRequest,
+  { maxBytes = MIB }: BodyLimit = {},
+): Promise<Buffer> {
+  if (Number(request.headers['content-length']) > maxBytes) throw tooLarge(maxBytes);
+  const bytes = request.readableEnded ? recoverBytes(request) : await receive(request, maxBytes);
+  if (bytes.length > maxBytes) throw tooLarge(maxBytes);
   return bytes;
 }
 
-export async function readJson(request: HostedRequest): Promise<unknown> {
+export async function readJson(request: HostedRequest, limit?: BodyLimit): Promise<unknown> {
   // TextDecoder drops a byte order mark.
-  const text = new TextDecoder().decode(await readRawBody(request));
-  if (text.length > MOST_CONTAINERS && countContainers(text) > MOST_CONTAINERS) {
-    throw new HttpProblem(413, 'body_too_large', 'The body has over 50,000 objects and lists.');
-  }
+  const text = new TextDecoder().decode(await readRawBody(request, limit));
+  if (text.length > MOST_CONTAINERS) checkStructure(text);
   try {
     return text.trim() === '' ? {} : JSON.parse(text);
   } catch {
@@ -53,16 +61,22 @@ export async function readJson(request: HostedRequest): Promise<unknown> {
   }
 }
 
-function countContainers(json: string): number {
-  let count = 0;
-  let inString = false;
+/** A larger limit is for long strings, which take no more room once parsed. */
+function checkStructure(json: string): void {
+  let [containers, outsideStrings, inString] = [0, 0, false];
   for (let index = 0; index < json.length; index++) {
     const character = json[index];
+    if (!inString) outsideStrings++;
     if (character === '"') inString = !inString;
     else if (character === '\\') index++;
-    else if (!inString && (character === '[' || character === '{')) count++;
+    else if (!inString && (character === '[' || character === '{')) containers++;
   }
-  return count;
+  if (containers > MOST_CONTAINERS) {
+    throw new HttpProblem(413, 'body_too_large', 'The body has over 50,000 objects and lists.');
+  }
+  if (outsideStrings > MIB) {
+    throw new HttpProblem(413, 'body_too_large', 'The body has over 1 MiB outside its strings.');
+  }
 }
 
 function recoverBytes({ rawBody, body = {} }: HostedRequest): Buffer {
@@ -71,41 +85,59 @@ function recoverBytes({ rawBody, body = {} }: HostedRequest): Buffer {
   return Buffer.from(typeof body === 'string' ? body : JSON.stringify(body));
 }
 
-function readBytes(request: IncomingMessage): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    let size = 0;
-    // The excess is read and dropped: a client that is cut off mid-upload never sees the answer.
-    request.on('data', (chunk: Buffer) => {
-      size += chunk.length;
-      if (size <= MAX_BODY_BYTES) chunks.push(chunk);
-      else if (size - chunk.length <= MAX_BODY_BYTES) reject(tooLarge());
+async function receive(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
+  let borrowed = 0;
+
+  /** After a refusal the rest is read and dropped: a client that is cut off never sees the answer. */
+  function collect(stream: Readable, code: string, detail: string): Promise<Buffer> {
+    return new Promise((resolve, reject) => {
+      const chunks: Buffer[] = [];
+      let size = 0;
+      const end = (): void => (stopListening(), resolve(Buffer.concat(chunks)));
+      const refuse = (problem: HttpProblem): void => (stopListening(), reject(problem));
+      const fail = (): void => refuse(new HttpProblem(400, code, detail));
+      // A listener would hold the bytes for as long as the request lasts.
+      const stopListening = (): unknown =>
+        stream.off('data', keep).off('end', end).off('error', fail).on('error', ignore);
+      function keep(chunk: Buffer): void {
+        size += chunk.length;
+        if (size > maxBytes) return refuse(tooLarge(maxBytes));
+        if (size > MIB) {
+          if (sharedBytesInUse + chunk.length > SHARED_BYTES) return refuse(tooManyLarge());
+          sharedBytesInUse += chunk.length;
+          borrowed += chunk.length;
+        }
+        chunks.push(chunk);
+      }
+      stream.on('data', keep).on('end', end).on('error', fail);
     });
-    request.on('end', () => resolve(Buffer.concat(chunks)));
-    request.on('error', () =>
-      reject(new HttpProblem(400, 'body_cut_off', 'The body was cut off.')),
-    );
-  });
-}
-
-async function decompress(bytes: Buffer, encoding = 'identity'): Promise<Buffer> {
-  if (encoding === 'identity') return bytes;
-  const decompressor = DECOMPRESSORS.get(encoding.toLowerCase());
-  if (!decompressor) {
-    throw new HttpProblem(
-      415,
-      'unsupported_encoding',
-      'Content-Encoding may be gzip, deflate or br.',
-    );
   }
+
+  let decompressor: Transform | undefined;
   try {
-    return await promisify(decompressor)(bytes, { maxOutputLength: MAX_BODY_BYTES });
-  } catch (error) {
-    if (error instanceof RangeError) throw tooLarge();
-    throw new HttpProblem(400, 'invalid_encoding', `The body is not valid ${encoding}.`);
+    const bytes = await collect(request, 'body_cut_off', 'The body was cut off.');
+    const { 'content-encoding': encoding = 'identity' } = request.headers;
+    if (encoding === 'identity') return bytes;
+    decompressor = DECOMPRESSORS.get(encoding.toLowerCase())?.().end(bytes);
+    if (!decompressor) {
+      const detail = 'Content-Encoding may be gzip, deflate or br.';
+      throw new HttpProblem(415, 'unsupported_encoding', detail);
+    }
+    return await collect(decompressor, 'invalid_encoding', `The body is not valid ${encoding}.`);
+  } finally {
+    decompressor?.destroy();
+    sharedBytesInUse -= borrowed;
   }
 }
 
-function tooLarge(): HttpProblem {
-  return new HttpProblem(413, 'body_too_large', 'The body is larger than 1 MiB.');
+function ignore(): void {}
+
+function tooLarge(maxBytes: number): HttpProblem {
+  const size = maxBytes % MIB === 0 ? `${maxBytes / MIB} MiB` : `${maxBytes / 1e6} MB`;
+  return new HttpProblem(413, 'body_too_large', `The body is larger than ${size}.`);
+}
+
+function tooManyLarge(): HttpProblem {
+  const detail = 'Too many large bodies are arriving at once. Try again.';
+  return new HttpProblem(503, 'overloaded', detail, retryAfter(1000));
 }
