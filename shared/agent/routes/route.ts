@@ -3,7 +3,7 @@ import type { Reply, Route, RouteWith, SchemaOf } from '../../api/route-types.js
 import type { Identity } from '../../auth/identity.js';
 import { sendJson, type HttpExchange } from '../../http/create-handler.js';
 import { HttpProblem } from '../../http/problem.js';
-import { readBody } from '../../http/read-body.js';
+import { readBody, type BodyLimit } from '../../http/read-body.js';
 
 /** An authenticated request. An id that the route's path lacks is `''`. */
 export interface RouteContext extends Omit<HttpExchange, 'query'> {
@@ -19,7 +19,10 @@ export type Query<Name> = { get: (name: Name) => string | null };
 
 /** A handler names its row's schema, so that the table itself stays out of the function. */
 export interface Readers<R extends Route> {
-  readBody: (schema: SchemaOf<R, 'body'>) => Promise<z.infer<SchemaOf<R, 'body'>>>;
+  readBody: (
+    schema: SchemaOf<R, 'body'>,
+    limit?: BodyLimit,
+  ) => Promise<z.infer<SchemaOf<R, 'body'>>>;
   readQuery: (schema: SchemaOf<R, 'query'>) => z.infer<SchemaOf<R, 'query'>>;
   query: Query<
     R extends RouteWith<{ query: object }> ? keyof z.infer<SchemaOf<R, 'query'>> : never
@@ -54,7 +57,7 @@ export async function respond<R extends Route>(
 ): Promise<void> {
   const readers = {
     query,
-    readBody: (schema: z.ZodType) => readBody(request, schema),
+    readBody: (schema: z.ZodType, limit?: BodyLimit) => readBody(request, schema, limit),
     readQuery(schema: z.ZodType): unknown {
       const { data, error } = schema.safeParse(Object.fromEntries(query));
       if (error) throw new HttpProblem(400, 'invalid_request', z.prettifyError(error));

@@ -15,6 +15,8 @@ export interface MessageInput extends InputOrigin {
   text: string;
   /** Another message is queued behind it, and may qualify it. */
   isFollowed?: boolean;
+  /** Messages that came before it in the same request, and share its turn. Never queued. */
+  earlier?: MessageInput[];
 }
 
 export interface AnswerInput extends InputOrigin {

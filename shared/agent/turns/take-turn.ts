@@ -50,9 +50,11 @@ export async function takeTurn(
         await turns.noteSent(found.session, turn, requester);
         return turn;
       }
-      case 'begin':
+      case 'begin': {
         if (input.kind === 'message') requireTokens(settings, input, found);
-        return turns.run(found, input.actor, requester, { inputs: [input] });
+        const { earlier = [] } = input.kind === 'message' ? input : {};
+        return turns.run(found, input.actor, requester, { inputs: [...earlier, input] });
+      }
       case 'resume':
         return turns.run(found, input.actor, requester, {});
       case 'close':
