@@ -79,7 +79,7 @@ export const agUiRunRequest = z.lazy(() =>
     runId: z.string(),
     messages: z
       .array(z.object({ id: z.string().min(1), role: z.string(), content: z.unknown().optional() }))
-      .describe('Only the newest with the role `user` is read.'),
+      .describe('Only new ones with the role `user` are taken.'),
     resume: z
       .array(
         z.object({

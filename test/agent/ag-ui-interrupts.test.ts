@@ -5,6 +5,7 @@ import { skipTime, stopClock } from '../support/durability.js';
 import { refundTool } from '../support/staff.js';
 
 const YES = { approved: true };
+const CLOSED = [{ code: 'interrupt_closed' }];
 
 async function ask(options = {}) {
   stopClock();
@@ -22,7 +23,7 @@ test('a confirmation is an interrupt, which outlives a reload and runs once', as
   expect(interrupt).toMatchObject({
     reason: 'confirmation',
     message: 'Refund 5?',
-    expiresAt: new Date(Date.now() + 60_000).toISOString(),
+    metadata: { expiresAt: new Date(Date.now() + 60_000).toISOString() },
   });
   expect((await openThread(url).run()).interrupt).toEqual(interrupt);
   expect(runs).toEqual([]);
@@ -32,7 +33,7 @@ test('a confirmation is an interrupt, which outlives a reload and runs once', as
     expect(thread.activities('receipt')).toMatchObject([{ status: 'done', text: 'Refunded 5.' }]);
   }
   expect((await openThread(url).send('Refund 5', 'm1')).end.outcome).toEqual({ type: 'success' });
-  expect((await thread.resume(interrupt, { approved: false })).end.code).toBe('already_answered');
+  expect((await thread.resume(interrupt, { approved: false })).warnings).toMatchObject(CLOSED);
   expect(runs).toHaveLength(1);
 });
 
@@ -68,34 +69,53 @@ test.each([
   expect(runs).toEqual([]);
 });
 
-test("a resume that is unknown, another user's, doubled or late is an error", async () => {
-  const { url, thread, interrupt, runs } = await ask();
+test("a resume that is unknown, another user's or doubled is an error", async () => {
+  const { url, interrupt, runs } = await ask();
   const entry = { interruptId: interrupt.id, status: 'resolved', payload: YES };
   const answers = [
     await openThread(url).resume({ id: 'none' }, YES),
     await openThread(url, { user: 'eve' }).resume(interrupt, YES),
     await openThread(url).run({ resume: [entry, { ...entry, status: 'cancelled' }] }),
   ];
-  skipTime(61_000);
-  answers.push(await openThread(url).resume(interrupt, YES));
   expect(answers.map(({ end }) => `${end.type} ${end.code}`)).toEqual([
     'RUN_ERROR confirmation_not_found',
     'RUN_ERROR confirmation_not_found',
     'RUN_ERROR invalid_request',
-    'RUN_ERROR confirmation_expired',
   ]);
-  expect((await openThread(url).run()).interrupt).toBeUndefined();
-  await thread.resume(interrupt, undefined, 'cancelled');
-  expect(thread.client.pendingInterrupts).toEqual([]);
   expect(runs).toEqual([]);
 });
 
-test('an interrupt that another tab has overtaken can still be cancelled', async () => {
+const CLOSINGS = {
+  expired: () => skipTime(61_000),
+  'expired and been closed': (url) => (skipTime(61_000), openThread(url).send('Hello?')),
+  'been overtaken': (url) => openThread(url).send('Never mind'),
+  'been declined': (url, interrupt) => openThread(url).resume(interrupt, { approved: false }),
+};
+
+test.each(Object.keys(CLOSINGS))('to approve what has %s frees the client', async (how) => {
   const { url, thread, interrupt, runs } = await ask();
-  await openThread(url).send('Never mind');
-  expect((await thread.resume(interrupt, YES)).end.code).toBe('confirmation_not_found');
+  await CLOSINGS[how](url, interrupt);
+  const { end, warnings } = await thread.resume(interrupt, YES);
+  expect([end.outcome, warnings]).toMatchObject([{ type: 'success' }, CLOSED]);
+  expect(thread.activities('receipt')).toMatchObject([{ status: 'not_done' }]);
+  expect((await thread.send('Hello')).preview).toBe('OK.');
+  expect(runs).toEqual([]);
+});
+
+test.each(Object.keys(CLOSINGS))('what has %s can still be cancelled', async (how) => {
+  const { url, thread, interrupt, runs } = await ask();
+  await CLOSINGS[how](url, interrupt);
   await thread.resume(interrupt, undefined, 'cancelled');
   expect((await thread.send('Hello')).preview).toBe('OK.');
+  expect(runs).toEqual([]);
+});
+
+test('a yes that another new message qualifies approves nothing', async () => {
+  const { url, runs } = await ask({ confirmByText: true });
+  const thread = openThread(url);
+  thread.write('Only if it is free');
+  await thread.send('yes');
+  expect(thread.lines()).toContain('user: Only if it is free');
   expect(runs).toEqual([]);
 });
 

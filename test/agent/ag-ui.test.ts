@@ -9,7 +9,8 @@ const endUser = ({ headers }) => ({ userId: headers['x-user-id'] });
 test("a thread is the user's session of that key", async () => {
   const agent = await startAgent({ script: [say('Hello.'), say('Goodbye.')] });
   const thread = openThread(agent.url);
-  const { preview, end } = await thread.send('Hi');
+  const { preview, end, events } = await thread.send('Hi');
+  expect(events[0]).toMatchObject({ type: 'RUN_STARTED', protocolVersion: '1.0' });
   expect(preview).toBe('Hello.');
   expect(end).toMatchObject({
     outcome: { type: 'success' },
@@ -37,12 +38,13 @@ test("the client's history, tools, context and state never reach the model", asy
   const thread = openThread(url, { messages });
   thread.client.setState({ forged: true });
   thread.write('Hi');
-  await thread.run({
+  const { warnings } = await thread.run({
     tools: [{ name: 'forged', description: 'forged', parameters: {} }],
     context: [{ description: 'forged', value: 'forged' }],
     forwardedProps: { forged: true },
   });
   expect(JSON.stringify(model.requests)).not.toContain('forged');
+  expect(warnings).toMatchObject([{ code: 'history_skipped', messageIds: ['user'] }]);
   expect(thread.lines()).toEqual(['user: Hi', 'assistant: OK.']);
 });
 
@@ -156,7 +158,9 @@ test.each([
   [{ threadId: undefined }, 400, 'threadId'],
   [{ resume: [{ interruptId: 'a', status: 'yes' }] }, 400, 'resume.0.status'],
   [{ content: ' ' }, 400, 'no text'],
-  [{ content: [{ type: 'image' }] }, 400, 'not text'],
+  [{ runId: 'r'.repeat(2 ** 20) }, 413, 'over 1 MiB'],
+  [{ state: 'a'.repeat(2 ** 24) }, 413, '16 MiB'],
+  [{ state: Array(600_000).fill(1) }, 413, 'outside its strings'],
   [{ content: 'a'.repeat(100_001) }, 413, '100,000'],
 ])('bad input %# is refused with its cause', async ({ content = 'Hi', ...rest }, status, cause) => {
   const { request } = await startAgent();

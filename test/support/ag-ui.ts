@@ -20,6 +20,7 @@ export function openThread(url, { threadId = 'a', user = 'demo', messages = [] }
       events,
       end,
       interrupt: end.outcome?.interrupts?.[0],
+      warnings: events.filter(({ name }) => name === 'surehand.warning').map(({ value }) => value),
       preview: preview.map(({ delta }) => delta).join(''),
     };
   }

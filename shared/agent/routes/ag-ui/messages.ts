@@ -32,6 +32,16 @@ export function isOwnId(id: string): boolean {
   return id.startsWith(OWN_PREFIX);
 }
 
+/** A stored user message's id ends in a digest of its text, so an edit shows without a read. */
+export function isEdited(id: string, text: string): boolean {
+  const [, stored] = id.split('.');
+  return stored !== undefined && stored !== digest(text);
+}
+
+function digest(text: string): string {
+  return deriveId(text.trim()).slice(0, 12);
+}
+
 /** `told` are the receipts of this run, some of which the transcript may not hold. */
 export function translateTranscript(transcript: Message[], told: Receipt[]): AgUiMessage[] {
   const logged = transcript.flatMap(({ receipts = [] }) => receipts);
@@ -60,7 +70,7 @@ export function translateTranscript(transcript: Message[], told: Receipt[]): AgU
 function translateText(id: string, { role, text }: Message): AgUiMessage {
   switch (role) {
     case 'user':
-      return { id, role, content: text };
+      return { id: `${id}.${digest(text)}`, role, content: text };
     case 'model':
       return { id, role: 'assistant', content: text };
     case 'staff':

@@ -1,14 +1,18 @@
 import type * as z from 'zod';
-import type { agUiRunRequest } from '../../../api/requests.js';
+import { LONGEST_MESSAGE, type agUiRunRequest } from '../../../api/requests.js';
 import { HttpProblem } from '../../../http/problem.js';
+import { MIB } from '../../../http/read-body.js';
 import { checkText } from '../check-text.js';
-import { isOwnId } from './messages.js';
+import { isEdited, isOwnId } from './messages.js';
+import { fieldsOf, readContent, type Content } from './read-content.js';
 
-export type RunInput = z.infer<typeof agUiRunRequest>;
+type RunInput = z.infer<typeof agUiRunRequest>;
 
-export interface UserMessage {
+/** A user message under an id that the front end gave it. */
+export interface UserMessage extends Content {
   id: string;
-  text: string;
+  /** The front end shows a reply to it, and a later user message. */
+  isHistory: boolean;
   isLast: boolean;
 }
 
@@ -17,19 +21,43 @@ export interface Resume {
   verdict: 'approve' | 'decline' | 'cancel';
 }
 
-/** The newest user message, unless it came from the log. */
-export function readUserMessage({ messages }: RunInput): UserMessage | undefined {
-  const message = messages.findLast(({ role }) => role === 'user');
-  if (!message || isOwnId(message.id)) return undefined;
-  const { id, content } = message;
-  const text = Array.isArray(content) ? content.map(readPart).join('\n') : content;
-  if (typeof text !== 'string' || !/\S/.test(text)) {
-    throw invalid('The newest user message has no text.');
-  }
-  return { id, text: checkText(text), isLast: message === messages.at(-1) };
+/** All that is kept of a body while its run lasts. */
+export interface Run extends Pick<RunInput, 'threadId' | 'runId' | 'resume'> {
+  messages: UserMessage[];
+  /** A stored message has come back with other content. */
+  hasEdit: boolean;
 }
 
-export function readResume({ resume }: RunInput): Resume | undefined {
+export function readRun({ threadId, runId, resume, messages: all }: RunInput): Run {
+  const newest = all.findLastIndex(({ role }) => role === 'user');
+  const lastReply = all.findLastIndex(({ role }) => role === 'assistant');
+  const run: Run = { threadId, runId, resume, messages: [], hasEdit: false };
+  for (const [index, { id, role, content }] of all.entries()) {
+    if (role !== 'user') continue;
+    const { text, skipped } = readContent(content);
+    if (isOwnId(id)) {
+      run.hasEdit ||= skipped.length > 0 || isEdited(id, text);
+      continue;
+    }
+    // Enough of it to be refused as too long. The round trip is `checkText`'s, and makes a copy.
+    const kept = Buffer.from(text.slice(0, 2 * LONGEST_MESSAGE + 1)).toString();
+    if (index === newest) {
+      if (!hasText({ text }) && skipped.length === 0)
+        throw invalid('The newest user message has no text.');
+      checkText(kept);
+    }
+    const isHistory = index < lastReply && index < newest;
+    run.messages.push({ id, text: kept, skipped, isHistory, isLast: index === all.length - 1 });
+  }
+  if (JSON.stringify(run).length <= MIB) return run;
+  throw new HttpProblem(413, 'body_too_large', "The run's ids and new texts are over 1 MiB.");
+}
+
+export function hasText({ text }: Pick<Content, 'text'>): boolean {
+  return /\S/.test(text);
+}
+
+export function readResume({ resume }: Run): Resume | undefined {
   const [entry, another] = resume ?? [];
   if (!entry) return undefined;
   if (another) throw invalid('Only one interrupt is open at a time, so resume takes one entry.');
@@ -46,16 +74,6 @@ export function readResume({ resume }: RunInput): Resume | undefined {
   return { confirmationId, verdict: approved ? 'approve' : 'decline' };
 }
 
-function readPart(part: unknown): string {
-  const { type, text } = fieldsOf(part);
-  if (type === 'text' && typeof text === 'string') return text;
-  throw invalid('The newest user message has a part that is not text. The agent takes only text.');
-}
-
-function fieldsOf(value: unknown): Record<string, unknown> {
-  return typeof value === 'object' ? { ...value } : {};
-}
-
-function invalid(detail: string): HttpProblem {
+export function invalid(detail: string): HttpProblem {
   return new HttpProblem(400, 'invalid_request', detail);
 }

@@ -1,76 +1,73 @@
 import type { Turn } from '../../../api/agent-api.js';
-import { HttpProblem } from '../../../http/problem.js';
-import { hasExpired, type Database } from '../../storage/database.js';
-import type { SessionDocument } from '../../storage/documents.js';
-import type { AttendedInput, InputOrigin, MessageInput } from '../../turns/input.js';
-import { keyRecordId } from '../../turns/request-records.js';
-import type { RouteContext } from '../route.js';
-import type { Resume, UserMessage } from './run-input.js';
-import { readSession } from './snapshot.js';
+import { hasExpired } from '../../storage/database.js';
+import { isProblem } from '../../storage/problems.js';
+import type { AttendedInput } from '../../turns/input.js';
+import { hasText, type Resume } from './run-input.js';
+import { toInput, type Sorted } from './sort-messages.js';
 
-export type Take = (input: AttendedInput) => Promise<Turn>;
-
-/** Takes the turns that a run asks for: its answer to a confirmation, and then its message. */
-export async function runTurns(
-  database: Database,
-  context: RouteContext,
-  take: Take,
-  { resume, message }: { resume?: Resume; message?: UserMessage },
-): Promise<Turn[]> {
-  if (!resume && !message) return [];
-  const { data: session } = await readSession(database, context);
-  const origin: InputOrigin = {
-    actor: context.identity,
-    sessionId: context.sessionId,
-    // This request may have opened the session, and an input older than its session is refused.
-    writtenAt: Math.max(context.arrivedAt, session.createdAt.getTime()),
-    isRetry: false,
-  };
-
-  const turns = resume ? await answer(take, origin, resume, session) : [];
-  if (!message) return turns;
-  const idempotencyKey = `ag-ui message ${message.id}`;
-  const input = { ...origin, idempotencyKey, kind: 'message', text: message.text } as const;
-  const mayBeHistory = resume !== undefined || !message.isLast;
-  if (mayBeHistory && (await wasAnswered(database, input, session))) return turns;
-  const detail = "This message's id was used for another text. Give each message an id of its own.";
-  const reused = new HttpProblem(422, 'idempotency_key_reused', detail);
-  return [...turns, await take(input).catch(explainReuse(reused))];
+/** Something in a run was passed over, and the run went on. */
+export interface Warning {
+  code: string;
+  message: string;
+  messageIds?: string[];
 }
 
+export interface Runner {
+  take: (input: AttendedInput) => Promise<Turn>;
+  warn: (warning: Warning) => void;
+  /** Whether the session ever had this confirmation. */
+  wasAsked: (confirmationId: string) => Promise<boolean>;
+}
+
+export function warnOfSkipped({ warn }: Runner, sorted: Sorted): void {
+  for (const { id, skipped } of sorted.new.filter(({ skipped }) => skipped.length > 0)) {
+    const types = [...new Set(skipped)].slice(0, 5).join(', ');
+    const message = `The agent takes only text, and has skipped parts of these types: ${types}.`;
+    warn({ code: 'part_skipped', message, messageIds: [id] });
+  }
+  if (sorted.history.length > 0) {
+    const message = 'The agent has skipped a history that is not from this thread.';
+    warn({ code: 'history_skipped', message, messageIds: sorted.history.map(({ id }) => id) });
+  }
+}
+
+/** Takes the turns that a run asks for: its answer to a confirmation, and then its messages. */
+export async function runTurns(runner: Runner, sorted: Sorted, resume?: Resume): Promise<Turn[]> {
+  const turns = resume ? await answer(runner, sorted, resume) : [];
+  const earlier = sorted.new.filter(hasText).map((message) => toInput(sorted.origin, message));
+  const newest = earlier.pop();
+  if (newest) return [...turns, await runner.take({ ...newest, earlier })];
+  const replayed = resume ? undefined : sorted.answered.find(({ isLast }) => isLast);
+  const again = sorted.unfinished.at(-1) ?? replayed;
+  return again ? [...turns, await runner.take(toInput(sorted.origin, again))] : turns;
+}
+
+/**
+ * A client runs nothing more while it holds an interrupt, and only `RUN_FINISHED` takes that away.
+ * So to answer one that has closed is no error.
+ */
 async function answer(
-  take: Take,
-  origin: InputOrigin,
+  { take, warn, wasAsked }: Runner,
+  { origin, session: { confirmation } }: Sorted,
   { confirmationId, verdict }: Resume,
-  { confirmation }: SessionDocument,
 ): Promise<Turn[]> {
   const approve = verdict === 'approve';
   const input = { ...origin, kind: 'answer', confirmationId, approve } as const;
   const pending = confirmation?.id === confirmationId ? confirmation : undefined;
-  // The client runs nothing more until its interrupt is resumed, so cancelling must always work.
   if (verdict === 'cancel') return pending ? [await take(input)] : [];
-  if (pending && hasExpired(pending)) {
-    throw new HttpProblem(410, 'confirmation_expired', 'This confirmation has expired.');
+  const message = 'This confirmation had expired or been answered, so this answer did nothing.';
+  const closed = { code: 'interrupt_closed', message };
+  try {
+    const isLate = approve && pending && hasExpired(pending);
+    const turn = await take({ ...input, idempotencyKey: `ag-ui resume ${confirmationId}` });
+    if (isLate) warn(closed);
+    return [turn];
+  } catch (error) {
+    const hasClosed =
+      isProblem(error, 'idempotency_key_reused') ||
+      (isProblem(error, 'confirmation_not_found') && (await wasAsked(confirmationId)));
+    if (!hasClosed) throw error;
+    warn(closed);
+    return [];
   }
-  const detail = 'This confirmation was already answered the other way.';
-  const answered = new HttpProblem(409, 'already_answered', detail);
-  const idempotencyKey = `ag-ui resume ${confirmationId}`;
-  return [await take({ ...input, idempotencyKey }).catch(explainReuse(answered))];
-}
-
-async function wasAnswered(
-  { requests }: Database,
-  input: MessageInput,
-  { openTurn }: SessionDocument,
-): Promise<boolean> {
-  const id = keyRecordId(input);
-  const record = id === undefined ? undefined : await requests.get(id);
-  return record !== undefined && record.data.turn !== openTurn;
-}
-
-/** The engine's own words name a header that this route does not take. */
-function explainReuse(problem: HttpProblem): (error: unknown) => never {
-  return (error) => {
-    throw error instanceof HttpProblem && error.code === 'idempotency_key_reused' ? problem : error;
-  };
 }

@@ -8,7 +8,7 @@ import { readMessages } from '../read-messages.js';
 import type { RouteContext } from '../route.js';
 import type { Send } from './live-turn.js';
 import { ACTIVITY, translateTranscript } from './messages.js';
-import type { UserMessage } from './run-input.js';
+import { hasText, type UserMessage } from './run-input.js';
 
 const RESPONSE_SCHEMA = {
   type: 'object',
@@ -30,19 +30,39 @@ export async function sendSnapshot(
   { database, entryLog }: Storage,
   context: RouteContext,
   send: Send,
-  { told = [], unanswered }: { told?: Receipt[]; unanswered?: UserMessage },
+  {
+    told = [],
+    unanswered,
+  }: { told?: Receipt[]; unanswered?: Record<'unfinished' | 'new', UserMessage[]> },
 ): Promise<SessionDocument> {
   const session = await readSession(database, context);
   const newest = new URLSearchParams();
   const transcript = await readMessages(entryLog, session, newest, context.identity);
   const messages = translateTranscript(transcript.messages, told);
-  if (unanswered) {
-    // It keeps the front end's id and words, so that the next run is a retry of this one.
-    if (session.data.openTurn !== null && messages.at(-1)?.role === 'user') messages.pop();
-    messages.push({ id: unanswered.id, role: 'user', content: unanswered.text });
-  }
+  const { unfinished = [], new: unsent = [] } = unanswered ?? {};
+  for (let left = unfinished.length; left > 0 && messages.at(-1)?.role === 'user'; left--)
+    messages.pop();
   send({ type: 'MESSAGES_SNAPSHOT', messages, metadata: METADATA });
+  // These keep the front end's ids and words, so that the next run is a retry of this one. The
+  // client leaves a message that it knows in its place, so they come last only in a second snapshot.
+  const kept = [...unfinished, ...unsent].filter(hasText);
+  if (kept.length > 0) {
+    const again = kept.map(({ id, text }) => ({ id, role: 'user', content: text }));
+    send({ type: 'MESSAGES_SNAPSHOT', messages: [...messages, ...again], metadata: METADATA });
+  }
   return session.data;
+}
+
+/** As far back as the model's window goes. */
+export async function wasAsked(
+  { database, entryLog }: Storage,
+  context: RouteContext,
+  confirmationId: string,
+): Promise<boolean> {
+  const session = await readSession(database, context);
+  const { window, nextSequence } = session.data;
+  const entries = await entryLog.read(session, window.start, nextSequence);
+  return entries.some((one) => one.kind === 'reply' && one.confirmation?.id === confirmationId);
 }
 
 /** From the session and not the turn, whose replay may tell of a confirmation long since answered. */
@@ -53,7 +73,8 @@ export function describeOutcome(confirmation: PendingConfirmation | null): objec
     reason: 'confirmation',
     message: confirmation.summary,
     responseSchema: RESPONSE_SCHEMA,
-    expiresAt: confirmation.expiresAt.toISOString(),
+    // Past an interrupt's own `expiresAt`, the client refuses to send an answer, and any message.
+    metadata: { expiresAt: confirmation.expiresAt.toISOString() },
   };
   return { type: 'interrupt', interrupts: [interrupt] };
 }
