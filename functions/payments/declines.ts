@@ -22,7 +22,7 @@ const OTHER_FAILURES = {
   card_number_refused:
     'Offer a payment link, or ask the user to enter the card in the payment form and pass its paymentMethodId.',
   expired: 'Offer to try again.',
-  replaced: 'Do not offer it again.',
+  replaced: 'Do not offer it again. This says nothing of how the newer payment ended.',
   payment_method_spent: NEW_PAYMENT_METHOD,
   gateway_refused: 'Tell the user to try later.',
 } as const;
@@ -38,7 +38,9 @@ export function isDecline(reason: string | null | undefined): reason is Decline 
 
 /** Why nothing was charged, in words that suit the person as well as the model. */
 export function describeFailure(reason: string | null, words: Wording = english): string {
-  return `${words.paymentFailures[reason as FailureReason]} ${words.payment.nothingCharged}`;
+  const why = words.paymentFailures[reason as FailureReason];
+  // It is told after the payment that replaced it, which may well have been charged.
+  return reason === 'replaced' ? why : `${why} ${words.payment.nothingCharged}`;
 }
 
 export function explainFailure(

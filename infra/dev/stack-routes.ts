@@ -8,6 +8,7 @@ import type { FunctionPool } from './processes/function-pool.js';
 import { chatRoute } from './server/chat-route.js';
 import { proxyRequest } from './server/proxy-request.js';
 import { requireGet, type Route } from './server/stack-server.js';
+import { tokenRoute } from './server/token-route.js';
 import type { LocalStore } from './store/choose-store.js';
 import type { LiveBuild } from './watch/live-build.js';
 
@@ -16,12 +17,19 @@ export function stackRoutes({
   build,
   store,
   model,
+  tokenPrefix,
 }: {
   pool: FunctionPool;
   build: LiveBuild;
   store: LocalStore;
   model: string;
+  tokenPrefix: string;
 }): Route[] {
+  async function allowsOrigin(origin = ''): Promise<boolean> {
+    await pool.list();
+    return build.project?.agent.allowedOrigins?.includes(origin) ?? false;
+  }
+
   async function forward(
     request: IncomingMessage,
     response: ServerResponse,
@@ -50,10 +58,7 @@ export function stackRoutes({
     {
       label: '/agent/…',
       pattern: /^\/agent([/?].*)?$/,
-      async allowsOrigin(origin = '') {
-        await pool.list();
-        return build.project?.agent.allowedOrigins?.includes(origin) ?? false;
-      },
+      allowsOrigin,
       async handle(request, response, [rest = '']) {
         await pool.list();
         response.setHeader(MODEL_HEADER, model);
@@ -110,6 +115,7 @@ export function stackRoutes({
       },
     },
     chatRoute,
+    tokenRoute(tokenPrefix, allowsOrigin),
     {
       label: '/openapi.json',
       pattern: /^\/openapi\.json(\?|$)/,

@@ -11,6 +11,7 @@ import { FunctionPool } from './processes/function-pool.js';
 import { createLocalQueue } from './queue/local-queue.js';
 import { runSeed } from './run-seed.js';
 import { openStackServer } from './server/stack-server.js';
+import { deriveTokenPrefix } from './server/token-route.js';
 import { stackRoutes } from './stack-routes.js';
 import { chooseStore, LOCAL_PROJECT_ID, type StoreKind } from './store/choose-store.js';
 import { loadLocalSecrets, lockDataFolder } from './store/data-folder.js';
@@ -103,7 +104,15 @@ async function startParts(
   const tokens = createLocalIdTokens(url);
   const isDeclared = (): boolean => build.project?.agent.usesQueue ?? false;
   const queue = createLocalQueue({ url, data, tokens, isDeclared, print });
-  const environment = { url, common, model: model.environment, queue: queue.environment, tokens };
+  const tokenPrefix = deriveTokenPrefix(secrets.SUREHAND_KEY_SECRET);
+  const environment = {
+    url,
+    common,
+    model: model.environment,
+    queue: queue.environment,
+    tokens,
+    tokenPrefix,
+  };
   const pool = new FunctionPool({ build, launch, environment, print });
   defer(() => pool.stop());
   defer(() => queue.stop());
@@ -112,7 +121,7 @@ async function startParts(
   defer(() => clearInterval(watcher));
   server.serve([
     ...playgroundRoutes({ root, build, log, store: store.kind, model: model.description }),
-    ...stackRoutes({ pool, build, store, model: model.description }),
+    ...stackRoutes({ pool, build, store, model: model.description, tokenPrefix }),
     ...queue.routes,
   ]);
   queue.startSweeping();

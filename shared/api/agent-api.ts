@@ -136,6 +136,15 @@ const message = z.object({
   /** Left out when there are none. */
   receipts: receipts.exactOptional(),
   displays: z.array(display).exactOptional(),
+  /** For each display, the pending call that gave it. It is stale once that has left `waiting`. */
+  displaysWaitFor: z
+    .array(z.string().nullable())
+    .exactOptional()
+    .describe('For each display, the pending call that gave it, by its id in `waiting`.'),
+  /** The end of the text, if that asks for a confirmation. Code wrote it. */
+  summary: z.string().exactOptional().describe('The end of the text, if that asks to confirm.'),
+  /** The URLs in the text that a tool gave. */
+  links: z.array(z.string()).exactOptional().describe('The URLs in the text that a tool gave.'),
   cutShort,
   /** The calls that led to this reply, for a trusted caller. */
   calls: calls.exactOptional(),

@@ -7,13 +7,13 @@ import type {
   Turn,
   Waiting,
 } from '../client/index.js';
-import type { SentTurn } from './tab-memory.js';
+import { findStored, type SentTurn } from './sent-turn.js';
 
 /** A turn of this page's, from when it sets out until the session's messages hold it. */
 export interface OwnTurn extends SentTurn {
-  text?: string;
   preview: string;
   receipts: Receipt[];
+  summary?: string;
   phase: 'running' | 'retrying' | 'failed' | 'done';
   result?: Turn;
 }
@@ -21,6 +21,8 @@ export interface OwnTurn extends SentTurn {
 export interface Failure {
   label: 'offline' | 'signedOut' | 'tooMany' | 'tooLong' | 'failed';
   retry?: () => unknown;
+  /** It is of a read, which is tried again until it succeeds. */
+  recovers?: boolean;
 }
 
 export interface ChatState {
@@ -29,33 +31,44 @@ export interface ChatState {
   latestCursor?: string;
   nextCursor?: string;
   confirmation?: Confirmation;
-  /** The time of the user's last message before the confirmation. */
-  askedSince?: string;
+  /** The tab has last shown a confirmation, perhaps before a reload. */
+  isAsking?: boolean;
   waiting: Waiting[];
   busy: boolean;
   turn?: OwnTurn;
-  /** A message from before a reload, which the session does not hold so far. */
-  unsent?: SentTurn;
+  /** Messages that got no reply, whether or not they arrived. One from before a reload has no text. */
+  unanswered: SentTurn[];
   notice?: 'expired' | 'cancelled' | 'answered';
   failure?: Failure;
 }
 
 export function emptyState(): ChatState {
-  return { isLoading: false, messages: [], waiting: [], busy: false };
+  return { isLoading: false, messages: [], waiting: [], busy: false, unanswered: [] };
 }
 
 export function lastWrittenAt({ messages }: ChatState): string {
   return messages.findLast(({ role }) => role === 'user')?.createdAt ?? '';
 }
 
-export function hasArrived(state: ChatState, { since }: SentTurn): boolean {
-  return lastWrittenAt(state) > since;
+export function hasArrived({ messages }: ChatState, sent: SentTurn): boolean {
+  return findStored(messages, sent) !== undefined;
 }
 
 export function isAnswered(state: ChatState, sent: SentTurn): boolean {
-  const isHandedOver = state.waiting.some(({ status }) => status === 'handed_over');
-  const hasReply = isHandedOver || state.messages.at(-1)?.role !== 'user';
-  return hasArrived(state, sent) && hasReply && !state.busy;
+  const stored = findStored(state.messages, sent);
+  return stored !== undefined && stored !== findOwed(state) && !state.busy;
+}
+
+/** The user's last message, if the agent owes it a reply. */
+function findOwed({ messages, waiting }: ChatState): Message | undefined {
+  const last = messages.at(-1);
+  const isHandedOver = waiting.some(({ status }) => status === 'handed_over');
+  return last?.role === 'user' && !isHandedOver ? last : undefined;
+}
+
+/** The user's last message, if its turn was cut off and nothing has taken it up. */
+export function findStalled(state: ChatState): Message | undefined {
+  return state.busy || isTakingTurn(state) ? undefined : findOwed(state);
 }
 
 export function isTakingTurn({ turn }: ChatState): boolean {
@@ -64,27 +77,29 @@ export function isTakingTurn({ turn }: ChatState): boolean {
 
 export function applyUpdate(state: ChatState, update: SessionUpdate): void {
   const { messages, latestCursor, confirmation, waiting, busy } = update;
-  const { turn, unsent, askedSince, confirmation: asked } = state;
+  const { turn, unanswered, isAsking, confirmation: asked } = state;
   state.messages = [...state.messages, ...messages];
   Object.assign(state, { latestCursor, confirmation, waiting, busy, isLoading: false });
 
+  const lastWord = state.messages.findLast(({ role, summary }) => role === 'user' || summary);
   if (confirmation) state.notice = undefined;
-  else if (askedSince !== undefined)
-    state.notice = explainClosing(state, askedSince, asked?.summary);
+  else if (lastWord?.summary) state.notice = 'expired';
+  else if (isAsking) state.notice = explainClosing(state, asked?.summary);
   else if (!turn && messages.some(({ role }) => role === 'user')) state.notice = undefined;
-  state.askedSince = confirmation && lastWrittenAt(state);
+  state.isAsking = confirmation !== undefined;
 
-  if (unsent && hasArrived(state, unsent)) state.unsent = undefined;
-  if (turn && (turn.phase === 'done' || isAnswered(state, turn))) {
-    state.turn = state.failure = undefined;
-  }
+  state.unanswered = unanswered.filter((sent) => !isAnswered(state, sent));
+  if (turn && (turn.phase === 'done' || isAnswered(state, turn))) state.turn = undefined;
+  const isSettled = state.turn !== turn || state.unanswered.length < unanswered.length;
+  const { label, retry, recovers } = state.failure ?? {};
+  const isBack = recovers || (label === 'offline' && !retry);
+  if (isSettled || isBack) state.failure = undefined;
 }
 
-/** Why a confirmation is no longer open. The user's own answer needs no explaining. */
-function explainClosing(state: ChatState, askedSince: string, summary = ''): ChatState['notice'] {
-  const { turn, unsent } = state;
-  if (lastWrittenAt(state) <= askedSince) return 'expired';
-  if (!turn) return unsent ? undefined : 'answered';
+/** Why a message has closed a confirmation. The user's own answer needs no explaining. */
+function explainClosing(state: ChatState, summary = ''): ChatState['notice'] {
+  const { turn, unanswered } = state;
+  if (!turn) return unanswered.some((sent) => hasArrived(state, sent)) ? undefined : 'answered';
   if (turn.answer || !turn.result) return undefined;
   // An agent with `confirmByText` takes a typed yes, and then its receipt says how the call ended.
   const [receipt] = turn.result.receipts;

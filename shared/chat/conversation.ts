@@ -1,16 +1,21 @@
-import { randomKey } from '../client/create-requester.js';
-import type { AgentError, Client, ClientEvent, Session, Turn } from '../client/index.js';
+import type { AgentError, Client, Session } from '../client/index.js';
+import { mayPass, wait } from '../client/with-retries.js';
 import {
   applyUpdate,
   emptyState,
+  findStalled,
+  hasArrived,
   isAnswered,
   isTakingTurn,
   labelFailure,
-  lastWrittenAt,
   type OwnTurn,
 } from './chat-state.js';
 import type { Emit } from './events.js';
-import { recall, remember, type SentTurn } from './tab-memory.js';
+import { requestTurn } from './request-turn.js';
+import { chooseRetry, createTurn, isSameText, type SentTurn } from './sent-turn.js';
+import { recall, remember } from './tab-memory.js';
+
+const RECOVER_MS = 5000;
 
 export interface ConversationOptions {
   client: Client;
@@ -32,6 +37,8 @@ export class Conversation {
   readonly #options: ConversationOptions;
   readonly #life = new AbortController();
   #watching?: AbortController;
+  /** A turn that an outage cut off. It goes on by itself, once, when the agent is back. */
+  #interrupted?: SentTurn;
 
   constructor(options: ConversationOptions) {
     this.#options = options;
@@ -44,23 +51,9 @@ export class Conversation {
     this.session = sessionId ? client.session(sessionId) : undefined;
     this.state = { ...emptyState(), isLoading: Boolean(sessionId || sessionKey) };
     this.#emit('surehand-reset', { sessionId });
-    if (!this.state.isLoading) {
-      this.state.unsent = memory.sent;
-      return this.#changed();
-    }
+    if (!this.state.isLoading) this.state.unanswered = memory.sent ?? [];
     this.#changed();
-    try {
-      const detail = await (this.session ?? (await this.#begin())).read();
-      const { sent, askedSince } = memory.sessionId === detail.sessionId ? memory : {};
-      Object.assign(this.state, { nextCursor: detail.nextCursor, unsent: sent, askedSince });
-      applyUpdate(this.state, detail);
-      this.#emit('surehand-read', { ...detail, isOlder: false });
-      this.#changed();
-      if (sent?.answer && !isAnswered(this.state, sent)) void this.#take(sent);
-      else void this.watch();
-    } catch (error) {
-      this.#fail(error, () => this.open());
-    }
+    if (this.state.isLoading) await this.#load();
   }
 
   close(): void {
@@ -73,13 +66,17 @@ export class Conversation {
     const { state } = this;
     if (!text.trim() || state.isLoading || isTakingTurn(state)) return false;
     // Written again after a reload or a failure, it must not count twice.
-    const earlier = state.turn?.text === text ? state.turn : state.unsent;
-    return this.#take({ ...(earlier && !earlier.answer ? earlier : this.#newTurn()), text });
+    const earlier = state.unanswered.find((sent) => isSameText(sent, text));
+    return this.take({ ...(earlier ?? createTurn(state.messages, text)), text });
   }
 
   async answer(confirmationId: string, approve: boolean): Promise<void> {
-    if (isTakingTurn(this.state)) return;
-    await this.#take({ ...this.#newTurn(), answer: { confirmationId, approve } });
+    await this.take({ ...createTurn(this.state.messages), answer: { confirmationId, approve } });
+  }
+
+  /** Takes up a turn that was cut off. If only a new message can, that is `words`. */
+  async resume(words: string): Promise<void> {
+    if (findStalled(this.state)) await this.take(chooseRetry(this.state, words));
   }
 
   async loadOlder(): Promise<void> {
@@ -124,9 +121,12 @@ export class Conversation {
         applyUpdate(state, update);
         this.#changed();
         this.#emit('surehand-update', update);
+        const sent = this.#interrupted;
+        if (sent && (sent.answer ? state.turn : hasArrived(state, sent) && findStalled(state)))
+          return void this.take(sent, { isLastTry: true });
       }
     } catch (error) {
-      this.#fail(error, () => this.watch());
+      this.#fail(error, () => this.watch(), { recovers: true });
     }
   }
 
@@ -134,8 +134,57 @@ export class Conversation {
     if (!isTakingTurn(this.state)) this.#watching?.abort();
   }
 
-  #newTurn(): SentTurn {
-    return { key: randomKey(), since: lastWrittenAt(this.state) };
+  /** Sends a turn, or sends it again. Gives `false` if it was refused for good. */
+  async take(sent: SentTurn, { isLastTry = false } = {}): Promise<boolean> {
+    const { state } = this;
+    if (isTakingTurn(state)) return false;
+    const turn: OwnTurn = { ...sent, preview: '', receipts: [], phase: 'running' };
+    this.#watching?.abort();
+    this.#interrupted = undefined;
+    // The notice of a message that a reload lost has been seen by now.
+    state.unanswered = state.unanswered.filter(({ key, text }) => text && key !== sent.key);
+    Object.assign(state, { turn, notice: undefined, failure: undefined });
+    const open = async (): Promise<Session> => this.session ?? this.#begin();
+    const error = await requestTurn(open, turn, this.#life.signal, this.#emit, this.#changed);
+    const { code = '', status = 0 } = error ?? {};
+    if (code === 'idempotency_key_reused')
+      return this.take({ ...sent, ...createTurn(state.messages, sent.text) });
+
+    const isRefused = ['confirmation_not_found', 'turn_expired'].includes(code) || status === 413;
+    if (error) {
+      if (isRefused || !sent.answer) state.turn = undefined;
+      if (!isRefused && !sent.answer) state.unanswered.push({ ...sent, hasFailed: true });
+      if (
+        !isLastTry &&
+        ['unreachable', 'unavailable', 'http_error'].includes(code) &&
+        mayPass(status)
+      )
+        this.#interrupted = { ...sent, hasFailed: true };
+      if (sent.answer && isRefused) this.#changed();
+      else this.#fail(error, state.turn && (() => this.take(sent)));
+    }
+    void this.watch();
+    return !isRefused && code !== 'session_not_found' && status !== 401;
+  }
+
+  async #load(): Promise<void> {
+    const { state } = this;
+    try {
+      const detail = await (this.session ?? (await this.#begin())).read();
+      // A press of the button may have overtaken a try that began by itself.
+      if (state !== this.state || !state.isLoading) return;
+      const memory = recall(this.#options.name);
+      const { sent = [], isAsking } = memory.sessionId === detail.sessionId ? memory : {};
+      const { nextCursor } = detail;
+      Object.assign(state, { nextCursor, unanswered: sent, isAsking, failure: undefined });
+      applyUpdate(state, detail);
+      this.#emit('surehand-read', { ...detail, isOlder: false });
+      this.#changed();
+      const answering = sent.find((one) => one.answer && !isAnswered(state, one));
+      void (answering ? this.take(answering) : this.watch());
+    } catch (error) {
+      if (state.isLoading) this.#fail(error, () => this.#load(), { recovers: true });
+    }
   }
 
   async #begin(): Promise<Session> {
@@ -146,54 +195,9 @@ export class Conversation {
     return this.session;
   }
 
-  async #take(sent: SentTurn & { text?: string }): Promise<boolean> {
-    const { state } = this;
-    const { key: id, answer } = sent;
-    const turn: OwnTurn = { ...sent, preview: '', receipts: [], phase: 'running' };
-    const kind = answer ? (answer.approve ? 'approve' : 'decline') : 'message';
-    this.#watching?.abort();
-    Object.assign(state, { turn, unsent: undefined, notice: undefined, failure: undefined });
-    this.#changed();
-    this.#emit('surehand-turn-start', { id, kind });
-    try {
-      turn.result = await this.#request(turn);
-      turn.phase = 'done';
-      this.#changed();
-      this.#emit('surehand-turn-end', { id, turn: turn.result });
-    } catch (error) {
-      const { code, status } = error as AgentError;
-      this.#emit('surehand-turn-end', { id, error: error as Error });
-      if (code === 'idempotency_key_reused') return this.#take({ ...sent, ...this.#newTurn() });
-      turn.phase = 'failed';
-      if (code === 'confirmation_not_found' || code === 'turn_expired' || status === 413) {
-        state.turn = undefined;
-      }
-      if (answer && !state.turn) this.#changed();
-      else this.#fail(error, state.turn && (() => this.#take(sent)));
-      if (code === 'session_not_found' || status === 401) return false;
-    }
-    void this.watch();
-    return state.turn === turn;
-  }
-
-  async #request(turn: OwnTurn): Promise<Turn> {
-    const session = this.session ?? (await this.#begin());
-    const { key, answer, text = '' } = turn;
-    const onEvent = (event: ClientEvent): void => {
-      turn.phase = event.type === 'retry' ? 'retrying' : 'running';
-      if (event.type === 'retry') turn.preview = '';
-      if (event.type === 'text') turn.preview += event.text;
-      if (event.type === 'receipt') turn.receipts.push(event);
-      this.#changed();
-      this.#emit('surehand-turn-event', event);
-    };
-    const options = { idempotencyKey: key, onEvent, signal: this.#life.signal };
-    if (!answer) return session.send(text, options);
-    return session[answer.approve ? 'approve' : 'decline'](answer.confirmationId, options);
-  }
-
-  #fail(error: unknown, retry?: () => unknown): void {
-    if (this.#life.signal.aborted) return;
+  #fail(error: unknown, retry?: () => unknown, { recovers = false } = {}): void {
+    const { signal } = this.#life;
+    if (signal.aborted) return;
     if ((error as AgentError).code === 'session_not_found') return this.#options.onGone();
     const label = labelFailure(error);
     if (label === 'signedOut') {
@@ -208,18 +212,23 @@ export class Conversation {
       this.#changed();
       return retry?.();
     };
-    state.failure = { label, retry: retry && again };
+    const isNews = !recovers || state.failure?.label !== label;
+    const failure = (state.failure = { label, retry: retry && again, recovers });
     this.#changed();
-    this.#emit('surehand-error', { error: error as Error });
+    if (isNews) this.#emit('surehand-error', { error: error as Error });
+    if (!recovers || !mayPass((error as AgentError).status ?? 0)) return;
+    void wait(this.#options.pollMs ?? RECOVER_MS, signal).then(
+      () => state.failure === failure && !signal.aborted && retry?.(),
+    );
   }
 
-  #changed(): void {
+  readonly #changed = (): void => {
     if (this.#life.signal.aborted) return;
-    const { isLoading, turn, unsent, askedSince } = this.state;
-    const sent = turn ? { key: turn.key, since: turn.since, answer: turn.answer } : unsent;
-    if (!isLoading) remember(this.#options.name, { sessionId: this.session?.id, sent, askedSince });
+    const { isLoading, turn, unanswered, isAsking } = this.state;
+    const sent = turn ? [...unanswered, turn] : unanswered;
+    if (!isLoading) remember(this.#options.name, { sessionId: this.session?.id, sent, isAsking });
     this.#options.onChange();
-  }
+  };
 
   readonly #emit: Emit = (name, detail) => {
     if (!this.#life.signal.aborted) this.#options.emit(name, detail);

@@ -1,17 +1,10 @@
 import { isTakingTurn } from './chat-state.js';
 import type { Conversation } from './conversation.js';
 import { button, createList, make, type Item } from './dom.js';
-import type { ChatLabels } from './labels.js';
+import type { Look } from './look.js';
 import { listPrompts } from './list-prompts.js';
 import { listTranscript } from './list-transcript.js';
-import type { DisplayRenderer } from './show-parts.js';
 import { STYLE } from './style.js';
-
-export interface Look {
-  labels: ChatLabels;
-  suggestions: string[];
-  renderers: Record<string, DisplayRenderer>;
-}
 
 export interface View {
   input: HTMLTextAreaElement;
@@ -21,6 +14,9 @@ export interface View {
 }
 
 const NEAR_END_PX = 48;
+const ABOVE_REPLY_PX = 12;
+// Safari ends a composition before the Enter that ended it, which only this code gives away.
+const IME_KEY_CODE = 229;
 
 export function createView(root: ShadowRoot, send: (text: string) => Promise<boolean>): View {
   const [top, transcript, prompts] = [
@@ -40,6 +36,7 @@ export function createView(root: ShadowRoot, send: (text: string) => Promise<boo
   const submit = button('send', '', sendDraft);
   let wasLoading = true;
   let oldest: unknown;
+  let shownTurn: unknown;
 
   // A constructed sheet needs no `unsafe-inline` in the page's Content Security Policy.
   const sheet = new CSSStyleSheet();
@@ -48,6 +45,7 @@ export function createView(root: ShadowRoot, send: (text: string) => Promise<boo
   root.append(log, make('div', 'composer', input, submit), spoken);
   input.addEventListener('keydown', (event) => {
     if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
+    if (event.keyCode === IME_KEY_CODE) return;
     event.preventDefault();
     void sendDraft();
   });
@@ -56,16 +54,15 @@ export function createView(root: ShadowRoot, send: (text: string) => Promise<boo
     const text = input.value;
     if (submit.ariaDisabled === 'true' || !text.trim()) return;
     input.value = '';
-    log.scrollTop = log.scrollHeight;
     await send(text);
   }
 
   function listTop(conversation: Conversation | undefined, { labels, suggestions }: Look): Item[] {
     if (!conversation) return [];
-    const { messages, turn, isLoading, nextCursor } = conversation.state;
+    const { messages, turn, unanswered, isLoading, nextCursor } = conversation.state;
     const older = (): HTMLElement => button('older', labels.older, () => conversation.loadOlder());
     if (nextCursor) return [{ key: 'older', draw: older }];
-    if (messages.length > 0 || turn || isLoading) return [];
+    if (messages.length > 0 || turn || isLoading || unanswered.some(({ text }) => text)) return [];
     const welcome = (): HTMLElement => {
       const offers = suggestions.map((text) => button('suggestion', text, () => send(text)));
       const words = Object.assign(make('slot', '', labels.welcome), { name: 'welcome' });
@@ -75,9 +72,10 @@ export function createView(root: ShadowRoot, send: (text: string) => Promise<boo
   }
 
   function draw(conversation: Conversation | undefined, look: Look): void {
-    const { labels, renderers } = look;
+    const { labels } = look;
     const state = conversation?.state;
     const fromEnd = log.scrollHeight - log.scrollTop;
+    const before = log.scrollTop;
     const isAtEnd = fromEnd - log.clientHeight < NEAR_END_PX;
     const hasOlder = oldest !== undefined && oldest !== state?.messages[0];
     const focused = root.activeElement;
@@ -87,7 +85,7 @@ export function createView(root: ShadowRoot, send: (text: string) => Promise<boo
     submit.textContent = labels.send;
     submit.ariaDisabled = String(!state || state.isLoading || isTakingTurn(state));
     drawTop(listTop(conversation, look));
-    const said = drawTranscript(state ? listTranscript(state, labels, renderers) : []);
+    const said = drawTranscript(conversation ? listTranscript(conversation, look) : []);
     const asked = drawPrompts(conversation ? listPrompts(conversation, labels) : []);
 
     // A turn's reply is read out when it is stored, but its receipts stay as they were first drawn.
@@ -105,8 +103,17 @@ export function createView(root: ShadowRoot, send: (text: string) => Promise<boo
       (isReading ? log : input).focus({ preventScroll: true });
     }
     if (hasOlder) log.scrollTop = log.scrollHeight - fromEnd;
-    else if (isAtEnd) log.scrollTop = log.scrollHeight;
-    [wasLoading, oldest] = [!state || state.isLoading, state?.messages[0]];
+    else if (wasLoading || (state?.turn && state.turn !== shownTurn))
+      log.scrollTop = log.scrollHeight;
+    else if (isAtEnd) log.scrollTop = findScrollLimit(before);
+    [wasLoading, oldest, shownTurn] = [!state || state.isLoading, state?.messages[0], state?.turn];
+  }
+
+  /** The log follows a reply only until its start is at the top, unless the reader has gone past that. */
+  function findScrollLimit(scrolled: number): number {
+    const newest = [...transcript.querySelectorAll<HTMLElement>('.message')].at(-1);
+    const start = newest?.matches('.model, .staff') ? newest.offsetTop - ABOVE_REPLY_PX : Infinity;
+    return Math.min(log.scrollHeight, scrolled <= start + 1 ? start : Infinity);
   }
 
   function clear(): void {

@@ -1,5 +1,8 @@
 type Child = Node | string | false | undefined;
 
+// Unicode's blocks for the scripts that run right to left.
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff\u{1e800}-\u{1efff}]/u;
+
 /** Strings become text nodes: nothing is ever parsed as HTML. A page styles it by `::part()`. */
 export function make<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -10,6 +13,21 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   if (part) element.setAttribute('part', (element.className = part));
   element.append(...children.filter((child) => child !== false && child !== undefined));
   return element;
+}
+
+/** Plain text, laid out in its own direction. */
+export function makeText(tag: 'p' | 'span', part: string, text: string): HTMLElement {
+  return Object.assign(make(tag, part, text), { dir: findDirection(text) });
+}
+
+/** By most of its words, since `auto` goes by the first letter, which may be a brand's. */
+export function findDirection(text: string): string {
+  let lead = 0;
+  for (const word of text.split(/\s+/)) {
+    const [letter] = /\p{L}/u.exec(word) ?? [];
+    if (letter) lead += RIGHT_TO_LEFT.test(letter) ? 1 : -1;
+  }
+  return lead > 0 ? 'rtl' : lead < 0 ? 'ltr' : 'auto';
 }
 
 export function button(part: string, label: string, onClick: () => unknown): HTMLButtonElement {

@@ -1,18 +1,19 @@
 import type { Confirmation, Waiting } from '../client/index.js';
-import { isTakingTurn, type Failure } from './chat-state.js';
+import { findStalled, hasArrived, isTakingTurn } from './chat-state.js';
 import type { Conversation } from './conversation.js';
-import { button, make, type Item } from './dom.js';
+import { button, make, makeText, type Item } from './dom.js';
 import type { ChatLabels } from './labels.js';
 
 /** What follows the transcript: how things stand, and what the user can do about it. */
 export function listPrompts(conversation: Conversation, labels: ChatLabels): Item[] {
   const { state } = conversation;
-  const { turn, confirmation, notice, unsent, failure, waiting, busy } = state;
+  const { turn, confirmation, notice, unanswered, failure, waiting, busy } = state;
   const items: Item[] = [];
   const add = (key: string, draw: Item['draw']): void => void items.push({ key, draw });
 
   if (notice) add(notice, () => make('p', 'notice', labels[notice]));
-  if (unsent && !busy) add('unsent', () => make('p', 'notice', labels.unsent));
+  const isLost = unanswered.some((sent) => !sent.text && !hasArrived(state, sent));
+  if (isLost && !busy) add('unsent', () => make('p', 'notice', labels.unsent));
   // After an answer that may have arrived, the only safe thing to offer is the same answer again.
   if (confirmation && !busy && !isTakingTurn(state) && !turn?.answer) {
     add(`ask ${confirmation.id}`, () => showConfirmation(confirmation, conversation, labels));
@@ -21,8 +22,20 @@ export function listPrompts(conversation: Conversation, labels: ChatLabels): Ite
     if (open.status !== 'with_staff' && open.status !== 'handed_over') continue;
     add(`wait ${open.id}`, () => showWaiting(open, conversation, labels));
   }
-  if (failure) {
-    add(`fail ${failure.label}`, () => showFailure(failure, conversation, labels));
+  const isStalled = findStalled(state) !== undefined;
+  if (failure || isStalled) {
+    const label = failure?.label ?? 'unanswered';
+    const mayRetry = isStalled || failure?.retry !== undefined;
+    const retry = (): unknown =>
+      (conversation.state.failure?.retry ?? (() => conversation.resume(labels.retry)))();
+    add(`fail ${label} ${mayRetry}`, () =>
+      make(
+        'div',
+        'failure',
+        make('p', '', labels[label], ' '),
+        mayRetry && button('retry', labels.retry, retry),
+      ),
+    );
   } else if (state.isLoading || busy || isTakingTurn(state)) {
     const doing = state.isLoading ? 'loading' : turn?.phase === 'retrying' ? 'retrying' : 'working';
     add(doing, () => make('p', 'progress', labels[doing]));
@@ -39,7 +52,7 @@ function showConfirmation(
     'div',
     'confirmation',
     make('strong', '', labels.asking, ' '),
-    make('p', 'summary', summary, ' '),
+    makeText('p', 'summary', `${summary} `),
     make(
       'div',
       'actions',
@@ -58,17 +71,8 @@ function showWaiting(
   labels: ChatLabels,
 ): HTMLElement {
   const isHandOver = status === 'handed_over';
-  const words = make('p', '', isHandOver ? labels.handedOver : (text ?? labels.pending), ' ');
+  const words = makeText('p', '', `${isHandOver ? labels.handedOver : (text ?? labels.pending)} `);
   const label = isHandOver ? labels.handBack : labels.withdraw;
   const withdraw = button('withdraw', label, () => conversation.withdraw(id));
   return make('div', 'waiting', words, withdraw);
-}
-
-function showFailure(
-  { label, retry }: Failure,
-  conversation: Conversation,
-  labels: ChatLabels,
-): HTMLElement {
-  const again = retry && button('retry', labels.retry, () => conversation.state.failure?.retry?.());
-  return make('div', 'failure', make('p', '', labels[label], ' '), again);
 }

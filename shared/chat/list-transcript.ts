@@ -1,24 +1,28 @@
-import type { Message } from '../client/index.js';
+import type { Display, Message, Receipt } from '../client/index.js';
+import { maskPlaceholders, maskTyped } from './card-text.js';
 import { hasArrived, type ChatState } from './chat-state.js';
-import { make, type Item } from './dom.js';
+import type { Conversation } from './conversation.js';
+import { make, makeText, type Item } from './dom.js';
 import type { ChatLabels } from './labels.js';
-import { showDisplay, showMessage, showReceipt, type DisplayRenderer } from './show-parts.js';
+import type { Look } from './look.js';
+import { readOwnWords } from './own-words.js';
+import type { SentTurn } from './sent-turn.js';
+import { showMarkdown } from './show-markdown.js';
+import { showDisplay, showMessage, showReceipt, showUnsent } from './show-parts.js';
 
-type Shown = Omit<Message, 'createdAt'> & { createdAt?: string };
+type Shown = Omit<Message, 'createdAt'> & { createdAt?: string; unsent?: SentTurn };
 
-/** The stored messages, and then this page's turn as far as they do not hold it. */
-export function listTranscript(
-  state: ChatState,
-  labels: ChatLabels,
-  renderers: Record<string, DisplayRenderer>,
-): Item[] {
-  const messages = [...state.messages, ...listOwnTurn(state, labels)];
-  const statuses = new Map(
-    messages.flatMap(({ receipts = [] }) => receipts.map(({ id, status }) => [id, status])),
-  );
-  const open = state.turn ? state.turn.result?.confirmation : state.confirmation;
-  const asking =
-    open && messages.findLast(({ role, text }) => role === 'model' && text.endsWith(open.summary));
+/** The stored messages, and this page's own as far as they do not hold them. */
+export function listTranscript(conversation: Conversation, look: Look): Item[] {
+  const { state } = conversation;
+  const { labels, renderers, linkOrigins } = look;
+  const messages = listMessages(state, labels);
+  const open = state.turn ? state.turn.summary : state.confirmation?.summary;
+  const asking = open && messages.findLast(({ summary }) => summary === open);
+  const statusOf = (id: string): string | undefined =>
+    state.waiting.find((one) => one.id === id)?.status;
+  const shownLinks = new Set<unknown>();
+  const receiptIds = new Set<string>();
 
   // What is added again under the same id moves down, and so replaces the earlier one.
   const items = new Map<string, Item>();
@@ -26,42 +30,104 @@ export function listTranscript(
     items.delete(id);
     items.set(id, { key: JSON.stringify([id, content]), draw });
   }
+
+  function addWords(id: string, message: Shown): void {
+    const { role, links = [], unsent } = message;
+    const words = readOwnWords(message);
+    if (unsent)
+      return add(unsent.key, words, () =>
+        showUnsent(words, labels, () => conversation.take(unsent)),
+      );
+    // An open confirmation's summary has a card of its own.
+    const summary = message === asking ? '' : (message.summary ?? '');
+    if (!words.trim() && !summary) return;
+    const given = [...links, ...[...shownLinks].filter((url) => words.includes(String(url)))];
+    const isLive = (url: string): boolean => {
+      const origin = /^https?:\/\//i.test(url) && readOrigin(url);
+      return (
+        !!origin &&
+        (given.includes(url) || [location.href, ...linkOrigins].map(readOrigin).includes(origin))
+      );
+    };
+    const drawWords = (): HTMLElement =>
+      role === 'model'
+        ? showMarkdown(words, isLive)
+        : makeText('span', 'text', role === 'user' ? maskPlaceholders(words) : words);
+    add(id, [words, summary, given], () =>
+      showMessage(
+        role,
+        labels,
+        !!words && drawWords(),
+        !!summary && makeText('span', 'text', summary),
+      ),
+    );
+  }
+
+  function addReceipt(receipt: Receipt, { role, createdAt }: Shown): void {
+    const { id, status, text } = receipt;
+    const isStale = createdAt && status === 'pending' && !statusOf(id);
+    const isEarlier = role === 'event' && receiptIds.has(id) && [...receiptIds].at(-1) !== id;
+    const age = isStale ? 'stale' : isEarlier ? 'earlier' : undefined;
+    receiptIds.add(id);
+    add(`receipt ${id}`, [status, text, age], () => showReceipt(receipt, labels, age));
+  }
+
   const counts = new Map<string, number>();
   for (const message of messages) {
-    const { role, createdAt, receipts = [], displays = [], cutShort } = message;
+    const {
+      role,
+      createdAt,
+      receipts = [],
+      displays = [],
+      displaysWaitFor = [],
+      cutShort,
+    } = message;
     const stamp = `${role} ${createdAt}`;
     const id = `${stamp} ${counts.set(stamp, (counts.get(stamp) ?? 0) + 1).get(stamp)}`;
-    // The summary has a card of its own, and an outcome's text is its receipt's.
-    const text =
-      open && message === asking ? message.text.slice(0, -open.summary.length) : message.text;
-    const isOutcome = role === 'event' && receipts.length > 0;
-    const isReceipts = text === receipts.map((receipt) => receipt.text).join('\n\n');
-    if (text.trim() && !isOutcome && !isReceipts)
-      add(id, text, () => showMessage(role, text.trimEnd(), labels));
-    for (const receipt of receipts) {
-      const { status, text } = receipt;
-      add(`receipt ${receipt.id}`, [status, text], () => showReceipt(receipt, labels));
-    }
-    // A display does not name its call, so that is known only where there is one of each.
-    const call = receipts.length === 1 && displays.length === 1 ? receipts[0] : undefined;
-    const hasEnded = call?.status === 'pending' && statuses.get(call.id)?.endsWith('done');
-    const ended = hasEnded ? labels.ended : undefined;
-    for (const display of displays) {
-      add(JSON.stringify(display), ended, () => showDisplay(display, renderers, ended));
-    }
+    const shown = displays.map((display, index): [Display, boolean] => {
+      const call = displaysWaitFor[index];
+      return [display, !!call && (statusOf(call) ?? 'unknown') === 'unknown'];
+    });
+    for (const [{ type, url }, hasEnded] of shown)
+      if (type === 'link' && !hasEnded) shownLinks.add(url);
+    addWords(id, message);
+    for (const receipt of receipts) addReceipt(receipt, message);
+    for (const [display, hasEnded] of shown)
+      add(JSON.stringify(display), hasEnded, () =>
+        showDisplay(display, renderers, labels, hasEnded),
+      );
     if (cutShort) add(`cut ${id}`, '', () => make('p', 'notice', labels.cutShort));
   }
   return [...items.values()];
 }
 
-function listOwnTurn(state: ChatState, labels: ChatLabels): Shown[] {
-  const { turn } = state;
-  if (!turn) return [];
-  const { answer, result, phase, preview, receipts } = turn;
-  const text = turn.text ?? (answer?.approve ? labels.approve : labels.decline);
+function listMessages(state: ChatState, labels: ChatLabels): Shown[] {
+  const { turn, unanswered } = state;
+  const messages: Shown[] = [...state.messages];
+  const typed = [...messages, ...unanswered].map(({ text = '' }) => text);
+  const mask = ({ text = '', hasFailed }: SentTurn): string =>
+    hasFailed ? maskTyped(text, typed) : text;
+
+  for (const unsent of unanswered.filter((sent) => sent.text && !hasArrived(state, sent))) {
+    const next = messages.findIndex(
+      ({ role, createdAt = '' }) => role === 'user' && createdAt > unsent.since,
+    );
+    messages.splice(next < 0 ? messages.length : next, 0, {
+      role: 'user',
+      text: mask(unsent),
+      unsent,
+    });
+  }
+  if (!turn) return messages;
+  const { answer, result, phase, preview, receipts, summary } = turn;
+  const text = answer ? labels[answer.approve ? 'approve' : 'decline'] : mask(turn);
+  if (!hasArrived(state, turn)) messages.push({ role: 'user', text });
   const reply = result
     ? { text: result.reply, receipts: result.receipts, displays: result.displays }
     : { text: phase === 'failed' ? '' : preview, receipts };
-  const asked: Shown[] = hasArrived(state, turn) ? [] : [{ role: 'user', text }];
-  return [...asked, { role: 'model', ...reply }];
+  return [...messages, { role: 'model', summary, ...reply }];
+}
+
+function readOrigin(url: string): string | undefined {
+  return URL.canParse(url) ? new URL(url).origin : undefined;
 }

@@ -1,5 +1,5 @@
 import type { Display, Receipt } from '../client/index.js';
-import { make } from './dom.js';
+import { button, make, makeText } from './dom.js';
 import type { ChatLabels } from './labels.js';
 
 /** Draws a tool's `display`. A string is shown as text, and nothing leaves the display out. */
@@ -7,45 +7,62 @@ export type DisplayRenderer = (display: Display) => Node | string | undefined;
 
 const MARKS = { done: '✓', not_done: '✕', partly_done: '!', pending: '…', unknown: '?' };
 
-export function showMessage(role: string, text: string, labels: ChatLabels): HTMLElement {
+export function showMessage(
+  role: string,
+  labels: ChatLabels,
+  ...body: (Node | false)[]
+): HTMLElement {
   const name = { user: labels.you, model: labels.agent, staff: labels.staff }[role];
   const speaker = name && make('span', role === 'staff' ? 'speaker' : 'unseen', `${name}: `);
-  const body = make('span', 'text', role === 'user' ? maskPlaceholders(text) : text);
-  body.dir = 'auto';
-  return make('p', `message ${role}`, speaker, body);
+  return make('div', `message ${role}`, speaker, ...body);
 }
 
-/** The agent stores placeholders where a card was typed, which mean nothing to whoever typed it. */
-function maskPlaceholders(text: string): string {
-  return text
-    .replace(/<CARD_\d+> \(([^()]+) ending (\d{4})\)/g, '$1 •••• $2')
-    .replace(/<(CARD_\d+|CVV_\d+|INVALID_CARD)>/g, '•••');
+export function showUnsent(text: string, labels: ChatLabels, retry: () => unknown): HTMLElement {
+  const message = showMessage('user', labels, makeText('span', 'text', text));
+  const mark = make(
+    'div',
+    'actions',
+    ' ',
+    labels.notSent,
+    ' ',
+    button('retry', labels.retry, retry),
+  );
+  return make('div', 'unsent', message, mark);
 }
 
-export function showReceipt({ status, text }: Receipt, labels: ChatLabels): HTMLElement {
-  const mark = make('span', 'mark', MARKS[status] ?? '?');
+/** A `stale` one's call has ended in silence. An `earlier` one has come after another call's. */
+export function showReceipt(
+  { status, text }: Receipt,
+  labels: ChatLabels,
+  age?: 'stale' | 'earlier',
+): HTMLElement {
+  const mark = make('span', 'mark', age === 'stale' ? '–' : (MARKS[status] ?? '?'));
   mark.ariaHidden = 'true';
   const titles = { ...labels, not_done: labels.notDone, partly_done: labels.partlyDone };
-  const title = titles[status] ?? labels.unknown;
-  const words = make('p', '', make('strong', '', title, ' '), make('span', 'text', text));
-  return make('div', `receipt ${status}`, mark, words);
+  const title = age === 'stale' ? labels.ended : (titles[status] ?? labels.unknown);
+  const heading = make('strong', '', age === 'earlier' && `${labels.earlier} · `, title, ' ');
+  const words = make('p', '', heading, makeText('span', 'text', text));
+  return make('div', `receipt ${age === 'stale' ? 'ended' : status}`, mark, words);
 }
 
 export function showDisplay(
   display: Display,
   renderers: Record<string, DisplayRenderer>,
-  endedLabel?: string,
+  labels: ChatLabels,
+  hasEnded: boolean,
 ): HTMLElement {
+  const isCustom = Object.hasOwn(renderers, display.type);
+  // Its label, such as "Pay", would ask for what is no longer due.
+  if (hasEnded && !isCustom && display.type === 'link')
+    return make('div', 'display ended', make('small', '', labels.linkEnded));
   let content: ReturnType<DisplayRenderer>;
   try {
-    content = Object.hasOwn(renderers, display.type)
-      ? renderers[display.type]?.(display)
-      : showLink(display);
+    content = isCustom ? renderers[display.type]?.(display) : showLink(display);
   } catch (error) {
     // A page's broken renderer must not take the receipts with it.
     reportError(error);
   }
-  const ended = endedLabel && make('small', '', endedLabel);
+  const ended = hasEnded && make('small', '', labels.ended);
   const card = make('div', ended ? 'display ended' : 'display', content, ended);
   card.hidden = !content;
   return card;
@@ -55,11 +72,10 @@ function showLink({ type, label, url }: Display): HTMLElement | undefined {
   if (type !== 'link' || typeof url !== 'string') return undefined;
   const text = typeof label === 'string' && label.trim() ? label : url;
   if (!/^https?:\/\//i.test(url)) return make('span', '', text);
-  const link = make('a', 'link', text);
-  return Object.assign(link, {
-    href: url,
-    title: url,
-    target: '_blank',
-    rel: 'noopener noreferrer',
-  });
+  return makeLink('link', url, text);
+}
+
+export function makeLink(part: string, url: string, ...content: (Node | string)[]): HTMLElement {
+  const attributes = { href: url, title: url, target: '_blank', rel: 'noopener noreferrer' };
+  return Object.assign(make('a', part, ...content), attributes);
 }

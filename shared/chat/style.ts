@@ -31,7 +31,20 @@ small { display: block; color: var(--muted); font-size: .82em; }
 .welcome slot { display: block; font-size: 1.2em; }
 .welcome .actions { justify-content: center; }
 .message { align-self: start; max-width: min(85%, 40em); padding: .55em .85em; border: 1px solid transparent; border-radius: var(--radius); background: var(--surface); }
-.message .text { display: block; }
+.message .text, .receipt .text { display: block; }
+.markdown { white-space: normal; }
+.markdown :is(p, ul, ol, pre, blockquote, table, hr), .text + .text { margin: .5em 0 0; }
+.markdown :first-child { margin-top: 0; }
+.markdown :is(ul, ol) { padding-inline-start: 1.4em; }
+.markdown [role=heading] { font-weight: 700; }
+.markdown a { color: var(--accent); }
+blockquote { padding-inline-start: .7em; border-inline-start: 3px solid var(--border); }
+pre, table { display: block; overflow-x: auto; overflow-wrap: normal; border-collapse: collapse; }
+code { font-size: .9em; }
+th, td { padding: .2em .5em; border: 1px solid var(--border); text-align: start; }
+.unsent { display: grid; justify-items: end; gap: .3em; }
+.unsent .user { border: 1px dashed var(--failed); background: none; color: inherit; }
+.unsent .actions { align-items: center; color: var(--failed); font-size: .88em; }
 .user { align-self: end; background: var(--accent); color: var(--on-accent); border-end-end-radius: 3px; }
 .model, .staff { border-end-start-radius: 3px; }
 .staff { border-color: var(--accent); }
@@ -41,7 +54,7 @@ small { display: block; color: var(--muted); font-size: .82em; }
 .receipt, .failure { border: 1px solid var(--tone); background: color-mix(in srgb, var(--tone) 7%, transparent); }
 .receipt { --tone: var(--pending); border-inline-start-width: 4px; }
 .done { --tone: var(--done); }
-.not_done { --tone: var(--muted); }
+.not_done, .receipt.ended { --tone: var(--muted); }
 .failure, .partly_done { --tone: var(--failed); }
 .receipt strong, .confirmation strong { display: block; color: var(--tone); font-size: .75em; letter-spacing: .04em; text-transform: uppercase; }
 .mark { flex: none; width: 1.6em; border-radius: 50%; background: var(--tone); color: var(--background); font-weight: 700; line-height: 1.6; text-align: center; }
@@ -57,7 +70,6 @@ small { display: block; color: var(--muted); font-size: .82em; }
 .button:hover, .link:hover { border-color: var(--accent); }
 .link { border-color: var(--accent); color: var(--accent); font-weight: 600; text-decoration: none; }
 .link::after { content: ' ↗' / ''; }
-.ended .link { border-color: var(--border); color: var(--muted); }
 .approve, .send { border-color: var(--accent); background: var(--accent); color: var(--on-accent); font-weight: 600; }
 .send[aria-disabled=true] { opacity: .5; cursor: default; }
 .older { align-self: center; font-size: .88em; }

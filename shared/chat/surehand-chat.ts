@@ -1,6 +1,7 @@
 import { createClient, type Client, type ClientOptions } from '../client/index.js';
 import { Conversation } from './conversation.js';
-import { createView, type Look } from './create-view.js';
+import { createView } from './create-view.js';
+import { warnOfOrigin } from './warn-of-origin.js';
 import { chooseLabels, type ChatLabels } from './labels.js';
 import { isSameUser } from './same-user.js';
 import type { DisplayRenderer } from './show-parts.js';
@@ -12,9 +13,10 @@ const ATTRIBUTES = {
   'session-key': 'sessionKey',
   'session-id': 'sessionId',
   'poll-ms': 'pollMs',
+  'link-origins': 'linkOrigins',
 } as const;
-const LOOKS = ['labels', 'suggestions', 'renderers'] as const;
-const SETTINGS = [...Object.values(ATTRIBUTES), 'client', ...LOOKS] as const;
+const LOOKS = ['labels', 'suggestions', 'renderers', 'linkOrigins'] as const;
+const SETTINGS = [...new Set([...Object.values(ATTRIBUTES), 'client', ...LOOKS] as const)];
 type Setting = (typeof SETTINGS)[number];
 
 // A server that renders the page has no HTMLElement.
@@ -49,6 +51,8 @@ export class SurehandChat extends Base {
   declare labels?: Partial<ChatLabels>;
   /** By the `type` of a tool's display. `link` is built in, and any other type is left out. */
   declare renderers?: Record<string, DisplayRenderer>;
+  /** Where a model's link may lead, besides this page's origin. Attribute: `link-origins`, with spaces between. */
+  declare linkOrigins?: string[] | string;
 
   readonly #settings: Pick<SurehandChat, Setting> = {};
   readonly #view = createView(this.attachShadow({ mode: 'open' }), (text) => this.send(text));
@@ -165,7 +169,11 @@ export class SurehandChat extends Base {
       sessionId,
       sessionKey,
       pollMs: Number(pollMs) || undefined,
-      emit: (name, detail) => this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true })),
+      emit: (name, detail) => {
+        if (name === 'surehand-error' && url && 'error' in detail)
+          void warnOfOrigin(url, detail.error);
+        this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true }));
+      },
       onChange: () => this.#draw(),
       onGone: () => this.#forgetSession(),
     });
@@ -197,9 +205,10 @@ export class SurehandChat extends Base {
   }
 
   #draw(): void {
-    const { labels, suggestions = [], renderers = {} } = this.#settings;
-    const look: Look = { labels: chooseLabels(this.#locale(), labels), suggestions, renderers };
-    this.#view.draw(this.#conversation, look);
+    const { suggestions = [], renderers = {}, linkOrigins: listed = [] } = this.#settings;
+    const labels = chooseLabels(this.#locale(), this.#settings.labels);
+    const linkOrigins = typeof listed === 'string' ? listed.split(/[\s,]+/) : listed;
+    this.#view.draw(this.#conversation, { labels, suggestions, renderers, linkOrigins });
   }
 
   // Each look costs a read of the store, so a tab that nobody sees makes none.

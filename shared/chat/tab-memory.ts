@@ -1,23 +1,19 @@
-/** A turn that has set out. It has no text, since that may be a card number. */
-export interface SentTurn {
-  key: string;
-  /** The time of the user's last stored message before it. */
-  since: string;
-  answer?: { confirmationId: string; approve: boolean };
-}
+import type { SentTurn } from './sent-turn.js';
 
 /** What a tab knows of its session after a reload. */
 export interface Memory {
   sessionId?: string;
-  sent?: SentTurn;
-  /** Given while a confirmation is open: the time of the user's last message before it. */
-  askedSince?: string;
+  /** Turns with no reply so far. They have no text, since that may be a card number. */
+  sent?: SentTurn[];
+  isAsking?: boolean;
 }
 
 // A browser may refuse storage. The chat then works, but forgets its session on a reload.
 export function recall(name: string): Memory {
   try {
-    return { ...(JSON.parse(sessionStorage.getItem(`surehand-chat ${name}`) ?? '{}') as Memory) };
+    const memory = JSON.parse(sessionStorage.getItem(`surehand-chat ${name}`) ?? '{}') as Memory;
+    // An earlier release kept one turn.
+    return { ...memory, sent: [memory.sent ?? []].flat() };
   } catch {
     return {};
   }
@@ -25,7 +21,13 @@ export function recall(name: string): Memory {
 
 export function remember(name: string, memory: Memory): void {
   try {
-    sessionStorage.setItem(`surehand-chat ${name}`, JSON.stringify(memory));
+    const sent = memory.sent?.map(({ key, since, outline, answer }) => ({
+      key,
+      since,
+      outline,
+      answer,
+    }));
+    sessionStorage.setItem(`surehand-chat ${name}`, JSON.stringify({ ...memory, sent }));
   } catch {
     // See above.
   }

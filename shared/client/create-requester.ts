@@ -2,6 +2,7 @@ import type { StreamedEvent, Turn, TurnEvent } from '../api/agent-api.js';
 import type { Reply, Route, RouteInput } from '../api/route-types.js';
 import { AgentError, readProblem, unreachable } from './agent-error.js';
 import { writeHeaderList, writeHeaderText } from './header-text.js';
+import { untilSilent } from './until-silent.js';
 import { withRetries } from './with-retries.js';
 
 export interface ClientOptions {
@@ -48,6 +49,9 @@ export type Requester = <R extends Route>(
   sending?: Sending,
 ) => Promise<Answer<R>>;
 
+// A stream has a heartbeat every 15 s. Any other write may be silent for as long as Cloud Run allows.
+const SILENCE_MS = { usual: 30_000, write: 330_000 };
+
 type AnyInput = { body?: object; query?: Record<string, string | undefined> };
 
 /** Sends one request to the agent, with the caller's identity and with retries. */
@@ -66,7 +70,8 @@ export function createRequester(options: ClientOptions): Requester {
     const { idempotencyKey, onEvent, signal, queued, waitedSince } = turn;
     const writtenAt = waitedSince ?? Date.now();
     let attempts = 0;
-    async function attempt(): Promise<unknown> {
+    const isPrompt = onEvent || method === 'GET' || route === 'POST /sessions';
+    async function attempt(signal: AbortSignal, onBytes: () => void): Promise<unknown> {
       const isRetry = attempts++ > 0 || waitedSince !== undefined;
       const bearer = typeof token === 'function' ? await token() : token;
       const headers = new Headers({
@@ -93,12 +98,14 @@ export function createRequester(options: ClientOptions): Requester {
         body: JSON.stringify(body),
         signal,
       }).catch(lost);
+      onBytes();
       if (!response.ok) throw await readProblem(response);
       if (onEvent && response.body)
-        return (await readTurn(response.body, onEvent)) ?? lost(undefined);
+        return (await readTurn(readEvents(response.body, onBytes), onEvent)) ?? lost(undefined);
       return response.status === 204 ? undefined : response.json().catch(lost);
     }
-    return (await withRetries(attempt, {
+    const silenceMs = SILENCE_MS[isPrompt ? 'usual' : 'write'];
+    return (await withRetries(() => untilSilent(silenceMs, signal, attempt), {
       retries,
       signal,
       onRetry: () => onEvent?.({ type: 'retry' }),
@@ -108,10 +115,10 @@ export function createRequester(options: ClientOptions): Requester {
 
 /** Gives nothing if the stream ends before the turn does. */
 async function readTurn(
-  body: ReadableStream<Uint8Array>,
+  events: AsyncIterable<unknown>,
   onEvent: (event: TurnEvent) => void,
 ): Promise<Turn | undefined> {
-  for await (const event of readEvents(body) as AsyncIterable<StreamedEvent>) {
+  for await (const event of events as AsyncIterable<StreamedEvent>) {
     if (event.type === 'error') throw new AgentError(event);
     onEvent(event);
     if (event.type === 'done') {
@@ -139,7 +146,10 @@ export function randomKey(): string {
 }
 
 /** The data of the agent's server-sent events, each of which is one line of JSON. */
-async function* readEvents(body: ReadableStream<Uint8Array>): AsyncGenerator<unknown> {
+async function* readEvents(
+  body: ReadableStream<Uint8Array>,
+  onBytes: () => void,
+): AsyncGenerator<unknown> {
   const reader = body.getReader();
   const decoder = new TextDecoder();
   let unfinished = '';
@@ -148,6 +158,7 @@ async function* readEvents(body: ReadableStream<Uint8Array>): AsyncGenerator<unk
       // To the caller, a connection that broke is a stream that ended early.
       const chunk = await reader.read().catch(() => undefined);
       if (!chunk || chunk.done) return;
+      onBytes();
       const lines = (unfinished + decoder.decode(chunk.value, { stream: true })).split('\n');
       unfinished = lines.pop() ?? '';
       for (const line of lines) if (line.startsWith('data:')) yield JSON.parse(line.slice(5));

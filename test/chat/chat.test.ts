@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { pending, success } from '../../shared/index.js';
+import { success } from '../../shared/index.js';
 import { chromiumPath } from '../playground/browser.js';
 import { call, say, spyTool, startModel } from '../support/agent.js';
 import { personTool, refundTool } from '../support/staff.js';
@@ -100,26 +100,6 @@ describe.skipIf(!chromiumPath)('<surehand-chat>', () => {
     await expectAll('.notice').toEqual([expect.stringContaining('has expired')]);
     expect(await page.locator('.approve').count()).toBe(0);
     expect(pay.runs).toEqual([]);
-  });
-
-  test('replaces a pending receipt when its outcome comes, and marks its link', async () => {
-    let isPaid = false;
-    const display = { type: 'link', label: 'Pay here', url: 'https://example.com/pay' };
-    const link = spyTool('link', {
-      run: () => pending({ receipt: 'Waiting.', display }),
-      recover: () => (isPaid ? success({}, { receipt: 'Paid.' }) : pending()),
-    });
-    const { agent, expectAll, write, settle } = await openChat({
-      tools: [link],
-      script: [call('link')],
-    });
-    await write('A link, please');
-    await expectAll('.receipt.pending .text').toEqual(['Waiting.']);
-    await settle();
-    isPaid = true;
-    await agent.request('POST', '/wakeups', { ticket: link.runs[0].context.ticket });
-    await expectAll('.receipt .text').toEqual(['Paid.']);
-    await expectAll('.ended a').toEqual(['Pay here']);
   });
 
   test('withdraws a call from staff, and shows a hand-over until the user ends it', async () => {

@@ -65,7 +65,7 @@ export function useChat() {
     await page.goto(site);
     const as = (user) => connect(agent.url, { authorization: `Bearer ${user}` });
     const session = async () => as('ann').session(await page.evaluate('chat.sessionId'));
-    return { ...drive(page), agent, as, session, faults };
+    return { ...drive(page), agent, site, as, session, faults };
   };
 }
 

@@ -12,6 +12,7 @@ import { drive } from './open-chat.js';
 
 const read = (path) => readFileSync(join(repository, path), 'utf8');
 const PAGE = /^```html\n([^]*?)\n```$/m.exec(read('docs/website.md'))[1];
+const SIGN_IN = /^```js\n(\/\/ sign-in\.js[^]*?)\n```$/m.exec(read('docs/website.md'))[1];
 
 /** The reference app, with the two options that the docs add. */
 function createShop({ issuer, audience }, site) {
@@ -72,5 +73,54 @@ test.skipIf(!chromiumPath)(
       headers: { origin: site, host: 'shop.example.com' },
     });
     expect((await once(elsewhere, 'response'))[0].resume().statusCode).toBe(403);
+  },
+);
+
+test.skipIf(!chromiumPath)(
+  "the docs' page, with the stack's token, replaces a link by a card and misleads nobody",
+  { timeout: 180_000 },
+  async () => {
+    const site = await serve(({ url }, response) => {
+      const isScript = url === '/sign-in.js';
+      response.writeHead(200, { 'content-type': isScript ? 'text/javascript' : 'text/html' });
+      const text = isScript ? SIGN_IN : PAGE.replace('lang="es"', 'lang="en"');
+      response.end(text.replaceAll('http://127.0.0.1:8080', stack.url));
+    });
+    const project = createShop(await startOidcProvider(), site);
+    const stack = await startStack({ store: 'embedded', project });
+    onTestFinished(() => stack.stop());
+    const browser = await launchBrowser();
+    onTestFinished(() => browser.close());
+    const { page, expectAll, write, press } = drive(await browser.newPage());
+
+    await page.goto(site);
+    await write('Send me a payment link for $25 on B-1001');
+    await expectAll('a').toEqual(['Pay 25.00 USD']);
+    await write('Pay $25 on B-1001 with the card 4242 4242 4242 4242, 12/39, CVV 123');
+    await press('Approve');
+    await expectAll('.receipt strong').toEqual(['Done', 'Earlier request · Not done']);
+    await expectAll('.progress, a').toEqual([]);
+    expect(await page.locator('.log').textContent()).not.toMatch(/nothing was charged/i);
+
+    // The token is an end user's, with the roles that were asked for, and only the site gets one.
+    const ask = (query, origin = site) =>
+      fetch(`${stack.url}/token${query}`, { headers: { origin } });
+    const use = (path, token, init = {}) =>
+      fetch(`${stack.url}/agent${path}`, {
+        ...init,
+        headers: { authorization: `Bearer ${token}` },
+      });
+    const [{ token }, staff] = await Promise.all(
+      ['?user=demo', '?user=sam&roles=staff'].map(async (query) => (await ask(query)).json()),
+    );
+    const answers = await Promise.all([
+      use('/audit', staff.token),
+      use('/audit', token),
+      use(`/sessions/${'0'.repeat(32)}/events`, token, { method: 'POST' }),
+      use('/sessions', token.replace(/^[^.]+/, 'local-guess')),
+      ask('?user=demo', 'http://localhost:1'),
+      ask('?userId=demo'),
+    ]);
+    expect(answers.map(({ status }) => status)).toEqual([200, 403, 403, 401, 403, 400]);
   },
 );

@@ -158,7 +158,7 @@ describe.skipIf(!chromiumPath)('the playground, on the reference app', () => {
     await checkout.press('[name=card]', 'Enter');
     await ui.page.bringToFront();
     await ui.expectAll('.receipt .text').toEqual([expect.stringMatching(/^Paid 49\.99 USD/)]);
-    expect(await ui.readAll('.display.ended a')).toEqual(['Pay 49.99 USD']);
+    expect(await ui.readAll('.display.ended')).toEqual(['This link is no longer active.']);
   });
 
   it("finishes a card's payment after the bank's challenge", async () => {

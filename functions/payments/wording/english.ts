@@ -43,7 +43,7 @@ export const english: Wording = {
     expired: ({ amount, account }) =>
       `The link to pay ${amount} for account ${account} has expired. Nothing was charged.`,
     replaced: ({ amount, account }) =>
-      `The link to pay ${amount} for account ${account} was closed, and replaced by a newer payment. Nothing was charged through it.`,
+      `The link to pay ${amount} for account ${account} was closed, and replaced by a newer payment.`,
     cancelled: ({ amount, account }) =>
       `The link to pay ${amount} for account ${account} was cancelled at your request. Nothing was charged.`,
     failed: ({ amount, account }) =>

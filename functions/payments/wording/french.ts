@@ -46,7 +46,7 @@ export const french: Wording = {
     expired: ({ amount, account }) =>
       `Le lien pour payer ${amount} pour le compte ${account} a expiré. Rien n’a été débité.`,
     replaced: ({ amount, account }) =>
-      `Le lien pour payer ${amount} pour le compte ${account} a été fermé et remplacé par un paiement plus récent. Rien n’a été débité par ce lien.`,
+      `Le lien pour payer ${amount} pour le compte ${account} a été fermé et remplacé par un paiement plus récent.`,
     cancelled: ({ amount, account }) =>
       `Le lien pour payer ${amount} pour le compte ${account} a été annulé à votre demande. Rien n’a été débité.`,
     failed: ({ amount, account }) =>

@@ -45,7 +45,7 @@ export const german: Wording = {
     expired: ({ amount, account }) =>
       `Der Link zur Zahlung von ${amount} für das Konto ${account} ist abgelaufen. Es wurde nichts abgebucht.`,
     replaced: ({ amount, account }) =>
-      `Der Link zur Zahlung von ${amount} für das Konto ${account} wurde geschlossen und durch eine neuere Zahlung ersetzt. Darüber wurde nichts abgebucht.`,
+      `Der Link zur Zahlung von ${amount} für das Konto ${account} wurde geschlossen und durch eine neuere Zahlung ersetzt.`,
     cancelled: ({ amount, account }) =>
       `Der Link zur Zahlung von ${amount} für das Konto ${account} wurde auf Ihren Wunsch geschlossen. Es wurde nichts abgebucht.`,
     failed: ({ amount, account }) =>

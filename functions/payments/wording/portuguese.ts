@@ -44,7 +44,7 @@ export const portuguese: Wording = {
     expired: ({ amount, account }) =>
       `O link para pagar ${amount} da conta ${account} expirou. Nada foi cobrado.`,
     replaced: ({ amount, account }) =>
-      `O link para pagar ${amount} da conta ${account} foi fechado e substituído por um pagamento mais recente. Nada foi cobrado por ele.`,
+      `O link para pagar ${amount} da conta ${account} foi fechado e substituído por um pagamento mais recente.`,
     cancelled: ({ amount, account }) =>
       `O link para pagar ${amount} da conta ${account} foi cancelado a seu pedido. Nada foi cobrado.`,
     failed: ({ amount, account }) =>

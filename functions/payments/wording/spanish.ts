@@ -46,7 +46,7 @@ export const spanish: Wording = {
     expired: ({ amount, account }) =>
       `El enlace para pagar ${amount} de la cuenta ${account} ha caducado. No se cobró nada.`,
     replaced: ({ amount, account }) =>
-      `El enlace para pagar ${amount} de la cuenta ${account} se cerró y fue sustituido por un pago más reciente. No se cobró nada a través de él.`,
+      `El enlace para pagar ${amount} de la cuenta ${account} se cerró y fue sustituido por un pago más reciente.`,
     cancelled: ({ amount, account }) =>
       `El enlace para pagar ${amount} de la cuenta ${account} se canceló a petición suya. No se cobró nada.`,
     failed: ({ amount, account }) =>

@@ -7,6 +7,8 @@ export function bundleChat(): Promise<string> {
     minify: true,
     format: 'iife',
     target: 'es2023',
-    banner: { js: '/*! surehand-chat, MIT License */' },
+    banner: {
+      js: '/*! surehand-chat, MIT License. With marked, (c) MarkedJS and Christopher Jeffrey, MIT License. */',
+    },
   });
 }

@@ -64,6 +64,7 @@ function formatBanner({ url, store, model, tools, webhooks, logFile }: LocalStac
   const rows = formatRows([
     ['Playground', `${url}/`],
     ['Agent', `${url}/agent`],
+    ['Token', `${url}/token?user=demo`],
     ['Tools', `${url}/tools/{name}: ${tools.join(', ') || 'none yet'}`],
     ...webhooks.map((name): [string, string] => ['Webhook', `${url}/webhooks/${name}`]),
     ['MCP', `${url}/mcp`],

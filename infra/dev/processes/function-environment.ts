@@ -1,3 +1,4 @@
+import { LOCAL_TOKEN_PREFIX } from '../../../shared/auth/local-token.js';
 import { toolUrlVariable } from '../../../shared/toolbox/tool-url.js';
 import { webhookUrlVariable } from '../../../shared/webhook/webhook-url.js';
 import type { FunctionPlan } from '../../build/plan-functions.js';
@@ -11,6 +12,7 @@ export interface StackEnvironment {
   model: NodeJS.ProcessEnv;
   queue: NodeJS.ProcessEnv;
   tokens: LocalIdTokens;
+  tokenPrefix: string;
 }
 
 const WEBHOOK_ACCOUNT = `trusted-webhook@${LOCAL_PROJECT_ID}.iam.gserviceaccount.com`;
@@ -46,7 +48,7 @@ export async function functionEnvironment(
 async function listConnections(
   plan: FunctionPlan,
   plans: FunctionPlan[],
-  { url, model, queue, tokens }: StackEnvironment,
+  { url, model, queue, tokens, tokenPrefix }: StackEnvironment,
 ): Promise<NodeJS.ProcessEnv> {
   const tools = listUrls(plans, 'tool', toolUrlVariable, `${url}/tools`);
   switch (plan.kind) {
@@ -61,6 +63,7 @@ async function listConnections(
         ...tools,
         ...queue,
         ...model,
+        [LOCAL_TOKEN_PREFIX]: tokenPrefix,
         ...(plans.some(({ trusted }) => trusted) && { SUREHAND_TRUSTED_ACCOUNTS: WEBHOOK_ACCOUNT }),
       };
     case 'webhook':

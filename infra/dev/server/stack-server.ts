@@ -91,6 +91,6 @@ async function refuseOtherSites({ headers }: IncomingMessage, route?: Route): Pr
   throw new HttpProblem(
     403,
     'forbidden',
-    "The local stack takes no requests from other origins. Only the agent's routes take them, from its allowedOrigins.",
+    "The local stack takes no requests from other origins. Only the agent's routes and /token take them, from the agent's allowedOrigins.",
   );
 }

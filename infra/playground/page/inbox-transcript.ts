@@ -12,15 +12,15 @@ const RECEIPT_MARKS: Record<Receipt['status'], string> = {
 
 /** Adds the messages to `list`, as staff read them in the inbox. */
 export function showTranscript(list: HTMLElement, stored: Message[]): void {
-  for (const { role, text, receipts = [], displays = [], cutShort } of stored) {
-    // Such an event's text is its receipt's.
-    const isOutcome = role === 'event' && receipts.length > 0;
-    if (text && !isOutcome) list.append(make('p', `message ${role}`, text));
+  for (const message of stored) {
+    const { role, receipts = [], displays = [], displaysWaitFor = [], cutShort } = message;
+    // An outcome's text is its receipt's, and a turn that a tool ended closes with its receipts' texts.
+    const repeated = receipts.map(({ text }) => text).join('\n\n');
+    const isRepeated = repeated !== '' && `\n\n${message.text}`.endsWith(`\n\n${repeated}`);
+    const text = isRepeated ? message.text.slice(0, -repeated.length).trimEnd() : message.text;
+    if (text) list.append(make('p', `message ${role}`, text));
     for (const receipt of receipts) showReceipt(list, receipt);
-    // A display does not name its call, so that is known only where there is one of each.
-    const owner = receipts.length === 1 && displays.length === 1 ? receipts[0] : undefined;
-    const waitsFor = owner?.status === 'pending' ? owner.id : undefined;
-    for (const display of displays) addDisplay(list, display, waitsFor);
+    displays.forEach((display, index) => addDisplay(list, display, displaysWaitFor[index]));
     if (cutShort) list.append(showCutShort());
   }
 }
@@ -29,7 +29,7 @@ export function showTranscript(list: HTMLElement, stored: Message[]): void {
 function showReceipt(list: HTMLElement, { id, status, text }: Receipt): void {
   for (const earlier of list.querySelectorAll<HTMLElement>('.receipt'))
     if (earlier.dataset.id === id) earlier.remove();
-  if (status === 'done' || status === 'not_done') markEnded(list, id);
+  if (status !== 'pending') markEnded(list, id);
   const mark = make('strong', '', `${RECEIPT_MARKS[status]} `);
   mark.role = 'img';
   mark.title = status.replace('_', ' ');
@@ -39,7 +39,7 @@ function showReceipt(list: HTMLElement, { id, status, text }: Receipt): void {
 }
 
 /** A call that is asked for again gives the same display, which then moves down with its receipt. */
-function addDisplay(list: HTMLElement, display: Display, waitsFor?: string): void {
+function addDisplay(list: HTMLElement, display: Display, waitsFor?: string | null): void {
   const card = showDisplay(display);
   const shown = (card.dataset.shown = JSON.stringify(display));
   for (const earlier of list.querySelectorAll<HTMLElement>('.display'))
@@ -48,7 +48,7 @@ function addDisplay(list: HTMLElement, display: Display, waitsFor?: string): voi
   list.append(card);
 }
 
-/** A link such as "Pay" must not look due once its call has ended. It still opens. */
+/** A link such as "Pay" must not look due once its call has ended. Staff can still open it. */
 function markEnded(list: HTMLElement, receiptId: string): void {
   for (const card of list.querySelectorAll<HTMLElement>('.display:not(.ended)')) {
     if (card.dataset.waitsFor !== receiptId) continue;

@@ -51,7 +51,7 @@ export async function planCall(
     const state = (repeat.result.status === 'Success' && own.input) || {};
     return record(
       { response: { ...bareResponse(repeat.result), state }, notRun: 'repeat' },
-      { receipt: repeat.receipt },
+      { receipt: repeat.receipt, repeats: repeat.repeats },
     );
   }
 

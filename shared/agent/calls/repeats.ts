@@ -17,7 +17,7 @@ import { hasSameGrounds, hasSameInput } from './marks.js';
 
 export type Repeat =
   /** It gets the first call's answer. */
-  | { kind: 'same'; result: Envelope; receipt?: Receipt }
+  | { kind: 'same'; result: Envelope; receipt?: Receipt; repeats?: string }
   | { kind: 'declined' }
   | { kind: 'unsure'; warning: 'again' | 'maybeAgain' };
 
@@ -39,6 +39,7 @@ export function findRepeat(
       kind: 'same',
       result: { ...writeRepeat({ status: 'Pending' }), display: begun.display },
       receipt: begun.receipt,
+      repeats: callId(begun),
     };
   }
 

@@ -50,7 +50,15 @@ export interface CallNews
 
 export type ResultFacts = Pick<
   ResultEntry,
-  'marks' | 'decisions' | 'receipt' | 'tells' | 'answerBy' | 'place' | 'steps' | 'unsourced'
+  | 'marks'
+  | 'decisions'
+  | 'receipt'
+  | 'tells'
+  | 'answerBy'
+  | 'place'
+  | 'steps'
+  | 'unsourced'
+  | 'repeats'
 > & {
   /** What the call was made with. */
   given?: Given;

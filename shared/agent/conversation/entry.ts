@@ -8,6 +8,7 @@ import { guardedValueSchema } from '../../tool/rules/guarded-values.js';
 import { termsSchema } from '../../tool/rules/terms.js';
 import type { StepView } from '../../tool/steps/view-steps.js';
 import { envelopeSchema, repairsSchema } from '../../toolbox/read-response.js';
+import { usageSchema as usage } from './usage.js';
 
 const values = z.record(z.string(), z.unknown());
 const parts = z.array(z.custom<Part>((part) => typeof part === 'object' && part !== null));
@@ -48,14 +49,6 @@ const marks = z.object({
   /** Of the prerequisites' results, and of the summary that the tool gave. */
   basis: z.string().optional(),
   summary: z.string().optional(),
-});
-
-const usage = z.object({
-  inputTokens: z.number(),
-  cachedTokens: z.number(),
-  outputTokens: z.number(),
-  thinkingTokens: z.number(),
-  steps: z.number(),
 });
 
 const receipt = z.object({
@@ -171,6 +164,8 @@ const resultEntry = callRef.extend({
   steps,
   tells,
   endsTurn: z.boolean().optional(),
+  /** The id of the pending call that it repeats. */
+  repeats: z.string().optional(),
   receipt: receipt.optional(),
   display: displaySchema.optional(),
 });
@@ -192,6 +187,7 @@ const replyEntry = z.object({
   /** The filter stopped it for quoting, which is not the user's doing. */
   wasRecitation: z.boolean().optional(),
   cutShort: z.boolean().optional(),
+  links: z.array(z.string()).optional(),
   /** Nobody was sent it: another input closed the turn, or no request was waiting for it. */
   unsent: z.boolean().optional(),
   /** For effects that had no receipt, in a turn whose reply the user may never get. */

@@ -1,5 +1,14 @@
 import type { GenerateContentResponseUsageMetadata } from '@google/genai';
+import * as z from 'zod';
 import type { Usage } from '../../api/agent-api.js';
+
+export const usageSchema = z.object({
+  inputTokens: z.number(),
+  cachedTokens: z.number(),
+  outputTokens: z.number(),
+  thinkingTokens: z.number(),
+  steps: z.number(),
+});
 
 export const NO_USAGE: Usage = { ...readUsage(), steps: 0 };
 

@@ -1,7 +1,9 @@
 // A folded turn as callers see it. A first answer, its replay and the transcript are all made here.
 import type { Call, Message, Receipt, Turn } from '../../api/agent-api.js';
 import type { Display } from '../../result/envelope.js';
+import { callId } from '../actions/action.js';
 import type { Opening, TurnState } from './conversation.js';
+import type { ResultEntry } from './entry.js';
 
 export const PARAGRAPH_BREAK = '\n\n';
 
@@ -43,14 +45,15 @@ export function viewMessages(
   const receipts = turn.receipts.filter(
     (one) => !openings.some(({ outcome }) => outcome?.receipt === one),
   );
-  const displays = results.flatMap(({ display }) => display ?? []);
   if (!reply || (said.length === 0 && receipts.length === 0)) return messages;
   const message: Message = {
     role: 'model',
     text: said.join(PARAGRAPH_BREAK),
     createdAt: reply.createdAt.toISOString(),
     ...(receipts.length > 0 && { receipts }),
-    ...(displays.length > 0 && { displays }),
+    ...viewDisplays(results),
+    ...(reply.confirmation && { summary: reply.confirmation.summary }),
+    ...(reply.links && { links: reply.links }),
     ...(reply.cutShort && { cutShort: true }),
     ...(withCalls && results.length > 0 && { calls: viewCalls(turn) }),
   };
@@ -60,12 +63,25 @@ export function viewMessages(
 function viewOpening({ role, text, createdAt, outcome }: Opening, withCalls: boolean): Message {
   const message: Message = { role, text, createdAt: createdAt.toISOString() };
   if (!outcome) return message;
-  const { name, args, result, receipt, display, steps } = outcome;
+  const { name, args, result, receipt, steps } = outcome;
   return {
     ...message,
     receipts: [receipt],
-    ...(display && { displays: [display] }),
+    ...viewDisplays([outcome]),
     ...(withCalls && { calls: [{ name, args, repairs: [], result, steps }] }),
+  };
+}
+
+function viewDisplays(
+  entries: Pick<ResultEntry, 'step' | 'index' | 'result' | 'display' | 'repeats'>[],
+): Pick<Message, 'displays' | 'displaysWaitFor'> {
+  const shown = entries.filter(({ display }) => display);
+  const calls = shown.map((one) =>
+    one.result.status === 'Pending' ? (one.repeats ?? callId(one)) : null,
+  );
+  return {
+    ...(shown.length > 0 && { displays: shown.flatMap(({ display }) => display ?? []) }),
+    ...(calls.some(Boolean) && { displaysWaitFor: calls }),
   };
 }
 

@@ -8,6 +8,7 @@ import {
   type Authenticate,
   type Identity,
 } from '../../auth/identity.js';
+import { readLocalUser } from '../../auth/local-token.js';
 import { allowOrigin } from '../../http/allow-origin.js';
 import {
   methodNotAllowed,
@@ -101,6 +102,8 @@ async function identifyCaller(
   { authenticate, trustedAccounts = [] }: Settings,
   usualAuth: Authenticate | undefined,
 ): Promise<Identity> {
+  const localUser = readLocalUser(request);
+  if (localUser) return identify(request, () => localUser);
   if (!authenticate) {
     if (usualAuth) return identify(request, usualAuth);
     throw unauthenticated(

@@ -1,6 +1,7 @@
 import type { Delivery } from '../../api/agent-api.js';
 import type { Actions } from '../actions/actions.js';
 import type { TurnState } from '../conversation/conversation.js';
+import { findGivenLinks } from '../conversation/given-links.js';
 import { addUsage, NO_USAGE } from '../conversation/usage.js';
 import { allDisplays, allReceipts, PARAGRAPH_BREAK, viewTurn } from '../conversation/views.js';
 import { moveWindow } from '../model/move-window.js';
@@ -39,6 +40,7 @@ export function endTurn(
   history.add({
     kind: 'reply',
     ...ending,
+    links: findGivenLinks(history.conversation, ending.text),
     usage: addUsage(history.turn.usage, usage),
     unsent: route.isCarried || undefined,
     carried: receipts.length > 0 ? receipts.slice(-MOST_CARRIED.receipts) : undefined,
