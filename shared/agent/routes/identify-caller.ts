@@ -8,6 +8,7 @@ import {
   type Authenticate,
   type Identity,
 } from '../../auth/identity.js';
+import { readLocalUser } from '../../auth/local-token.js';
 import type { HttpExchange } from '../../http/create-handler.js';
 import { HttpProblem } from '../../http/problem.js';
 import type { Settings } from '../settings.js';
@@ -24,6 +25,8 @@ export async function identifyCaller(
   { authenticate, trustedAccounts = [], guests }: Settings,
   usualAuth?: Authenticate,
 ): Promise<Identity> {
+  const localUser = readLocalUser(request);
+  if (localUser) return identify(request, () => localUser);
   const token = guests && readBearer(request);
   if (token?.startsWith(GUEST_PREFIX)) return identify(request, () => readGuest(token), true);
   if (!authenticate) {
