@@ -161,6 +161,13 @@ const message = z.object({
   calls: calls.exactOptional(),
 });
 
+export interface Features extends z.infer<typeof features> {}
+export const features = z.object({
+  guests: z.boolean(),
+  /** 0 if the agent takes no files. */
+  filesPerMessage: z.int().describe('0 if the agent takes no files.'),
+});
+
 export const newGuest = z.object({ token: z.string() });
 
 export const newFile = z.object({ fileId: z.string() });

@@ -244,6 +244,12 @@ export const ROUTE_TABLE = {
     summary: "Erases all of the user's conversations.",
     responses: { 204: null },
   },
+  'GET /features': {
+    operationId: 'getFeatures',
+    summary: 'Says whether it takes guests and files.',
+    caller: 'anyone',
+    responses: { 200: agent.features },
+  },
   'GET /health': {
     operationId: 'checkHealth',
     summary: 'Says that the agent runs.',

@@ -1,4 +1,10 @@
-import type { SessionDetail, SessionList, SessionUpdate, Turn } from '../api/agent-api.js';
+import type {
+  Features,
+  SessionDetail,
+  SessionList,
+  SessionUpdate,
+  Turn,
+} from '../api/agent-api.js';
 import type { Route, RouteInput } from '../api/route-types.js';
 import type { UserExport } from '../api/staff-api.js';
 import { AgentError } from './agent-error.js';
@@ -49,6 +55,8 @@ export interface Client extends StaffClient {
   listSessions(options?: { cursor?: string }): Promise<SessionList>;
   /** Gives the `token` for a visitor's client. */
   createGuest(): Promise<{ token: string }>;
+  /** Whether the agent takes guests and files. It needs no user. */
+  readFeatures(): Promise<Features>;
   exportUser(): Promise<UserExport>;
   deleteUser(): Promise<void>;
   /** Has the agent look at a waiting call again. Gives `false` for text that is not a ticket. */
@@ -152,6 +160,7 @@ export function createClient(options: ClientOptions): Client {
       session((await request('POST /sessions', { body: { key, replyTo } })).sessionId),
     listSessions: ({ cursor } = {}) => request('GET /sessions', { query: { cursor } }),
     createGuest: () => request('POST /guests', {}),
+    readFeatures: () => request('GET /features', {}),
     exportUser: () => request('GET /user/export', {}),
     deleteUser: () => (missedSince.clear(), request('DELETE /user', {})),
     wake: (ticket) =>

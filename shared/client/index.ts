@@ -2,6 +2,7 @@ export type {
   Call,
   Confirmation,
   Display,
+  Features,
   Message,
   Receipt,
   RuleDecision,

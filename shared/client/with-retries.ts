@@ -10,6 +10,7 @@ const LASTING = [
   'model_not_found',
   'model_refused_request',
   'model_quota_exhausted',
+  'too_many_files',
 ];
 
 export async function withRetries<Result>(

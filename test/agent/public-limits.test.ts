@@ -18,6 +18,7 @@ test.each([
   ['DELETE', '/user'],
   ['GET', '/inbox'],
   ['GET', '/ready'],
+  ['GET', '/features'],
   ['GET', '/nothing'],
   ['POST', '/tasks', {}],
   ['POST', '/wakeups', {}],

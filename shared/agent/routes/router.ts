@@ -12,6 +12,7 @@ import { callerOf } from '../sessions/access.js';
 import type { Settings } from '../settings.js';
 import { isId } from '../storage/ids.js';
 import { sessionNotFound } from '../storage/problems.js';
+import { showFeatures } from './features-route.js';
 import { admitGuest, identifyCaller } from './identify-caller.js';
 import { respond, type RouteContext, type Routes, type ServiceRoutes } from './route.js';
 import type { Throttle } from './throttle.js';
@@ -77,6 +78,10 @@ export function createRouter(
     if (request.method === 'GET' && path === '/ready') {
       if (isPublic) throttle.countStranger(request, 'readiness');
       return showReadiness(exchange);
+    }
+    if (request.method === 'GET' && path === '/features') {
+      if (isPublic) throttle.countStranger(request, 'features');
+      return showFeatures(settings, exchange);
     }
     const handle = await admit(exchange, usualAuth).catch((error: unknown) => {
       // Many users may share an address, so only what is refused anyway counts against it.
