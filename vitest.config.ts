@@ -7,7 +7,7 @@ const slow = [
   'test/**/*.slow.test.ts',
   'test/{build,cli,deploy,dev,e2e,eval,external,faults,mcp,openapi,playground}/**/*.test.ts',
   'test/agent/long-conversations.test.ts',
-  'test/chat/{chat,interruptions,website}.test.ts',
+  'test/chat/!(bundle|replies).test.ts',
   'test/firebase/files.test.ts',
   'test/store/persistence.test.ts',
 ];

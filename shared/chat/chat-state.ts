@@ -7,6 +7,8 @@ import type {
   Turn,
   Waiting,
 } from '../client/index.js';
+import { mayPass } from '../client/with-retries.js';
+import type { FileRefusal } from './files.js';
 import { findStored, type SentTurn } from './sent-turn.js';
 
 /** A turn of this page's, from when it sets out until the session's messages hold it. */
@@ -15,11 +17,15 @@ export interface OwnTurn extends SentTurn {
   receipts: Receipt[];
   summary?: string;
   phase: 'running' | 'retrying' | 'failed' | 'done';
+  /** The name of the file that is on its way. */
+  uploading?: string;
   result?: Turn;
 }
 
 export interface Failure {
-  label: 'offline' | 'signedOut' | 'tooMany' | 'tooLong' | 'failed';
+  label: 'offline' | 'signedOut' | 'tooMany' | 'tooLong' | 'failed' | 'fileGone' | FileRefusal;
+  /** The name of the file that the agent refused. */
+  file?: string;
   retry?: () => unknown;
   /** It is of a read, which is tried again until it succeeds. */
   recovers?: boolean;
@@ -38,7 +44,7 @@ export interface ChatState {
   turn?: OwnTurn;
   /** Messages that got no reply, whether or not they arrived. One from before a reload has no text. */
   unanswered: SentTurn[];
-  notice?: 'expired' | 'cancelled' | 'answered';
+  notice?: 'expired' | 'cancelled' | 'answered' | 'lapsed';
   failure?: Failure;
 }
 
@@ -106,7 +112,27 @@ function explainClosing(state: ChatState, summary = ''): ChatState['notice'] {
   return receipt?.status === 'not_done' && receipt.text.includes(summary) ? 'cancelled' : undefined;
 }
 
-export function labelFailure(error: unknown): Failure['label'] {
-  const labels = { 0: 'offline', 401: 'signedOut', 413: 'tooLong', 429: 'tooMany' } as const;
-  return labels[(error as AgentError).status as keyof typeof labels] ?? 'failed';
+export function labelFailure(error: unknown, isUpload = false): Failure['label'] {
+  const { code, status } = error as AgentError;
+  const labels: Record<string, Failure['label']> = {
+    too_many_files: 'tooManyFiles',
+    file_not_found: 'fileGone',
+    0: 'offline',
+    401: 'signedOut',
+    413: isUpload ? 'tooLarge' : 'tooLong',
+    415: 'wrongType',
+    429: 'tooMany',
+  };
+  return labels[code] ?? labels[status] ?? 'failed';
+}
+
+/** Whether the same turn would be refused again. */
+export function isRefusal({ code, status }: AgentError): boolean {
+  const codes = ['confirmation_not_found', 'turn_expired', 'too_many_files', 'files_not_allowed'];
+  return codes.includes(code) || [400, 413, 415].includes(status);
+}
+
+/** Whether the turn failed because the agent was out of reach. */
+export function isOutage({ code, status }: AgentError): boolean {
+  return ['unreachable', 'unavailable', 'http_error'].includes(code) && mayPass(status);
 }

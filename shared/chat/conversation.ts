@@ -1,34 +1,30 @@
-import type { AgentError, Client, Session } from '../client/index.js';
-import { mayPass, wait } from '../client/with-retries.js';
+import type { AgentError, SentFile, Session } from '../client/index.js';
 import {
   applyUpdate,
   emptyState,
   findStalled,
   hasArrived,
   isAnswered,
+  isOutage,
+  isRefusal,
   isTakingTurn,
-  labelFailure,
+  type Failure,
   type OwnTurn,
 } from './chat-state.js';
+import type { ConversationOptions } from './conversation-options.js';
 import type { Emit } from './events.js';
+import { saveFile } from './files.js';
+import { reportFailure } from './report-failure.js';
 import { requestTurn } from './request-turn.js';
-import { chooseRetry, createTurn, isSameText, type SentTurn } from './sent-turn.js';
+import {
+  chooseRetry,
+  createTurn,
+  isSameMessage,
+  type Content,
+  type SentTurn,
+} from './sent-turn.js';
 import { recall, remember } from './tab-memory.js';
-
-const RECOVER_MS = 5000;
-
-export interface ConversationOptions {
-  client: Client;
-  /** What the tab remembers it under. */
-  name: string;
-  sessionId?: string;
-  sessionKey?: string;
-  pollMs?: number;
-  emit: Emit;
-  onChange: () => void;
-  /** The session has expired, or is not this user's. */
-  onGone: () => void;
-}
+import { visitWith } from './visitor.js';
 
 /** One user's one session. Once closed it draws, stores and sends nothing, whatever comes late. */
 export class Conversation {
@@ -39,17 +35,20 @@ export class Conversation {
   #watching?: AbortController;
   /** A turn that an outage cut off. It goes on by itself, once, when the agent is back. */
   #interrupted?: SentTurn;
+  #standsFor?: string;
 
   constructor(options: ConversationOptions) {
     this.#options = options;
   }
 
-  async open(): Promise<void> {
-    const { client, name, sessionKey } = this.#options;
+  async open(notice?: 'lapsed'): Promise<void> {
+    const { visitor, name, sessionKey } = this.#options;
     const memory = recall(name);
-    const sessionId = this.#options.sessionId ?? (sessionKey ? undefined : memory.sessionId);
-    this.session = sessionId ? client.session(sessionId) : undefined;
-    this.state = { ...emptyState(), isLoading: Boolean(sessionId || sessionKey) };
+    this.#standsFor = memory.standsFor;
+    const isRecalled = !sessionKey || sessionKey === memory.standsFor;
+    const sessionId = this.#options.sessionId ?? (isRecalled ? memory.sessionId : undefined);
+    this.session = sessionId ? visitor.client.session(sessionId) : undefined;
+    this.state = { ...emptyState(), notice, isLoading: Boolean(sessionId || sessionKey) };
     this.#emit('surehand-reset', { sessionId });
     if (!this.state.isLoading) this.state.unanswered = memory.sent ?? [];
     this.#changed();
@@ -61,13 +60,14 @@ export class Conversation {
     this.#watching?.abort();
   }
 
-  /** Gives `false` if the text was not taken, so that it can go back to its writer. */
-  async send(text: string): Promise<boolean> {
+  /** Gives `false` if the message was not taken, so that it can go back to its writer. */
+  async send(content: Content): Promise<boolean> {
     const { state } = this;
-    if (!text.trim() || state.isLoading || isTakingTurn(state)) return false;
+    const isEmpty = !content.text.trim() && !content.files?.length;
+    if (isEmpty || state.isLoading || isTakingTurn(state)) return false;
     // Written again after a reload or a failure, it must not count twice.
-    const earlier = state.unanswered.find((sent) => isSameText(sent, text));
-    return this.take({ ...(earlier ?? createTurn(state.messages, text)), text });
+    const earlier = state.unanswered.find((sent) => isSameMessage(sent, content));
+    return this.take({ ...(earlier ?? createTurn(state.messages, content)), ...content });
   }
 
   async answer(confirmationId: string, approve: boolean): Promise<void> {
@@ -90,7 +90,16 @@ export class Conversation {
       this.#emit('surehand-read', { ...page, isOlder: true });
       this.#changed();
     } catch (error) {
-      this.#fail(error, () => this.loadOlder());
+      this.#fail(error, { retry: () => this.loadOlder() });
+    }
+  }
+
+  async download(file: SentFile): Promise<void> {
+    try {
+      const bytes = await this.session?.download(file.fileId);
+      if (bytes && !this.#life.signal.aborted) saveFile(bytes, file);
+    } catch (error) {
+      this.#fail(error, {});
     }
   }
 
@@ -101,7 +110,7 @@ export class Conversation {
       // Staff may have answered first, which the next update shows.
       const hasEnded = ['waiting_not_found', 'not_with_staff', 'already_answered'];
       if (!hasEnded.includes((error as AgentError).code)) {
-        this.#fail(error, () => this.withdraw(waitingId));
+        this.#fail(error, { retry: () => this.withdraw(waitingId) });
       }
     }
     void this.watch();
@@ -126,7 +135,7 @@ export class Conversation {
           return void this.take(sent, { isLastTry: true });
       }
     } catch (error) {
-      this.#fail(error, () => this.watch(), { recovers: true });
+      this.#fail(error, { retry: () => this.watch(), recovers: true });
     }
   }
 
@@ -142,26 +151,24 @@ export class Conversation {
     this.#watching?.abort();
     this.#interrupted = undefined;
     // The notice of a message that a reload lost has been seen by now.
-    state.unanswered = state.unanswered.filter(({ key, text }) => text && key !== sent.key);
+    state.unanswered = state.unanswered.filter(
+      ({ key, text }) => text !== undefined && key !== sent.key,
+    );
     Object.assign(state, { turn, notice: undefined, failure: undefined });
     const open = async (): Promise<Session> => this.session ?? this.#begin();
     const error = await requestTurn(open, turn, this.#life.signal, this.#emit, this.#changed);
     const { code = '', status = 0 } = error ?? {};
     if (code === 'idempotency_key_reused')
-      return this.take({ ...sent, ...createTurn(state.messages, sent.text) });
+      return this.take({ ...sent, ...createTurn(state.messages, sent) });
 
-    const isRefused = ['confirmation_not_found', 'turn_expired'].includes(code) || status === 413;
+    const isRefused = error !== undefined && isRefusal(error);
     if (error) {
       if (isRefused || !sent.answer) state.turn = undefined;
       if (!isRefused && !sent.answer) state.unanswered.push({ ...sent, hasFailed: true });
-      if (
-        !isLastTry &&
-        ['unreachable', 'unavailable', 'http_error'].includes(code) &&
-        mayPass(status)
-      )
-        this.#interrupted = { ...sent, hasFailed: true };
-      if (sent.answer && isRefused) this.#changed();
-      else this.#fail(error, state.turn && (() => this.take(sent)));
+      if (!isLastTry && isOutage(error)) this.#interrupted = { ...sent, hasFailed: true };
+      const file = isRefused ? turn.uploading : undefined;
+      if (sent.answer && isRefused && status !== 400) this.#changed();
+      else this.#fail(error, { file, retry: state.turn && (() => this.take(sent)) });
     }
     void this.watch();
     return !isRefused && code !== 'session_not_found' && status !== 401;
@@ -170,7 +177,7 @@ export class Conversation {
   async #load(): Promise<void> {
     const { state } = this;
     try {
-      const detail = await (this.session ?? (await this.#begin())).read();
+      const detail = await (this.session ?? (await this.#begin({ isReading: true }))).read();
       // A press of the button may have overtaken a try that began by itself.
       if (state !== this.state || !state.isLoading) return;
       const memory = recall(this.#options.name);
@@ -183,50 +190,57 @@ export class Conversation {
       const answering = sent.find((one) => one.answer && !isAnswered(state, one));
       void (answering ? this.take(answering) : this.watch());
     } catch (error) {
-      if (state.isLoading) this.#fail(error, () => this.#load(), { recovers: true });
+      if (state.isLoading) this.#fail(error, { retry: () => this.#load(), recovers: true });
     }
   }
 
-  async #begin(): Promise<Session> {
-    this.session = await this.#options.client.createSession({ key: this.#options.sessionKey });
-    this.#life.signal.throwIfAborted();
+  /** Nobody becomes a guest by only looking at the page. */
+  async #begin({ isReading = false } = {}): Promise<Session> {
+    const { visitor, sessionKey: key } = this.#options;
+    const { signal } = this.#life;
+    const begun = await (isReading ? visitWith(visitor.client) : visitor).begin(key, signal);
+    signal.throwIfAborted();
+    [this.session, this.#standsFor] = [begun.session, begun.isGuest ? key : undefined];
     this.#changed();
     this.#emit('surehand-session', { sessionId: this.session.id });
     return this.session;
   }
 
-  #fail(error: unknown, retry?: () => unknown, { recovers = false } = {}): void {
-    const { signal } = this.#life;
-    if (signal.aborted) return;
-    if ((error as AgentError).code === 'session_not_found') return this.#options.onGone();
-    const label = labelFailure(error);
-    if (label === 'signedOut') {
-      // Whoever is at the screen now may not be the user whose messages these are.
-      this.#watching?.abort();
-      this.state = { ...emptyState(), isLoading: true };
-      retry = () => this.open();
-    }
-    const { state } = this;
-    const again = (): unknown => {
-      state.failure = undefined;
-      this.#changed();
-      return retry?.();
-    };
-    const isNews = !recovers || state.failure?.label !== label;
-    const failure = (state.failure = { label, retry: retry && again, recovers });
+  #fail(error: unknown, failure: Omit<Failure, 'label'>): void {
+    const { code, status } = error as AgentError;
+    if (this.#life.signal.aborted) return;
+    if (code === 'session_not_found') this.#options.onGone();
+    else if (status === 401) void this.#signOut(error);
+    else this.#report(error, failure);
+  }
+
+  /** Whoever is at the screen now may not be the user whose messages these are. */
+  async #signOut(error: unknown): Promise<void> {
+    const { visitor, sessionId } = this.#options;
+    const notice = this.state.notice === 'lapsed' ? 'lapsed' : undefined;
+    this.#watching?.abort();
+    const state = (this.state = { ...emptyState(), isLoading: true });
     this.#changed();
-    if (isNews) this.#emit('surehand-error', { error: error as Error });
-    if (!recovers || !mayPass((error as AgentError).status ?? 0)) return;
-    void wait(this.#options.pollMs ?? RECOVER_MS, signal).then(
-      () => state.failure === failure && !signal.aborted && retry?.(),
-    );
+    const isGuest = !sessionId && (await visitor.mayBeGuest().catch(() => false));
+    if (state !== this.state) return;
+    if (!isGuest) return this.#report(error, { retry: () => this.open() });
+    // The tab still remembers the session, since the page may be about to give its user's token.
+    [this.session, this.state] = [undefined, { ...emptyState(), notice }];
+    this.#emit('surehand-reset', {});
+    this.#changed();
+  }
+
+  #report(error: unknown, failure: Omit<Failure, 'label'>): void {
+    const chat = { ...this.#options, signal: this.#life.signal, emit: this.#emit };
+    reportFailure(this.state, error, failure, { ...chat, onChange: this.#changed });
   }
 
   readonly #changed = (): void => {
     if (this.#life.signal.aborted) return;
     const { isLoading, turn, unanswered, isAsking } = this.state;
     const sent = turn ? [...unanswered, turn] : unanswered;
-    if (!isLoading) remember(this.#options.name, { sessionId: this.session?.id, sent, isAsking });
+    const memory = { sessionId: this.session?.id, standsFor: this.#standsFor, sent, isAsking };
+    if (!isLoading && (this.session || sent.length > 0)) remember(this.#options.name, memory);
     this.#options.onChange();
   };
 

@@ -1,5 +1,6 @@
 import { isTakingTurn } from './chat-state.js';
 import type { Conversation } from './conversation.js';
+import { createComposer, type Composer, type Send } from './create-composer.js';
 import { button, createList, make, type Item } from './dom.js';
 import type { Look } from './look.js';
 import { listPrompts } from './list-prompts.js';
@@ -7,7 +8,7 @@ import { listTranscript } from './list-transcript.js';
 import { STYLE } from './style.js';
 
 export interface View {
-  input: HTMLTextAreaElement;
+  composer: Composer;
   draw(conversation: Conversation | undefined, look: Look): void;
   /** Forgets what is drawn, so that the next `draw` makes all of it anew. */
   clear(): void;
@@ -15,10 +16,8 @@ export interface View {
 
 const NEAR_END_PX = 48;
 const ABOVE_REPLY_PX = 12;
-// Safari ends a composition before the Enter that ended it, which only this code gives away.
-const IME_KEY_CODE = 229;
 
-export function createView(root: ShadowRoot, send: (text: string) => Promise<boolean>): View {
+export function createView(root: ShadowRoot, send: Send): View {
   const [top, transcript, prompts] = [
     make('div', 'list'),
     make('div', 'list'),
@@ -30,10 +29,7 @@ export function createView(root: ShadowRoot, send: (text: string) => Promise<boo
   // A live log would read out every piece of a streamed reply, so `spoken` gets whole ones.
   Object.assign(log, { role: 'log', ariaLive: 'off', tabIndex: 0 });
   const spoken = Object.assign(make('div', 'unseen'), { ariaLive: 'polite' });
-  const input = Object.assign(make('textarea', 'input'), { rows: 1, dir: 'auto' });
-  // A browser would otherwise keep a draft, which may be a card number, to restore it.
-  Object.assign(input, { autocomplete: 'off', enterKeyHint: 'send' });
-  const submit = button('send', '', sendDraft);
+  const composer = createComposer(root.host as HTMLElement, send);
   let wasLoading = true;
   let oldest: unknown;
   let shownTurn: unknown;
@@ -42,27 +38,20 @@ export function createView(root: ShadowRoot, send: (text: string) => Promise<boo
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(STYLE);
   root.adoptedStyleSheets = [sheet];
-  root.append(log, make('div', 'composer', input, submit), spoken);
-  input.addEventListener('keydown', (event) => {
-    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
-    if (event.keyCode === IME_KEY_CODE) return;
-    event.preventDefault();
-    void sendDraft();
-  });
-
-  async function sendDraft(): Promise<void> {
-    const text = input.value;
-    if (submit.ariaDisabled === 'true' || !text.trim()) return;
-    input.value = '';
-    await send(text);
-  }
+  root.append(log, composer.element, spoken);
 
   function listTop(conversation: Conversation | undefined, { labels, suggestions }: Look): Item[] {
     if (!conversation) return [];
     const { messages, turn, unanswered, isLoading, nextCursor } = conversation.state;
     const older = (): HTMLElement => button('older', labels.older, () => conversation.loadOlder());
     if (nextCursor) return [{ key: 'older', draw: older }];
-    if (messages.length > 0 || turn || isLoading || unanswered.some(({ text }) => text)) return [];
+    if (
+      messages.length > 0 ||
+      turn ||
+      isLoading ||
+      unanswered.some(({ text }) => text !== undefined)
+    )
+      return [];
     const welcome = (): HTMLElement => {
       const offers = suggestions.map((text) => button('suggestion', text, () => send(text)));
       const words = Object.assign(make('slot', '', labels.welcome), { name: 'welcome' });
@@ -81,9 +70,7 @@ export function createView(root: ShadowRoot, send: (text: string) => Promise<boo
     const focused = root.activeElement;
 
     log.ariaLabel = labels.conversation;
-    input.ariaLabel = input.placeholder = labels.message;
-    submit.textContent = labels.send;
-    submit.ariaDisabled = String(!state || state.isLoading || isTakingTurn(state));
+    composer.draw(look, state !== undefined && !state.isLoading && !isTakingTurn(state));
     drawTop(listTop(conversation, look));
     const said = drawTranscript(conversation ? listTranscript(conversation, look) : []);
     const asked = drawPrompts(conversation ? listPrompts(conversation, labels) : []);
@@ -100,7 +87,7 @@ export function createView(root: ShadowRoot, send: (text: string) => Promise<boo
     if (focused && !focused.isConnected) {
       // On a phone, focus in the box would bring up a keyboard over the receipt.
       const isReading = hasOlder || matchMedia('(pointer: coarse)').matches;
-      (isReading ? log : input).focus({ preventScroll: true });
+      (isReading ? log : composer.input).focus({ preventScroll: true });
     }
     if (hasOlder) log.scrollTop = log.scrollHeight - fromEnd;
     else if (wasLoading || (state?.turn && state.turn !== shownTurn))
@@ -122,5 +109,5 @@ export function createView(root: ShadowRoot, send: (text: string) => Promise<boo
     [wasLoading, oldest] = [true, undefined];
   }
 
-  return { input, draw, clear };
+  return { composer, draw, clear };
 }

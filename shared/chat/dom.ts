@@ -20,6 +20,11 @@ export function makeText(tag: 'p' | 'span', part: string, text: string): HTMLEle
   return Object.assign(make(tag, part, text), { dir: findDirection(text) });
 }
 
+/** A file's name, which leaves the direction of the words around it alone. */
+export function makeName(name: string): HTMLElement {
+  return make('bdi', 'name', name);
+}
+
 /** By most of its words, since `auto` goes by the first letter, which may be a brand's. */
 export function findDirection(text: string): string {
   let lead = 0;

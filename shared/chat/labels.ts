@@ -40,6 +40,14 @@ const ENGLISH = {
   tooLong: 'That message is too long.',
   failed: 'Something went wrong.',
   retry: 'Try again',
+  attach: 'Attach a photo or a PDF',
+  remove: 'Remove',
+  download: 'Download',
+  wrongType: 'Only PNG, JPEG, WebP, HEIC and PDF files can be sent.',
+  tooLarge: 'A file may have up to 7 MB.',
+  tooManyFiles: 'That is more files than can be sent.',
+  fileGone: 'That file is no longer kept.',
+  lapsed: 'Your earlier conversation has ended. You can begin a new one.',
 };
 
 /** The chat's own words. Replies, summaries and receipts come from the agent. */

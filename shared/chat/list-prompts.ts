@@ -1,7 +1,7 @@
 import type { Confirmation, Waiting } from '../client/index.js';
 import { findStalled, hasArrived, isTakingTurn } from './chat-state.js';
 import type { Conversation } from './conversation.js';
-import { button, make, makeText, type Item } from './dom.js';
+import { button, make, makeName, makeText, type Item } from './dom.js';
 import type { ChatLabels } from './labels.js';
 
 /** What follows the transcript: how things stand, and what the user can do about it. */
@@ -12,7 +12,7 @@ export function listPrompts(conversation: Conversation, labels: ChatLabels): Ite
   const add = (key: string, draw: Item['draw']): void => void items.push({ key, draw });
 
   if (notice) add(notice, () => make('p', 'notice', labels[notice]));
-  const isLost = unanswered.some((sent) => !sent.text && !hasArrived(state, sent));
+  const isLost = unanswered.some((sent) => sent.text === undefined && !hasArrived(state, sent));
   if (isLost && !busy) add('unsent', () => make('p', 'notice', labels.unsent));
   // After an answer that may have arrived, the only safe thing to offer is the same answer again.
   if (confirmation && !busy && !isTakingTurn(state) && !turn?.answer) {
@@ -25,14 +25,15 @@ export function listPrompts(conversation: Conversation, labels: ChatLabels): Ite
   const isStalled = findStalled(state) !== undefined;
   if (failure || isStalled) {
     const label = failure?.label ?? 'unanswered';
+    const about = failure?.file ? [makeName(failure.file), ': '] : [];
     const mayRetry = isStalled || failure?.retry !== undefined;
     const retry = (): unknown =>
       (conversation.state.failure?.retry ?? (() => conversation.resume(labels.retry)))();
-    add(`fail ${label} ${mayRetry}`, () =>
+    add(`fail ${label} ${mayRetry} ${failure?.file}`, () =>
       make(
         'div',
         'failure',
-        make('p', '', labels[label], ' '),
+        make('p', '', ...about, labels[label], ' '),
         mayRetry && button('retry', labels.retry, retry),
       ),
     );

@@ -1,4 +1,4 @@
-import type { Display, Message, Receipt } from '../client/index.js';
+import type { Display, Message, Receipt, SentFile } from '../client/index.js';
 import { maskPlaceholders, maskTyped } from './card-text.js';
 import { hasArrived, type ChatState } from './chat-state.js';
 import type { Conversation } from './conversation.js';
@@ -8,9 +8,13 @@ import type { Look } from './look.js';
 import { readOwnWords } from './own-words.js';
 import type { SentTurn } from './sent-turn.js';
 import { showMarkdown } from './show-markdown.js';
-import { showDisplay, showMessage, showReceipt, showUnsent } from './show-parts.js';
+import { showDisplay, showFile, showMessage, showReceipt, showUnsent } from './show-parts.js';
 
-type Shown = Omit<Message, 'createdAt'> & { createdAt?: string; unsent?: SentTurn };
+type Shown = Omit<Message, 'createdAt' | 'files'> & {
+  createdAt?: string;
+  files?: (SentFile | { name: string })[];
+  unsent?: SentTurn;
+};
 
 /** The stored messages, and this page's own as far as they do not hold them. */
 export function listTranscript(conversation: Conversation, look: Look): Item[] {
@@ -32,15 +36,11 @@ export function listTranscript(conversation: Conversation, look: Look): Item[] {
   }
 
   function addWords(id: string, message: Shown): void {
-    const { role, links = [], unsent } = message;
+    const { role, links = [], files = [], unsent } = message;
     const words = readOwnWords(message);
-    if (unsent)
-      return add(unsent.key, words, () =>
-        showUnsent(words, labels, () => conversation.take(unsent)),
-      );
     // An open confirmation's summary has a card of its own.
     const summary = message === asking ? '' : (message.summary ?? '');
-    if (!words.trim() && !summary) return;
+    if (!words.trim() && !summary && files.length === 0) return;
     const given = [...links, ...[...shownLinks].filter((url) => words.includes(String(url)))];
     const isLive = (url: string): boolean => {
       const origin = /^https?:\/\//i.test(url) && readOrigin(url);
@@ -53,14 +53,23 @@ export function listTranscript(conversation: Conversation, look: Look): Item[] {
       role === 'model'
         ? showMarkdown(words, isLive)
         : makeText('span', 'text', role === 'user' ? maskPlaceholders(words) : words);
-    add(id, [words, summary, given], () =>
+    const drawFile = (file: (typeof files)[number]): HTMLElement =>
+      showFile(
+        maskPlaceholders(file.name),
+        labels,
+        'fileId' in file ? () => conversation.download(file) : undefined,
+      );
+    const draw = (): HTMLElement =>
       showMessage(
         role,
         labels,
+        ...files.map(drawFile),
         !!words && drawWords(),
         !!summary && makeText('span', 'text', summary),
-      ),
-    );
+      );
+    if (unsent)
+      add(unsent.key, words, () => showUnsent(draw(), labels, () => conversation.take(unsent)));
+    else add(id, [words, summary, given, files], draw);
   }
 
   function addReceipt(receipt: Receipt, { role, createdAt }: Shown): void {
@@ -105,23 +114,24 @@ function listMessages(state: ChatState, labels: ChatLabels): Shown[] {
   const { turn, unanswered } = state;
   const messages: Shown[] = [...state.messages];
   const typed = [...messages, ...unanswered].map(({ text = '' }) => text);
-  const mask = ({ text = '', hasFailed }: SentTurn): string =>
-    hasFailed ? maskTyped(text, typed) : text;
+  const show = ({ text = '', files = [], hasFailed }: SentTurn): Shown => ({
+    role: 'user',
+    text: hasFailed ? maskTyped(text, typed) : text,
+    files: files.map(({ name }) => ({ name })),
+  });
 
-  for (const unsent of unanswered.filter((sent) => sent.text && !hasArrived(state, sent))) {
+  for (const unsent of unanswered.filter(
+    (sent) => sent.text !== undefined && !hasArrived(state, sent),
+  )) {
     const next = messages.findIndex(
       ({ role, createdAt = '' }) => role === 'user' && createdAt > unsent.since,
     );
-    messages.splice(next < 0 ? messages.length : next, 0, {
-      role: 'user',
-      text: mask(unsent),
-      unsent,
-    });
+    messages.splice(next < 0 ? messages.length : next, 0, { ...show(unsent), unsent });
   }
   if (!turn) return messages;
   const { answer, result, phase, preview, receipts, summary } = turn;
-  const text = answer ? labels[answer.approve ? 'approve' : 'decline'] : mask(turn);
-  if (!hasArrived(state, turn)) messages.push({ role: 'user', text });
+  const verdict = answer && { text: labels[answer.approve ? 'approve' : 'decline'] };
+  if (!hasArrived(state, turn)) messages.push({ ...show(turn), ...verdict });
   const reply = result
     ? { text: result.reply, receipts: result.receipts, displays: result.displays }
     : { text: phase === 'failed' ? '' : preview, receipts };

@@ -1,10 +1,11 @@
 import type { ChatLabels } from './labels.js';
 import type { DisplayRenderer } from './show-parts.js';
 
-/** The page's settings for how the chat is drawn. */
+/** How the chat is drawn, by the page's settings and by what the agent takes. */
 export interface Look {
   labels: ChatLabels;
   suggestions: string[];
   renderers: Record<string, DisplayRenderer>;
   linkOrigins: string[];
+  filesPerMessage: number;
 }

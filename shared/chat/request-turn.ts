@@ -10,7 +10,7 @@ export async function requestTurn(
   emit: Emit,
   onChange: () => void,
 ): Promise<AgentError | undefined> {
-  const { key: id, answer, text = '' } = turn;
+  const { key: id, answer, text = '', page } = turn;
   const verdict = answer?.approve ? 'approve' : 'decline';
   function onEvent(event: ClientEvent): void {
     turn.phase = event.type === 'retry' ? 'retrying' : 'running';
@@ -26,10 +26,17 @@ export async function requestTurn(
   emit('surehand-turn-start', { id, kind: answer ? verdict : 'message' });
   try {
     const session = await openSession();
+    const files: string[] = [];
+    // The same file gets the same id, so a retry sends the same message.
+    for (const file of turn.files ?? []) {
+      turn.uploading = file.name;
+      files.push('fileId' in file ? file.fileId : await session.upload(file, { signal }));
+    }
+    turn.uploading = undefined;
     const options = { idempotencyKey: id, onEvent, signal };
     turn.result = await (answer
       ? session[verdict](answer.confirmationId, options)
-      : session.send(text, options));
+      : session.send(text, { ...options, page, ...(files.length > 0 && { files }) }));
   } catch (error) {
     turn.phase = 'failed';
     emit('surehand-turn-end', { id, error: error as Error });

@@ -4,6 +4,12 @@ export function isSameUser(first: unknown, second: unknown): boolean {
   return user !== undefined && user === readUser(second);
 }
 
+/** Tells users apart, and keeps nothing of a token. */
+export function digestUser(token: string): number {
+  const user = [...(readUser(token) ?? token)];
+  return user.reduce((sum, letter) => (sum * 131 + letter.charCodeAt(0)) % (2 ** 43 - 57), 0);
+}
+
 function readUser(token: unknown): string | undefined {
   if (typeof token !== 'string') return undefined;
   try {

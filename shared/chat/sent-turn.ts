@@ -1,33 +1,45 @@
 import { randomKey } from '../client/create-requester.js';
-import type { Message } from '../client/index.js';
+import type { Message, SentFile } from '../client/index.js';
 import { PLACEHOLDER } from './card-text.js';
 
-/** A turn that has set out. */
-export interface SentTurn {
+/** What the user sends as a message. */
+export interface Content {
+  text: string;
+  /** Those of a stored message need no upload. */
+  files?: (File | SentFile)[];
+  page?: unknown;
+}
+
+/** A turn that has set out. A reload forgets its content, and leaves only its outline and weight. */
+export interface SentTurn extends Partial<Content> {
   key: string;
   /** The time of the user's last stored message before it. */
   since: string;
-  /** A reload forgets it, and leaves only its outline. */
-  text?: string;
   outline?: number;
+  weight?: number;
   answer?: { confirmationId: string; approve: boolean };
   hasFailed?: boolean;
 }
 
-export function createTurn(messages: Message[], text?: string): SentTurn {
+export function createTurn(messages: Message[], content?: Partial<Content>): SentTurn {
   const since = messages.findLast(({ role }) => role === 'user')?.createdAt ?? '';
-  return { key: randomKey(), since, ...(text && { text, outline: outlineOf(text) }) };
+  const { text, files, page } = content ?? {};
+  const message = text !== undefined && { text, files, page, outline: outlineOf(text) };
+  return { key: randomKey(), since, ...message, weight: weigh(files) };
 }
 
 /** The stored message that it became. Another tab may have written since, so time is not enough. */
 export function findStored(messages: Message[], sent: SentTurn): Message | undefined {
   return messages.find(
-    ({ role, createdAt, text }) =>
-      role === 'user' && createdAt > sent.since && (sent.answer || isStoredAs(sent, text)),
+    ({ role, createdAt, text, files }) =>
+      role === 'user' &&
+      createdAt > sent.since &&
+      (sent.answer || (sent.weight === weigh(files) && isStoredAs(sent, text))),
   );
 }
 
-export function isSameText(sent: SentTurn, text: string): boolean {
+export function isSameMessage(sent: SentTurn, { text, files }: Content): boolean {
+  if (sent.weight !== weigh(files)) return false;
   return sent.text === undefined ? sent.outline === outlineOf(text) : sent.text === text;
 }
 
@@ -42,7 +54,8 @@ export function chooseRetry(
   const last = messages.at(-1);
   const sent = unanswered.find((one) => findStored(messages, one) === last);
   const text = sent?.text ?? (last?.text.match(PLACEHOLDER) ? undefined : last?.text);
-  return sent && text ? { ...sent, text } : createTurn(messages, words);
+  if (!sent || text === undefined) return createTurn(messages, { text: words });
+  return { ...sent, text, files: last?.files };
 }
 
 function isStoredAs({ text, outline }: SentTurn, stored: string): boolean {
@@ -50,6 +63,12 @@ function isStoredAs({ text, outline }: SentTurn, stored: string): boolean {
   const pieces = stored.split(PLACEHOLDER);
   if (pieces.length === 1) return stored === text;
   return /\p{Nd}/u.test(text) && pieces.every((piece) => text.includes(piece.trim()));
+}
+
+/** Tells messages apart by their files. The agent keeps a file that is sent twice only once. */
+function weigh(files: { size: number }[] = []): number | undefined {
+  const sizes = [...new Set(files.map(({ size }) => size))];
+  return sizes.reduce((sum, size) => sum + size, 0) || undefined;
 }
 
 /** Sixteen bits of its letters: enough to tell messages apart, and nothing of a card. */

@@ -7,9 +7,19 @@ type Content = (Node | string)[];
 // The lexer leaves named entities to a browser's parser, which is never used here.
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', nbsp: '\u00a0' };
 
+// A browser takes minutes to lay out thousands of levels.
+const DEEPEST = 32;
+
 /** Builds a model's words from Markdown's tokens. HTML stays text, and an image is never loaded. */
 export function showMarkdown(text: string, isLive: (url: string) => boolean): HTMLElement {
-  const drawAll = (tokens: Token[] = []): Content => (tokens as MarkedToken[]).flatMap(draw);
+  let depth = 0;
+
+  function drawAll(tokens: Token[] = []): Content {
+    if (++depth > DEEPEST) throw new RangeError('The text is nested too deeply.');
+    const content = (tokens as MarkedToken[]).flatMap(draw);
+    depth--;
+    return content;
+  }
 
   function draw(token: MarkedToken): Content | Content[number] {
     switch (token.type) {
@@ -81,7 +91,7 @@ export function showMarkdown(text: string, isLive: (url: string) => boolean): HT
       dir: findDirection(text),
     });
   } catch {
-    // Nesting that is too deep overflows the stack.
+    // It is nested too deeply, for this code or for the lexer's stack.
     return makeText('span', 'text', text);
   }
 }

@@ -1,5 +1,5 @@
 import type { Display, Receipt } from '../client/index.js';
-import { button, make, makeText } from './dom.js';
+import { button, make, makeName, makeText } from './dom.js';
 import type { ChatLabels } from './labels.js';
 
 /** Draws a tool's `display`. A string is shown as text, and nothing leaves the display out. */
@@ -17,8 +17,19 @@ export function showMessage(
   return make('div', `message ${role}`, speaker, ...body);
 }
 
-export function showUnsent(text: string, labels: ChatLabels, retry: () => unknown): HTMLElement {
-  const message = showMessage('user', labels, makeText('span', 'text', text));
+/** A file is never drawn or opened. Once the agent holds it, it can be downloaded. */
+export function showFile(name: string, labels: ChatLabels, download?: () => unknown): HTMLElement {
+  if (!download) return make('span', 'file', makeName(name), ' ');
+  const file = button('file', '', download);
+  file.append(makeName(name), ' ');
+  return Object.assign(file, { ariaLabel: `${labels.download}: ${name}` });
+}
+
+export function showUnsent(
+  message: HTMLElement,
+  labels: ChatLabels,
+  retry: () => unknown,
+): HTMLElement {
   const mark = make(
     'div',
     'actions',

@@ -17,7 +17,7 @@ export const STYLE = `
   background: var(--background); color: var(--surehand-text, light-dark(#191c22, #e9ebf0));
   font: var(--surehand-font, 1rem/1.45 system-ui, sans-serif); text-align: start;
 }
-:host([hidden]), [hidden], .list:empty { display: none !important; }
+:host([hidden]), [hidden], .list:empty, .attachments:empty { display: none !important; }
 * { box-sizing: border-box; }
 p { margin: 0; }
 small { display: block; color: var(--muted); font-size: .82em; }
@@ -77,7 +77,16 @@ th, td { padding: .2em .5em; border: 1px solid var(--border); text-align: start;
 .progress::before { content: ''; display: inline-block; width: .6em; height: .6em; margin-inline-end: .5em; border-radius: 50%; background: var(--accent); }
 @media (prefers-reduced-motion: no-preference) { .progress::before { animation: pulse .7s infinite alternate; } }
 @keyframes pulse { to { opacity: .2; } }
-.composer { display: flex; align-items: end; gap: .5em; padding: .7em; border-top: 1px solid var(--border); }
+.composer { display: flex; flex-wrap: wrap; align-items: end; gap: .5em; padding: .7em; border-top: 1px solid var(--border); }
+.attach, .remove { flex: none; width: 44px; padding: 0; }
+.attach { font-size: 1.4em; line-height: 1; }
+.attachments { display: flex; flex: 1 0 100%; flex-wrap: wrap; gap: .4em; min-width: 0; max-height: 9.5em; overflow-y: auto; font-size: .88em; }
+.attachment { display: flex; align-items: center; max-width: min(100%, 16em); padding-inline-start: .7em; border-radius: calc(var(--radius) * .75); background: var(--surface); }
+.attachment .name { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.remove { border-color: transparent; outline-offset: -2px; }
+.refusal { order: -1; width: 100%; color: var(--failed); overflow-wrap: anywhere; }
+.file, .file:hover { display: block; min-height: 44px; margin-block: .25em; padding: .55em .8em; border: 1px solid; border-radius: calc(var(--radius) * .75); outline-color: currentColor; text-align: start; }
+.button.file::after { content: '↓' / ''; }
 .input { flex: 1; min-width: 0; min-height: 44px; max-height: 8em; padding: .55em .8em; border: 1px solid var(--border); border-radius: calc(var(--radius) * .75); background: none; color: inherit; font: inherit; resize: none; field-sizing: content; outline-offset: -1px; }
 .input::placeholder { color: var(--muted); }
 @media (pointer: coarse) { .input { font-size: max(1em, 16px); } }

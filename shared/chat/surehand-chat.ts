@@ -1,11 +1,13 @@
 import { createClient, type Client, type ClientOptions } from '../client/index.js';
 import { Conversation } from './conversation.js';
 import { createView } from './create-view.js';
-import { warnOfOrigin } from './warn-of-origin.js';
+import { warnDeveloper } from './warn-developer.js';
 import { chooseLabels, type ChatLabels } from './labels.js';
+import { learnFeatures, type Learner } from './learn-features.js';
 import { isSameUser } from './same-user.js';
 import type { DisplayRenderer } from './show-parts.js';
-import { remember } from './tab-memory.js';
+import { recallGuest, remember, rememberGuest } from './tab-memory.js';
+import { visit, visitWith, type Visitor } from './visitor.js';
 
 const ATTRIBUTES = {
   url: 'url',
@@ -35,7 +37,7 @@ export class SurehandChat extends Base {
 
   /** The agent's URL. Also an attribute. */
   declare url?: string;
-  /** A bearer token, or a function that gives a fresh one. Another user's clears the chat at once. */
+  /** A bearer token, or a function that gives a fresh one. With none, the user is a guest if the agent takes them. Another user's clears the chat at once. */
   declare token?: ClientOptions['token'];
   /** Takes the place of `url` and `token`, and has its own locale. A new one clears the chat at once. */
   declare client?: Client;
@@ -53,9 +55,14 @@ export class SurehandChat extends Base {
   declare renderers?: Record<string, DisplayRenderer>;
   /** Where a model's link may lead, besides this page's origin. Attribute: `link-origins`, with spaces between. */
   declare linkOrigins?: string[] | string;
+  /** What the user is looking at, as JSON of up to 4,000 characters. It goes with each message. */
+  declare page?: unknown;
 
   readonly #settings: Pick<SurehandChat, Setting> = {};
-  readonly #view = createView(this.attachShadow({ mode: 'open' }), (text) => this.send(text));
+  readonly #view = createView(this.attachShadow({ mode: 'open' }), (text, files) =>
+    this.send(text, files),
+  );
+  #features?: Learner;
   #conversation?: Conversation;
   #opening?: Promise<void>;
   #isDue = false;
@@ -76,13 +83,18 @@ export class SurehandChat extends Base {
   }
 
   /** Sends a message as the user. Gives `false` if the chat could not take it, as during a turn. */
-  async send(text: string): Promise<boolean> {
+  async send(text: string, files: File[] = []): Promise<boolean> {
     const user = this.#user;
     for (let awaited; awaited !== this.#opening;) await (awaited = this.#opening);
     if (user !== this.#user) return false;
-    const isTaken = (await this.#conversation?.send(text)) ?? false;
-    if (!isTaken && user === this.#user) this.#view.input.value ||= text;
-    return isTaken;
+    let isTaken = false;
+    try {
+      // A retry tells of the page as it was.
+      const { page } = JSON.parse(JSON.stringify({ page: this.page })) as { page?: unknown };
+      return (isTaken = (await this.#conversation?.send({ text, files, page })) ?? false);
+    } finally {
+      if (!isTaken && user === this.#user) this.#view.composer.restore(text, files);
+    }
   }
 
   /** Shows an empty chat, whose first message begins a session. It drops any `sessionKey`. */
@@ -94,12 +106,12 @@ export class SurehandChat extends Base {
   /** Clears the chat and reads it again. Call it when a `token` function now speaks for another user. */
   reload(): void {
     this.#user++;
-    this.#view.input.value = '';
+    this.#view.composer.clear();
     this.#reopen();
   }
 
   override focus(options?: FocusOptions): void {
-    this.#view.input.focus(options);
+    this.#view.composer.input.focus(options);
   }
 
   connectedCallback(): void {
@@ -129,6 +141,7 @@ export class SurehandChat extends Base {
     const before = this[name];
     if (before === value) return;
     Object.assign(this.#settings, { [name]: value });
+    if (name === 'client' || name === 'url') this.#features = undefined;
     if (LOOKS.some((look) => look === name)) {
       this.#view.clear();
       this.#draw();
@@ -139,14 +152,15 @@ export class SurehandChat extends Base {
     else this.#reopen();
   }
 
-  #forgetSession(): void {
+  #forgetSession(notice?: 'lapsed'): void {
     this.#settings.sessionId = undefined;
     remember(this.#name(), {});
-    this.#reopen();
+    rememberGuest(this.#name(), undefined);
+    this.#reopen(notice);
   }
 
   /** Clears the screen now, and opens once the page has set all that it is setting. */
-  #reopen(): void {
+  #reopen(notice?: 'lapsed'): void {
     this.#conversation?.close();
     this.#conversation = undefined;
     this.#view.clear();
@@ -155,44 +169,49 @@ export class SurehandChat extends Base {
     this.#isDue = true;
     this.#opening = Promise.resolve().then(() => {
       this.#isDue = false;
-      return this.#open();
+      return this.#open(notice);
     });
   }
 
-  async #open(): Promise<void> {
-    const { url, sessionId, sessionKey, pollMs } = this.#settings;
-    const client = this.#settings.client ?? (url && this.#connect(url));
-    if (!client || !this.isConnected) return;
+  async #open(notice?: 'lapsed'): Promise<void> {
+    const { url = '', client, sessionId, sessionKey, pollMs } = this.#settings;
+    if (!(client || url) || !this.isConnected) return;
+    // With no headers, a browser needs no preflight to ask.
+    const features = (this.#features ??= learnFeatures(client ?? createClient({ url }), () =>
+      this.#draw(),
+    ));
+    const learn = (): void => void features.ask().catch(() => {});
+    learn();
     this.#conversation = new Conversation({
-      client,
+      visitor: client ? visitWith(client) : this.#visit(url, features),
       name: this.#name(),
       sessionId,
       sessionKey,
       pollMs: Number(pollMs) || undefined,
       emit: (name, detail) => {
         if (name === 'surehand-error' && url && 'error' in detail)
-          void warnOfOrigin(url, detail.error);
+          void warnDeveloper(url, detail.error);
+        if (name === 'surehand-update') learn();
         this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true }));
       },
       onChange: () => this.#draw(),
-      onGone: () => this.#forgetSession(),
+      onGone: () => this.#forgetSession(recallGuest(this.#name()) && 'lapsed'),
     });
-    await this.#conversation.open();
+    await this.#conversation.open(notice);
   }
 
-  #connect(url: string): Client {
+  #visit(url: string, features: Learner): Visitor {
     const user = this.#user;
-    return createClient({
-      url,
-      token: () => {
-        // A late retry of the last user's must not go out as the next.
-        if (user !== this.#user) throw new Error('The user has changed.');
-        const { token = '' } = this.#settings;
-        return typeof token === 'function' ? token() : token;
-      },
-      locale: this.#locale(),
-      timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
-    });
+    const readToken = async (): Promise<string> => {
+      const { token } = this.#settings;
+      const given = typeof token === 'function' ? await token() : token;
+      // A late retry of the last user's must not go out as the next.
+      if (user !== this.#user) throw new Error('The user has changed.');
+      return given ?? '';
+    };
+    const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+    const options = { url, locale: this.#locale(), timeZone };
+    return visit(this.#name(), options, readToken, async () => (await features.ask()).guests);
   }
 
   #name(): string {
@@ -208,7 +227,14 @@ export class SurehandChat extends Base {
     const { suggestions = [], renderers = {}, linkOrigins: listed = [] } = this.#settings;
     const labels = chooseLabels(this.#locale(), this.#settings.labels);
     const linkOrigins = typeof listed === 'string' ? listed.split(/[\s,]+/) : listed;
-    this.#view.draw(this.#conversation, { labels, suggestions, renderers, linkOrigins });
+    const filesPerMessage = this.#features?.known?.filesPerMessage ?? 0;
+    this.#view.draw(this.#conversation, {
+      labels,
+      suggestions,
+      renderers,
+      linkOrigins,
+      filesPerMessage,
+    });
   }
 
   // Each look costs a read of the store, so a tab that nobody sees makes none.

@@ -1,9 +1,9 @@
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { success } from '../../shared/index.js';
 import { chromiumPath } from '../playground/browser.js';
 import { call, say, spyTool, startModel } from '../support/agent.js';
 import { personTool, refundTool } from '../support/staff.js';
-import { PAY, payTool, useChat } from './open-chat.js';
+import { PAY, payTool, skipTime, useChat } from './open-chat.js';
 
 describe.skipIf(!chromiumPath)('<surehand-chat>', () => {
   const openChat = useChat();
@@ -95,8 +95,7 @@ describe.skipIf(!chromiumPath)('<surehand-chat>', () => {
 
     await write('Pay');
     await expectAll('.summary').toEqual(['Pay 12?']);
-    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 7_200_000, shouldAdvanceTime: true });
-    onTestFinished(() => vi.useRealTimers());
+    skipTime(7_200_000);
     await expectAll('.notice').toEqual([expect.stringContaining('has expired')]);
     expect(await page.locator('.approve').count()).toBe(0);
     expect(pay.runs).toEqual([]);

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import * as z from 'zod';
 import { bundleChat } from '../../infra/build/bundle/bundle-chat.js';
 import { success } from '../../shared/index.js';
@@ -34,13 +34,18 @@ export function useChat() {
   });
   afterAll(() => browser?.close());
 
-  return async function openChat({ setUp = '', browserOptions = {}, ...options } = {}) {
+  return async function openChat({
+    setUp = '',
+    token = 'ann',
+    browserOptions = {},
+    ...options
+  } = {}) {
     const site = await serve(({ url }, response) => {
       const scripts = {
         '/chat.js': script,
         // It runs before the element is defined.
         '/set-up.js': `var chat = document.querySelector('surehand-chat');
-          chat.url = '${agent.url}'; chat.token = 'ann'; ${setUp}`,
+          chat.url = '${agent.url}'; chat.token = ${JSON.stringify(token)}; ${setUp}`,
       };
       response.writeHead(200, {
         'content-type': `text/${scripts[url] ? 'javascript' : 'html'}; charset=utf-8`,
@@ -67,6 +72,18 @@ export function useChat() {
     const session = async () => as('ann').session(await page.evaluate('chat.sessionId'));
     return { ...drive(page), agent, site, as, session, faults };
   };
+}
+
+/** Moves the agent's clock on. */
+export function skipTime(milliseconds) {
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + milliseconds, shouldAdvanceTime: true });
+  onTestFinished(() => vi.useRealTimers());
+}
+
+/** Gives the function that brings the agent back. */
+export async function stopAgent(page, { url }) {
+  await page.route(`${url}/**`, (route) => route.abort());
+  return () => page.unroute(`${url}/**`);
 }
 
 export function drive(page) {

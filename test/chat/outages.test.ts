@@ -1,17 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { chromiumPath } from '../playground/browser.js';
 import { call, gate, spyTool } from '../support/agent.js';
-import { drive, PAY, payTool, useChat } from './open-chat.js';
+import { drive, PAY, payTool, skipTime, stopAgent, useChat } from './open-chat.js';
 
 const CARD = 'Use 4242 4242 4242 4242, code 123';
 const REFUSAL = { status: 403, raw: '{"error":{"code":403,"message":"No."}}' };
 const SHARED = `chat.sessionKey = 'main';`;
-
-/** Gives the function that brings the agent back. */
-async function stopAgent(page, { url }) {
-  await page.route(`${url}/**`, (route) => route.abort());
-  return () => page.unroute(`${url}/**`);
-}
 
 describe.skipIf(!chromiumPath)('<surehand-chat>, in an outage', () => {
   const openChat = useChat();
@@ -140,6 +134,8 @@ describe.skipIf(!chromiumPath)('<surehand-chat>, in an outage', () => {
     await page.route(path, held.open, { times: 1 });
     await write('Hello');
     await held.opened;
+    // If only the page's clock moved, the message would seem older than its session, and be refused.
+    skipTime(30_000);
     await page.clock.fastForward(30_000);
     await expectAll('.log .text, .progress').toEqual(['Hello', 'OK.']);
   });

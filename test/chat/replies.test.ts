@@ -1,8 +1,8 @@
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { failure, pending, success } from '../../shared/index.js';
 import { chromiumPath } from '../playground/browser.js';
 import { call, say, spyTool, together } from '../support/agent.js';
-import { PAY, payTool, useChat } from './open-chat.js';
+import { PAY, payTool, skipTime, useChat } from './open-chat.js';
 
 const linkTo = (name) => ({
   type: 'link',
@@ -36,7 +36,7 @@ describe.skipIf(!chromiumPath)('<surehand-chat>, what it shows', () => {
       '<img src="/a.png" onerror="alert(1)">',
       '![A chart](/b.png)',
     ].join('\n\n');
-    const deep = '> '.repeat(5000) + 'Deep';
+    const deep = '> '.repeat(100) + 'Deep';
     const { page, expectAll, write } = await openChat({ script: [say(reply), say(deep)] });
     await write('**Mine**');
     await expectAll('.model li').toEqual(['Water', 'Power', 'Run a <b> &amp;', 'A & B']);
@@ -52,7 +52,7 @@ describe.skipIf(!chromiumPath)('<surehand-chat>, what it shows', () => {
     expect(await page.locator('img, b, del').count()).toBe(0);
     expect(await page.locator('ol').getAttribute('start')).toBe('3');
     await write('More');
-    await expectAll('.model').toContainEqual(expect.stringMatching(/Deep$/));
+    await expectAll('.model').toContain(`Assistant: ${deep}`);
   });
 
   test("a model's link is live only if its origin is allowed or a tool gave it", async () => {
@@ -172,8 +172,7 @@ describe.skipIf(!chromiumPath)('<surehand-chat>, what it shows', () => {
     });
     await page.goto('about:blank');
     await (await as('ann').open('main')).send('Pay');
-    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 7_200_000, shouldAdvanceTime: true });
-    onTestFinished(() => vi.useRealTimers());
+    skipTime(7_200_000);
     await page.goto(site);
     await expectAll('.notice').toEqual([expect.stringContaining('has expired')]);
   });
