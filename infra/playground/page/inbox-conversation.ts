@@ -1,4 +1,5 @@
-import type { InboxDetail, InboxHandle, Message } from 'surehand/client';
+import { saveFile } from 'surehand/chat';
+import type { InboxDetail, InboxHandle, Message, SentFile } from 'surehand/client';
 import { button, make, showError } from './dom.js';
 import { showTranscript } from './inbox-transcript.js';
 
@@ -15,7 +16,15 @@ export function createConversation(handle: InboxHandle): {
 
   function draw(): void {
     element.replaceChildren(...(older ? [button('Older messages', readOlder)] : []));
-    showTranscript(element, messages);
+    showTranscript(element, messages, download);
+  }
+
+  async function download(file: SentFile): Promise<void> {
+    try {
+      saveFile(await handle.download(file.fileId), file);
+    } catch (error) {
+      element.appendChild(showError(error)).scrollIntoView({ block: 'nearest' });
+    }
   }
 
   async function readOlder(): Promise<void> {

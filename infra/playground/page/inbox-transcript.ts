@@ -1,6 +1,6 @@
-import type { Display, Message, Receipt } from 'surehand/client';
+import type { Display, Message, Receipt, SentFile } from 'surehand/client';
 import { showDisplay } from './displays.js';
-import { make } from './dom.js';
+import { button, make } from './dom.js';
 
 const RECEIPT_MARKS: Record<Receipt['status'], string> = {
   done: '✓',
@@ -11,13 +11,19 @@ const RECEIPT_MARKS: Record<Receipt['status'], string> = {
 };
 
 /** Adds the messages to `list`, as staff read them in the inbox. */
-export function showTranscript(list: HTMLElement, stored: Message[]): void {
+export function showTranscript(
+  list: HTMLElement,
+  stored: Message[],
+  download: (file: SentFile) => unknown,
+): void {
   for (const message of stored) {
     const { role, receipts = [], displays = [], displaysWaitFor = [], cutShort } = message;
     // An outcome's text is its receipt's, and a turn that a tool ended closes with its receipts' texts.
     const repeated = receipts.map(({ text }) => text).join('\n\n');
     const isRepeated = repeated !== '' && `\n\n${message.text}`.endsWith(`\n\n${repeated}`);
     const text = isRepeated ? message.text.slice(0, -repeated.length).trimEnd() : message.text;
+    for (const file of message.files ?? [])
+      list.append(button(`Download ${file.name}`, () => download(file), 'file'));
     if (text) list.append(make('p', `message ${role}`, text));
     for (const receipt of receipts) showReceipt(list, receipt);
     displays.forEach((display, index) => addDisplay(list, display, displaysWaitFor[index]));
