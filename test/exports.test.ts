@@ -51,5 +51,12 @@ test.each(Object.entries(PUBLIC_NAMES))('%s exports exactly its names', async (e
 });
 
 test('fields has exactly its names', () => {
-  expect(Object.keys(fields).sort()).toEqual(['cardExpiry', 'cardNumber', 'cvv', 'idKey', 'money']);
+  expect(Object.keys(fields).sort()).toEqual([
+    'cardExpiry',
+    'cardNumber',
+    'cvv',
+    'file',
+    'idKey',
+    'money',
+  ]);
 });

@@ -94,7 +94,7 @@ export function defineAgent(given: AgentOptions<Tool | Toolset>): Agent {
       ...withdrawRoutes(database, settings, jobs),
       ...staffRoutes(storage, settings, actions, scheduler, jobs),
       ...auditRoutes(database, settings),
-      ...agUiRoutes(storage, actions, jobs, take),
+      ...agUiRoutes(storage, settings, actions, jobs, take),
     },
     {
       ...taskRoutes(database, scheduler, jobs),

@@ -124,6 +124,16 @@ describe('end users with Firebase ID tokens', async () => {
     ).toBe(401);
   });
 
+  test('are guests while they are anonymous, where the agent has guests', async () => {
+    const tool = spyTool('look', { guests: true });
+    const agent = await start({ guests: true, tools: [tool], script: [call('look'), say('OK.')] });
+    const firebase = { sign_in_provider: 'anonymous' };
+    const visitor = agent.with(await sign({ firebase, roles: ['staff'] }));
+    await (await visitor.open()).send('Look');
+    expect(tool.runs[0].context).toMatchObject({ userId: 'u1', guest: true, roles: [] });
+    expect((await visitor.request('GET', '/user/export')).body.code).toBe('not_for_guests');
+  });
+
   test.each([
     [{}, { sign_in_provider: 'anonymous' }, 401],
     [{}, { sign_in_provider: 'password' }, 201],

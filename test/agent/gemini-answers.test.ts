@@ -223,5 +223,8 @@ test.each([
   await session.post('One');
   expect((await session.send('Two')).reply).toBe('OK.');
   expect((await session.send('Three')).reply).toBe('OK.');
-  expect(agent.model.last().contents[0].parts[0].text).toBe('Two');
+  expect(agent.model.last().contents[0].parts.slice(0, 2)).toEqual([
+    { text: expect.stringContaining('start of this conversation is missing') },
+    { text: 'Two' },
+  ]);
 });

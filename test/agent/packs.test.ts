@@ -1,6 +1,14 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { success } from '../../shared/index.js';
-import { call, lastResponses, say, spyTool, startAgent, startModel } from '../support/agent.js';
+import {
+  call,
+  isForSummary,
+  lastResponses,
+  say,
+  spyTool,
+  startAgent,
+  startModel,
+} from '../support/agent.js';
 import { skipTime, stopClock, textsOf, withKey } from '../support/durability.js';
 import { testStores } from '../support/stores.js';
 
@@ -12,10 +20,13 @@ afterEach(() => void vi.useRealTimers());
 /** Each turn makes `calls` lookups. `anew` gives the session on an instance that has not seen it. */
 async function startChat(store, { calls = 1, result = 'Sunny' } = {}) {
   const lookups = { parts: Array(calls).fill(call('look').parts[0]) };
-  const otherwise = ({ body }) => (lastResponses(body)[0] ? say('OK.') : lookups);
+  const [reads, readsAt] = [[], []];
+  function otherwise(request) {
+    readsAt.push(reads.length);
+    return isForSummary(request) || lastResponses(request.body)[0] ? say('OK.') : lookups;
+  }
   const model = await startModel([], { otherwise });
   const tools = [spyTool('look', { readOnly: true, run: () => success(result) })];
-  const reads = [];
   const counting = {
     getMany: (refs) => (reads.push(...refs), store.getMany(refs)),
     query: (collection, query) => store.query(collection, query),
@@ -27,6 +38,18 @@ async function startChat(store, { calls = 1, result = 'Sunny' } = {}) {
     session,
     model,
     reads,
+    readsAt,
+    // Its job reads too, beside the turns.
+    awaitSummary: () =>
+      vi.waitFor(async () => {
+        const [stored, summary] = await store.getMany(
+          ['surehandSessions', 'surehandSummaries'].map((collection) => ({
+            collection,
+            id: session.id,
+          })),
+        );
+        expect(summary?.data.end ?? 0).toBe(stored.data.window.start);
+      }, 10_000),
     anew: async () => ((reads.length = 0), (await start()).session(session.id)),
     packs: () => store.query('surehandPacks', { limit: 100 }),
     async talk(turns, word = 'Message') {
@@ -45,13 +68,15 @@ const removePacks = async (store, chat) =>
   );
 
 describe.each(testStores)('on the $name store', ({ create }) => {
-  test('an instance new to a full window reads at most 25 documents, and no pack piles up', async () => {
+  test('an instance new to a full window reads at most 26 documents, and no pack piles up', async () => {
     const chat = await startChat(create(), { calls: 8 });
     await chat.talk(48);
     for (let count = 0; count < 8; count++) {
-      await (await chat.anew()).send('Again', withKey(`key${count}`));
-      expect(chat.reads.length).toBeLessThanOrEqual(25);
-      expect(chat.model.last().contents.length).toBeGreaterThan(4 * 35);
+      await chat.awaitSummary();
+      const [session, asked] = [await chat.anew(), chat.model.requests.length];
+      await session.send('Again', withKey(`key${count}`));
+      expect(chat.readsAt[asked]).toBeLessThanOrEqual(26);
+      expect(chat.model.requests[asked].body.contents.length).toBeGreaterThan(4 * 35);
     }
     expect((await chat.packs()).length).toBeLessThanOrEqual(9);
   });

@@ -1,13 +1,16 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { failure, fields, success } from '../../shared/index.js';
-import { call, spyTool, startSession, together } from '../support/agent.js';
+import { call, isForSummary, spyTool, startSession, together } from '../support/agent.js';
 import { skipTime, stopClock } from '../support/durability.js';
 
 const notesOf = ({ contents }) =>
   contents.flatMap(
     ({ role, parts }) =>
-      (role === 'user' && parts[1]?.text?.split('\n').slice(1).join(' | ')) || [],
+      (role === 'user' &&
+        parts.length > 1 &&
+        parts.at(-1).text?.split('\n').slice(1).join(' | ')) ||
+      [],
   );
 const rulesOf = async (...tools) => {
   const { session, model } = await startSession({ tools, instructions: 'Be brief.' });
@@ -69,8 +72,9 @@ test('what the window has moved past is said again', async () => {
     limits: { messagesPerMinute: 100 },
   });
   for (let turn = 0; turn < 65; turn++) await session.send(`Message ${turn}`);
-  expect(model.last().contents[0].parts[0].text).not.toBe('Message 0');
-  for (const { body } of model.requests)
+  const turns = model.requests.filter((request) => !isForSummary(request));
+  expect(JSON.stringify(turns.at(-1).body)).not.toContain('Message 0');
+  for (const { body } of turns)
     expect(
       notesOf(body)
         .join()

@@ -91,3 +91,23 @@ test('a summary is deleted with its session, even one that was being written', a
   await vi.waitFor(() => expect(commit).toHaveBeenCalledTimes(2));
   expect(await stored()).toBeUndefined();
 });
+
+test('turn 1,000 reads and sends no more than turn 100', { timeout: 120_000 }, async () => {
+  const { agent, model, chat } = await start();
+  const reading = vi.spyOn(agent.store, 'getMany');
+  // Over one whole move of the window, with the summary that follows it.
+  async function measure() {
+    reading.mockClear();
+    const before = model.requests.length;
+    await chat(40);
+    const sizes = model.requests.slice(before).map(({ body }) => JSON.stringify(body).length);
+    return { reads: reading.mock.calls.flat(2).length, largest: Math.max(...sizes) };
+  }
+  await chat(70);
+  const early = await measure();
+  await chat(860);
+  const late = await measure();
+  expect(early.reads).toBeGreaterThan(40);
+  expect(late.reads).toBeLessThanOrEqual(early.reads * 1.1);
+  expect(late.largest).toBeLessThanOrEqual(early.largest * 1.05);
+});

@@ -30,7 +30,12 @@ async function recordQueries() {
   });
   await seed();
 
-  const client = await startAgent({ store, deliver() {}, audit: { roles: ['staff'] } });
+  const client = await startAgent({
+    store,
+    deliver() {},
+    guests: true,
+    audit: { roles: ['staff'] },
+  });
   const session = await client.open();
   await client.request('POST', '/wakeups', { ticket: writeTicket('0'.repeat(32)) });
   await session.send('Hello');
@@ -44,6 +49,9 @@ async function recordQueries() {
   await session.read();
   await probeStore(store, 'conversations');
   await client.request('GET', '/sessions');
+  await client.request('GET', '/user/export');
+  const { token } = (await client.request('POST', '/guests')).body;
+  await client.request('GET', '/sessions', undefined, { authorization: `Bearer ${token}` });
   const asStaff = { 'x-user-id': 'sam', 'x-user-roles': 'staff' };
   for (const path of [
     '/inbox',

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { onTestFinished } from 'vitest';
 import * as z from 'zod';
 import { backendAuth, defineAgent } from '../../shared/agent/index.js';
+import { SUMMARY_INSTRUCTION } from '../../shared/agent/model/write-summary.js';
 import { defineTool, success } from '../../shared/index.js';
 import { createEmbeddedStore } from '../../shared/store/embedded/embedded-store.js';
 import { startGeminiServer } from '../../shared/testing/gemini-server.js';
@@ -137,3 +138,6 @@ export const outcomesOf = ({ calls }) =>
   calls.map(({ result }) => result.error?.code ?? result.status);
 
 export const notesOf = (tool) => tool.runs.map(({ args }) => args.note);
+
+export const isForSummary = ({ body }) =>
+  body.systemInstruction?.parts[0].text === SUMMARY_INSTRUCTION;

@@ -1,8 +1,16 @@
 import { fileQuery } from '../../api/requests.js';
+import { HttpProblem } from '../../http/problem.js';
 import { readRawBody } from '../../http/read-body.js';
 import { shorten } from '../../values/json.js';
 import { requireSession } from '../sessions/access.js';
-import { fileNotFound, keepFile, listKept, requireFile, requireFiles } from '../sessions/files.js';
+import {
+  fileNotFound,
+  keepFile,
+  listKept,
+  requireFile,
+  requireFiles,
+  type JudgedFile,
+} from '../sessions/files.js';
 import type { Storage } from '../sessions/session-store.js';
 import type { Settings } from '../settings.js';
 import { Draft, Snapshot } from '../storage/draft.js';
@@ -13,24 +21,16 @@ import type { RouteContext, Routes } from './route.js';
 // The most that Vertex takes inline.
 export const LARGEST_FILE = 7_000_000;
 
-/** Keeps a file in the caller's session, and gives its id. */
-export async function uploadFile(
-  storage: Storage,
+export async function describeFile(
   settings: Settings,
-  context: RouteContext,
   name: string,
-  read: () => Promise<Buffer> | Buffer,
-): Promise<string> {
-  requireFiles(settings);
-  const session = requireSession(await storage.database.sessions.get(context.sessionId), context);
-  const [bytes, { judgeFile }] = await Promise.all([read(), import('./judge-file.js')]);
+  bytes: Buffer,
+): Promise<JudgedFile> {
+  if (bytes.length > LARGEST_FILE)
+    throw new HttpProblem(413, 'body_too_large', 'A file may have 7 MB.');
+  const { judgeFile } = await import('./judge-file.js');
   const plain = (name.split(/[/\\]/).at(-1) ?? '').replace(/\p{C}/gu, '').trim() || 'file';
-  const file = {
-    ...(await judgeFile(bytes)),
-    bytes,
-    name: shorten(maskInData(settings, plain), 200),
-  };
-  return keepFile(storage, settings, session, file);
+  return { ...(await judgeFile(bytes)), bytes, name: shorten(maskInData(settings, plain), 200) };
 }
 
 export function fileRoutes(
@@ -60,8 +60,16 @@ export function fileRoutes(
 
   return {
     async 'POST /sessions/{sessionId}/files'(context, { readQuery }) {
-      const read = (): Promise<Buffer> => readRawBody(context.request, { maxBytes: LARGEST_FILE });
-      const fileId = await uploadFile(storage, settings, context, readQuery(fileQuery).name, read);
+      const { name } = readQuery(fileQuery);
+      requireFiles(settings);
+      const session = requireSession(await database.sessions.get(context.sessionId), context);
+      const bytes = await readRawBody(context.request, { maxBytes: LARGEST_FILE });
+      const fileId = await keepFile(
+        storage,
+        settings,
+        session,
+        await describeFile(settings, name, bytes),
+      );
       return { status: 201, body: { fileId } };
     },
     async 'GET /sessions/{sessionId}/files/{fileId}'(context) {

@@ -77,6 +77,16 @@ export class Cards {
     );
   }
 
+  /** The user has not offered a card that a page shows, so it gets no placeholder to pay with. */
+  hideInPage<T>(page: T): T {
+    if (!this.#hidesAll) return page;
+    return replaceInData(page, (number) =>
+      this.#isId(number)
+        ? this.#keep(number, number.isUnderId)
+        : writeMask(number.digits.slice(-4)),
+    );
+  }
+
   /**
    * What the tool calls a card is one, in every part of its answer. Its other numbers are sealed,
    * so the page and the next tool get them whole. So is a card in a summary, which is approved whole.

@@ -41,15 +41,25 @@ export function listKept(document: FilesDocument | undefined): KeptFile[] {
   return document?.files.filter(({ expiresAt }) => expiresAt > Date.now()) ?? [];
 }
 
+export interface JudgedFile extends Pick<SentFile, 'name' | 'type'> {
+  bytes: Buffer;
+  hash: string;
+}
+
 /** The same file gets the same id, so that an upload can be sent again. */
+export function fileIdOf(nonce: string, { name, hash }: JudgedFile): string {
+  return deriveId('file', nonce, name, hash);
+}
+
 export async function keepFile(
   { database, bucket }: Storage,
   settings: Settings,
   { id: sessionId, data: { owner, nonce, guest, identified } }: Session,
-  { bytes, hash, ...described }: Pick<SentFile, 'name' | 'type'> & { bytes: Buffer; hash: string },
+  judged: JudgedFile,
 ): Promise<string> {
   const { perSession, perUserPerDay } = requireFiles(settings);
-  const fileId = deriveId('file', nonce, described.name, hash);
+  const { bytes, name, type } = judged;
+  const fileId = fileIdOf(nonce, judged);
   const key = `${nonce}-${fileId}`;
   const expiresAt = expiryAfter(settings.limits.retentionDays);
   const guests = guest && !identified ? settings.guests : undefined;
@@ -63,7 +73,7 @@ export async function keepFile(
     if (guests) await countFile(ALL_GUESTS, guests.filesPerDay, 'All guests together')(draft);
     const uploads = (before?.uploads ?? 0) + 1;
     const label = writePlaceholder('FILE', uploads);
-    const file = { fileId, ...described, size: bytes.length, label, key, expiresAt: +expiresAt };
+    const file = { fileId, name, type, size: bytes.length, label, key, expiresAt: +expiresAt };
     // Those that have expired stay listed for a while, so that a deletion still finds their bytes.
     const files = [...(before?.files.filter((old) => old.fileId !== fileId) ?? []), file];
     const document = { owner, sessionId, expiresAt, uploads, files: files.slice(-2 * perSession) };
@@ -96,13 +106,17 @@ export async function keepFile(
 /** The files that a message names. */
 export function findSent(settings: Settings, kept: KeptFile[], ids: string[] = []): KeptFile[] {
   if (ids.length === 0) return [];
-  const { perMessage } = requireFiles(settings);
-  const refuse = (detail: string): HttpProblem => new HttpProblem(400, 'too_many_files', detail);
-  if (ids.length > perMessage) throw refuse(`A message may have ${perMessage} files.`);
+  requireFewFiles(settings, ids.length);
   const files = [...new Set(ids)].map((id) => requireFile(kept, id));
   if (sumSizes(files) > MOST_BYTES_AT_ONCE)
-    throw refuse("A message's files may have 21 MB in all.");
+    throw new HttpProblem(400, 'too_many_files', "A message's files may have 21 MB in all.");
   return files;
+}
+
+export function requireFewFiles(settings: Settings, count: number): void {
+  const { perMessage } = requireFiles(settings);
+  if (count > perMessage)
+    throw new HttpProblem(400, 'too_many_files', `A message may have ${perMessage} files.`);
 }
 
 export function requireFile(kept: KeptFile[], id: string): KeptFile {

@@ -80,7 +80,7 @@ function toEntry(
     kind: 'user',
     ...cards.hide(text),
     ...(sent.length > 0 && { files: sent }),
-    ...(page !== undefined && page !== null && { page: cards.hideInData(cutDepth(page)) }),
+    ...(page !== undefined && page !== null && { page: cards.hideInPage(cutDepth(page)) }),
   };
 }
 

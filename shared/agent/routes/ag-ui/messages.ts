@@ -50,7 +50,8 @@ export function translateTranscript(transcript: Message[], told: Receipt[]): AgU
   const twins = new Map<string, number>();
 
   const messages = transcript.flatMap((message) => {
-    const { role, text, createdAt, calls = [], receipts = [], displays = [] } = message;
+    const { role, createdAt, files = [], calls = [], receipts = [], displays = [] } = message;
+    const text = [message.text, ...files.map(({ name }) => `[${name}]`)].filter(Boolean).join('\n');
     // Not by position, which changes once the oldest messages fall off the page.
     const key = deriveId(role, createdAt, text);
     const count = twins.get(key) ?? 0;
@@ -58,7 +59,7 @@ export function translateTranscript(transcript: Message[], told: Receipt[]): AgU
     const id = ownId(key, count);
     return [
       ...calls.flatMap((call, index) => translateCall(ownId(id, 'call', index), call)),
-      ...(text === '' ? [] : [translateText(id, message)]),
+      ...(text === '' ? [] : [translateText(id, { ...message, text })]),
       ...receipts.filter(isNewest).map((receipt) => translateReceipt(id, receipt)),
       ...displays.map((display, index) => activity(ownId(id, index), ACTIVITY.display, display)),
     ];

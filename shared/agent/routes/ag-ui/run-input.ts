@@ -2,18 +2,21 @@ import type * as z from 'zod';
 import { LONGEST_MESSAGE, type agUiRunRequest } from '../../../api/requests.js';
 import { HttpProblem } from '../../../http/problem.js';
 import { MIB } from '../../../http/read-body.js';
+import type { JudgedFile } from '../../sessions/files.js';
 import { checkText } from '../check-text.js';
 import { isEdited, isOwnId } from './messages.js';
-import { fieldsOf, readContent, type Content } from './read-content.js';
+import { fieldsOf, isUsable, readContent, type UserContent } from './read-content.js';
 
 type RunInput = z.infer<typeof agUiRunRequest>;
 
 /** A user message under an id that the front end gave it. */
-export interface UserMessage extends Content {
+export interface UserMessage extends UserContent {
   id: string;
   /** The front end shows a reply to it, and a later user message. */
   isHistory: boolean;
   isLast: boolean;
+  /** What `attached` turned out to be, or why it cannot be taken. */
+  files?: JudgedFile[] | HttpProblem;
 }
 
 export interface Resume {
@@ -28,33 +31,40 @@ export interface Run extends Pick<RunInput, 'threadId' | 'runId' | 'resume'> {
   hasEdit: boolean;
 }
 
-export function readRun({ threadId, runId, resume, messages: all }: RunInput): Run {
+export function readRun(
+  { threadId, runId, resume, messages: all }: RunInput,
+  takesFiles: boolean,
+): Run {
   const newest = all.findLastIndex(({ role }) => role === 'user');
   const lastReply = all.findLastIndex(({ role }) => role === 'assistant');
   const run: Run = { threadId, runId, resume, messages: [], hasEdit: false };
   for (const [index, { id, role, content }] of all.entries()) {
     if (role !== 'user') continue;
-    const { text, skipped } = readContent(content);
+    const { text, attached, skipped } = readContent(content, takesFiles);
     if (isOwnId(id)) {
-      run.hasEdit ||= skipped.length > 0 || isEdited(id, text);
+      run.hasEdit ||= skipped.length + attached.length > 0 || isEdited(id, text);
       continue;
     }
     // Enough of it to be refused as too long. The round trip is `checkText`'s, and makes a copy.
     const kept = Buffer.from(text.slice(0, 2 * LONGEST_MESSAGE + 1)).toString();
     if (index === newest) {
-      if (!hasText({ text }) && skipped.length === 0)
+      if (!isUsable({ text, attached }) && skipped.length === 0)
         throw invalid('The newest user message has no text.');
       checkText(kept);
     }
     const isHistory = index < lastReply && index < newest;
-    run.messages.push({ id, text: kept, skipped, isHistory, isLast: index === all.length - 1 });
+    run.messages.push({
+      id,
+      text: kept,
+      attached,
+      skipped,
+      isHistory,
+      isLast: index === all.length - 1,
+    });
   }
-  if (JSON.stringify(run).length <= MIB) return run;
+  if (JSON.stringify(run, (key, value: unknown) => (key === 'attached' ? 0 : value)).length <= MIB)
+    return run;
   throw new HttpProblem(413, 'body_too_large', "The run's ids and new texts are over 1 MiB.");
-}
-
-export function hasText({ text }: Pick<Content, 'text'>): boolean {
-  return /\S/.test(text);
 }
 
 export function readResume({ resume }: Run): Resume | undefined {

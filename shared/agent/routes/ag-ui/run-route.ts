@@ -5,9 +5,11 @@ import type { Actions } from '../../actions/actions.js';
 import type { Jobs } from '../../jobs/jobs.js';
 import { openSession } from '../../sessions/open-session.js';
 import type { Storage } from '../../sessions/session-store.js';
+import type { Settings } from '../../settings.js';
 import type { RouteContext, Routes } from '../route.js';
 import { withEventStream } from '../stream-turn.js';
 import type { TakeTurn } from '../turn-routes.js';
+import { judgeAttached, keepAttached } from './inline-files.js';
 import { showLive, type Send } from './live-turn.js';
 import { readResume, readRun, type Run } from './run-input.js';
 import { runTurns, warnOfSkipped, type Runner } from './run-turns.js';
@@ -20,6 +22,7 @@ const BODY_LIMIT = { maxBytes: 16 * MIB };
 /** Serves one run of AG-UI. Once its input has been read, a problem is a `RUN_ERROR`. */
 export function agUiRoutes(
   storage: Storage,
+  settings: Settings,
   actions: Actions,
   jobs: Jobs,
   take: TakeTurn,
@@ -53,9 +56,10 @@ export function agUiRoutes(
       await sendSnapshot(storage, context, send, { unanswered });
     }
 
+    await judgeAttached(settings, run.messages);
     const sorted = await sortMessages(storage.database, context, run.messages);
     warnOfSkipped(runner, sorted);
-    const refusal = findRefusal(run, sorted);
+    const refusal = findRefusal(run, sorted) ?? (await keepAttached(storage, settings, sorted));
     if (refusal) {
       // Otherwise the front end would send the same again with every later message.
       await sendSnapshot(storage, context, send, {});
@@ -82,7 +86,9 @@ export function agUiRoutes(
 
   return {
     async 'POST /ag-ui'(context, { readBody }) {
-      const run = await readBody(agUiRunRequest, BODY_LIMIT).then(readRun);
+      const run = await readBody(agUiRunRequest, BODY_LIMIT).then((input) =>
+        readRun(input, settings.files !== undefined),
+      );
       await withEventStream(context.response, async (write) => {
         const send: Send = (event) => write(`data: ${JSON.stringify(event)}\n\n`);
         const { threadId, runId } = run;

@@ -2,7 +2,8 @@ import type { Turn } from '../../../api/agent-api.js';
 import { hasExpired } from '../../storage/database.js';
 import { isProblem } from '../../storage/problems.js';
 import type { AttendedInput } from '../../turns/input.js';
-import { hasText, type Resume } from './run-input.js';
+import { isUsable } from './read-content.js';
+import type { Resume } from './run-input.js';
 import { toInput, type Sorted } from './sort-messages.js';
 
 /** Something in a run was passed over, and the run went on. */
@@ -22,7 +23,7 @@ export interface Runner {
 export function warnOfSkipped({ warn }: Runner, sorted: Sorted): void {
   for (const { id, skipped } of sorted.new.filter(({ skipped }) => skipped.length > 0)) {
     const types = [...new Set(skipped)].slice(0, 5).join(', ');
-    const message = `The agent takes only text, and has skipped parts of these types: ${types}.`;
+    const message = `The agent has skipped parts that it does not take, of these types: ${types}.`;
     warn({ code: 'part_skipped', message, messageIds: [id] });
   }
   if (sorted.history.length > 0) {
@@ -34,12 +35,12 @@ export function warnOfSkipped({ warn }: Runner, sorted: Sorted): void {
 /** Takes the turns that a run asks for: its answer to a confirmation, and then its messages. */
 export async function runTurns(runner: Runner, sorted: Sorted, resume?: Resume): Promise<Turn[]> {
   const turns = resume ? await answer(runner, sorted, resume) : [];
-  const earlier = sorted.new.filter(hasText).map((message) => toInput(sorted.origin, message));
+  const earlier = sorted.new.filter(isUsable).map((message) => toInput(sorted, message));
   const newest = earlier.pop();
   if (newest) return [...turns, await runner.take({ ...newest, earlier })];
   const replayed = resume ? undefined : sorted.answered.find(({ isLast }) => isLast);
   const again = sorted.unfinished.at(-1) ?? replayed;
-  return again ? [...turns, await runner.take(toInput(sorted.origin, again))] : turns;
+  return again ? [...turns, await runner.take(toInput(sorted, again))] : turns;
 }
 
 /**
@@ -48,9 +49,10 @@ export async function runTurns(runner: Runner, sorted: Sorted, resume?: Resume):
  */
 async function answer(
   { take, warn, wasAsked }: Runner,
-  { origin, session: { confirmation } }: Sorted,
+  { origin, session }: Sorted,
   { confirmationId, verdict }: Resume,
 ): Promise<Turn[]> {
+  const { confirmation } = session.data;
   const approve = verdict === 'approve';
   const input = { ...origin, kind: 'answer', confirmationId, approve } as const;
   const pending = confirmation?.id === confirmationId ? confirmation : undefined;

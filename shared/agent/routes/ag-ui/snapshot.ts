@@ -9,7 +9,8 @@ import { readMessages } from '../read-messages.js';
 import type { RouteContext } from '../route.js';
 import type { Send } from './live-turn.js';
 import { ACTIVITY, translateTranscript } from './messages.js';
-import { hasText, type UserMessage } from './run-input.js';
+import { isUsable } from './read-content.js';
+import type { UserMessage } from './run-input.js';
 
 const RESPONSE_SCHEMA = {
   type: 'object',
@@ -46,9 +47,12 @@ export async function sendSnapshot(
   send({ type: 'MESSAGES_SNAPSHOT', messages, metadata: METADATA });
   // These keep the front end's ids and words, so that the next run is a retry of this one. The
   // client leaves a message that it knows in its place, so they come last only in a second snapshot.
-  const kept = [...unfinished, ...unsent].filter(hasText);
+  const kept = [...unfinished, ...unsent].filter(isUsable);
   if (kept.length > 0) {
-    const again = kept.map(({ id, text }) => ({ id, role: 'user', content: text }));
+    const again = kept.map(({ id, text, attached }) => {
+      const parts = [{ type: 'text', text }, ...attached.map(({ part }) => part)];
+      return { id, role: 'user', content: attached.length > 0 ? parts : text };
+    });
     send({ type: 'MESSAGES_SNAPSHOT', messages: [...messages, ...again], metadata: METADATA });
   }
   const { confirmation } = session.data;

@@ -1,11 +1,14 @@
 import { LONGEST_MESSAGE } from '../../../api/requests.js';
 import { HttpProblem } from '../../../http/problem.js';
+import type { StoredDocument } from '../../../store/store.js';
+import { fileIdOf } from '../../sessions/files.js';
 import type { Database } from '../../storage/database.js';
 import type { SessionDocument } from '../../storage/documents.js';
 import type { InputOrigin, MessageInput } from '../../turns/input.js';
 import { isRecordOf, keyRecordId } from '../../turns/request-records.js';
 import type { RouteContext } from '../route.js';
-import { hasText, invalid, type Run, type UserMessage } from './run-input.js';
+import { isUsable } from './read-content.js';
+import { invalid, type Run, type UserMessage } from './run-input.js';
 import { readSession } from './snapshot.js';
 
 // Each costs a read. Only a front end that ignores snapshots, or brings a history, has more.
@@ -15,13 +18,19 @@ type Standing = 'new' | 'history' | 'unfinished' | 'answered' | 'edited';
 
 /** A run's messages, by what the session knows of each. */
 export interface Sorted extends Record<Standing, UserMessage[]> {
-  session: SessionDocument;
+  session: StoredDocument<SessionDocument>;
   origin: InputOrigin;
   /** Those before the ones that were looked up. */
   unread: UserMessage[];
 }
 
-export function toInput(origin: InputOrigin, { id, text }: UserMessage): MessageInput {
+export function toInput({ origin, session }: Sorted, message: UserMessage): MessageInput {
+  const judged = Array.isArray(message.files) ? message.files : [];
+  const files = judged.map((file) => fileIdOf(session.data.nonce, file));
+  return { ...toKeyed(origin, message), files };
+}
+
+function toKeyed(origin: InputOrigin, { id, text }: UserMessage): MessageInput {
   return { ...origin, idempotencyKey: `ag-ui message ${id}`, kind: 'message', text };
 }
 
@@ -34,13 +43,13 @@ export async function sortMessages(
   const { identity: actor, sessionId, arrivedAt } = context;
   const sender = { actor, sessionId, writtenAt: arrivedAt, isRetry: false };
   const messages = all.slice(-MOST_LOOKED_UP);
-  const refs = messages.map((one) => requests.ref(keyRecordId(toInput(sender, one)) ?? ''));
-  const [{ data: session }, records] = await Promise.all([
+  const refs = messages.map((one) => requests.ref(keyRecordId(toKeyed(sender, one)) ?? ''));
+  const [session, records] = await Promise.all([
     readSession(database, context),
     refs.length > 0 ? store.getMany(refs) : [],
   ]);
   // This request may have opened the session, and an input older than its session is refused.
-  const origin = { ...sender, writtenAt: Math.max(arrivedAt, session.createdAt.getTime()) };
+  const origin = { ...sender, writtenAt: Math.max(arrivedAt, session.data.createdAt.getTime()) };
   const sorted: Sorted = {
     ...{ session, origin, unread: all.slice(0, -MOST_LOOKED_UP) },
     ...{ new: [], history: [], unfinished: [], answered: [], edited: [] },
@@ -49,8 +58,8 @@ export async function sortMessages(
   function judge(message: UserMessage, index: number): Standing {
     const record = requests.open(records[index])?.data;
     if (!record) return message.isHistory ? 'history' : 'new';
-    if (!isRecordOf(toInput(origin, message), record)) return 'edited';
-    return record.turn === session.openTurn ? 'unfinished' : 'answered';
+    if (!isRecordOf(toInput(sorted, message), record)) return 'edited';
+    return record.turn === session.data.openTurn ? 'unfinished' : 'answered';
   }
   messages.forEach((message, index) => sorted[judge(message, index)].push(message));
   return sorted;
@@ -72,8 +81,8 @@ export function findRefusal(run: Run, sorted: Sorted): HttpProblem | undefined {
     const detail = "A run's new messages may have 100,000 characters in all.";
     return new HttpProblem(413, 'message_too_long', detail);
   }
-  if (sorted.new.length > 0 && !sorted.new.some(hasText) && !run.resume?.length) {
-    return invalid('The message has no text, and the agent takes only text.');
+  if (sorted.new.length > 0 && !sorted.new.some(isUsable) && !run.resume?.length) {
+    return invalid('The message has no text, and no part that the agent takes.');
   }
   return undefined;
 }
