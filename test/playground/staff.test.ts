@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { createClient } from 'surehand/client';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { png } from '../support/files.js';
 import { startStack, type Stack } from '../support/stack.js';
 import { createStaffProject } from '../support/staff-project.js';
 import { chromiumPath, launchBrowser } from './browser.js';
@@ -17,7 +19,10 @@ describe.skipIf(!chromiumPath)('the playground, with staff', () => {
 
   beforeAll(async () => {
     browser = await launchBrowser();
-    stack = await startStack({ store: 'embedded', project: createStaffProject() });
+    stack = await startStack({
+      store: 'embedded',
+      project: createStaffProject({}, 'files: true,'),
+    });
   });
   afterAll(() => Promise.all([browser?.close(), stack?.stop()]));
   beforeEach(async () => {
@@ -87,7 +92,7 @@ describe.skipIf(!chromiumPath)('the playground, with staff', () => {
     await expectAll(customer, '.receipt.not_done').toEqual([expect.stringMatching(/Too <b>soon/s)]);
   });
 
-  it('carries a hand-over both ways, with no empty bubble', async () => {
+  it('carries a hand-over both ways, with a file and no empty bubble', async () => {
     await say('person');
     await staff.click('#inbox-items button');
     await say('Is <b>anyone</b> there?');
@@ -97,6 +102,14 @@ describe.skipIf(!chromiumPath)('the playground, with staff', () => {
     await expectAll(staff, '.message.staff').toEqual(['I am <i>here</i>.']);
     await expectAll(customer, '.message.staff .text').toEqual(['I am <i>here</i>.']);
     await expectAll(customer, '#chat .withdraw').toEqual(['Back to the assistant']);
+    const photo = { name: '<b>chair.png', mimeType: 'image/png', buffer: png() };
+    await customer.setInputFiles('#chat [type=file]', photo);
+    await say('');
+    const [download] = await Promise.all([
+      staff.waitForEvent('download'),
+      press(staff, 'Download <b>chair.png'),
+    ]);
+    expect(readFileSync(await download.path())).toEqual(photo.buffer);
     await press(staff, 'Close');
     await expectAll(customer, '.message .text').toEqual([
       'person',

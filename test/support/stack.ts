@@ -73,11 +73,11 @@ process.once('exit', () => {
  * so a second stack can be started on it.
  */
 export async function startStack(
-  options: CliOptions & { store: 'firestore' | 'embedded'; data?: string },
+  options: CliOptions & { store: 'firestore' | 'embedded'; data?: string; port?: string },
 ) {
   const data = options.data ?? mkdtempSync(join(tmpdir(), 'surehand-data-'));
   if (!options.data) temporaryFolders.push(data);
-  const args = ['dev', '--port', '0', '--store', options.store, '--data', data];
+  const args = ['dev', '--port', options.port ?? '0', '--store', options.store, '--data', data];
   const cli = spawnCommand(process.execPath, [...cliArguments, ...args], options);
   return {
     url: await waitUntilReady(cli),
