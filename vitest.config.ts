@@ -21,7 +21,7 @@ const onEveryStore = testsThatMention(/\/support\/stores\.js/);
 
 /** These change or watch something that a whole process shares. */
 const alone = testsThatMention(
-  /\bvi\.(mock|spyOn|stub|useFakeTimers|setSystemTime)|process\.env|globalThis|@opentelemetry/,
+  /\bvi\.(mock|spyOn|stub|useFakeTimers|setSystemTime)|skipTime|process\.env|globalThis|@opentelemetry/,
 );
 
 const ssr = { resolve: { conditions: ['surehand-source', 'node'] } };

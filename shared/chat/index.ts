@@ -2,8 +2,6 @@ import { SurehandChat } from './surehand-chat.js';
 
 export { SurehandChat };
 export type { ChatEvents } from './events.js';
-/** @internal */
-export { saveFile } from './files.js';
 export type { ChatLabels } from './labels.js';
 export type { DisplayRenderer } from './show-parts.js';
 

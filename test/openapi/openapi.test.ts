@@ -89,7 +89,8 @@ test('every operation gives real answers that fit it', async () => {
   expect((await ask('post', '/agent/wakeups', { ticket: 'none' })).code).toBe('ticket_not_found');
   for (const path of ['tasks', 'sweep'])
     expect((await ask('post', `/agent/${path}`, {})).status).toBe(401);
-  for (const path of ['sessions', 'health', 'ready']) await ask('get', `/agent/${path}`);
+  for (const path of ['sessions', 'features', 'health', 'ready'])
+    await ask('get', `/agent/${path}`);
   expect((await ask('delete', `${session}/waiting/{waitingId}`)).code).toBe('waiting_not_found');
   expect(await ask('get', '/agent/inbox')).toEqual({ items: [] });
   expect((await ask('get', '/agent/inbox/{itemId}')).code).toBe('item_not_found');

@@ -102,13 +102,14 @@ describe.skipIf(!chromiumPath)('the playground, with staff', () => {
     await expectAll(staff, '.message.staff').toEqual(['I am <i>here</i>.']);
     await expectAll(customer, '.message.staff .text').toEqual(['I am <i>here</i>.']);
     await expectAll(customer, '#chat .withdraw').toEqual(['Back to the assistant']);
-    const photo = { name: '<b>chair.png', mimeType: 'image/png', buffer: png() };
+    const photo = { name: '<b>chair.html', mimeType: 'image/png', buffer: png() };
     await customer.setInputFiles('#chat [type=file]', photo);
     await say('');
     const [download] = await Promise.all([
       staff.waitForEvent('download'),
-      press(staff, 'Download <b>chair.png'),
+      press(staff, 'Download <b>chair.html'),
     ]);
+    expect(download.suggestedFilename()).toMatch(/chair\.html\.png$/);
     expect(readFileSync(await download.path())).toEqual(photo.buffer);
     await press(staff, 'Close');
     await expectAll(customer, '.message .text').toEqual([

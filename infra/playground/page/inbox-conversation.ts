@@ -1,7 +1,7 @@
-import { saveFile } from 'surehand/chat';
 import type { InboxDetail, InboxHandle, Message, SentFile } from 'surehand/client';
 import { button, make, showError } from './dom.js';
 import { showTranscript } from './inbox-transcript.js';
+import { saveFile } from './save-file.js';
 
 /** An item's conversation. Each `refresh` adds what is new, and they must not overlap. */
 export function createConversation(handle: InboxHandle): {
