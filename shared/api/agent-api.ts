@@ -161,12 +161,9 @@ const message = z.object({
   calls: calls.exactOptional(),
 });
 
+/** `filesPerMessage` is 0 if the agent takes no files. */
 export interface Features extends z.infer<typeof features> {}
-export const features = z.object({
-  guests: z.boolean(),
-  /** 0 if the agent takes no files. */
-  filesPerMessage: z.int().describe('0 if the agent takes no files.'),
-});
+export const features = z.object({ guests: z.boolean(), filesPerMessage: z.int() });
 
 export const newGuest = z.object({ token: z.string() });
 
