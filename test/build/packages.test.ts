@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { buildProject } from '../../infra/build/build-project.js';
+import { bundle, writeBundle } from '../../infra/build/bundle/bundle.js';
 import { startLocalStack } from '../../infra/dev/start-local-stack.js';
 import { agentFile, createProject, packageFiles, toolFile } from './fixture-project.js';
 
@@ -94,4 +95,12 @@ test("a stack trace names the source line, and zod's locales stay if they are us
   const file = join(root, 'dist/functions/a/index.js');
   const output = execFileSync(process.execPath, ['--enable-source-maps', file]);
   expect(String(output)).toContain('/functions/a.ts:4:');
+});
+
+test('zod is set up in time when a module that is loaded later uses zod/v4', async () => {
+  const root = createProject({ 'later.js': `export { number } from 'zod/v4';` });
+  const entry = `import * as z from 'zod';
+    console.log(z.string().parse('a'), (await import('./later.js')).number().parse(1));`;
+  await writeBundle(await bundle({ root, entry, directory: join(root, 'out'), packages: [] }));
+  expect(String(execFileSync(process.execPath, [join(root, 'out/index.js')]))).toBe('a 1\n');
 });

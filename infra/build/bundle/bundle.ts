@@ -12,6 +12,7 @@ import { builtinsPlugin } from '../plugins/builtins-plugin.js';
 import { geminiClientPlugin } from '../plugins/gemini-client-plugin.js';
 import { libraryPlugin } from '../plugins/library-plugin.js';
 import { textPlugin } from '../plugins/text-plugin.js';
+import { zodEntryPlugin } from '../plugins/zod-entry-plugin.js';
 import { usesLocales, zodLocalesPlugin } from '../plugins/zod-locales-plugin.js';
 
 export interface BundleOptions {
@@ -87,6 +88,7 @@ async function runBundler(options: BundleOptions): Promise<Draft> {
       builtinsPlugin,
       libraryPlugin,
       textPlugin,
+      zodEntryPlugin,
       ...plugins,
       packagesPlugin(unbundled, found),
     ],
