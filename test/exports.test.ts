@@ -37,7 +37,8 @@ const PUBLIC_NAMES = {
   ],
   './client': ['AgentError', 'createClient'],
   './chat': ['SurehandChat'],
-  './import': ['defineApi', 'defineImportedToolset', 'defineMcpServer', 'isFailure', 'typeOf'],
+  './import': ['defineApi', 'defineImportedToolset', 'isFailure', 'typeOf'],
+  './import/mcp': ['defineMcpServer'],
   './testing': ['callTool', 'startTestAgent', 'tryFaults', 'trySloppyForms', 'useTestStore'],
 };
 

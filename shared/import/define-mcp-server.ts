@@ -1,4 +1,8 @@
-import type { CallToolResult, Client } from '@modelcontextprotocol/client';
+import {
+  Client,
+  StreamableHTTPClientTransport,
+  type CallToolResult,
+} from '@modelcontextprotocol/client';
 import type * as z from 'zod';
 import { success, type Failure, type Success } from '../result/envelope.js';
 import {
@@ -43,7 +47,6 @@ export async function connectMcp(
   token: string | undefined,
   signal: AbortSignal,
 ): Promise<Client> {
-  const { Client, StreamableHTTPClientTransport } = await import('@modelcontextprotocol/client');
   const headers = token ? { authorization: `Bearer ${token}` } : undefined;
   const client = new Client(
     { name: 'surehand', version: '1' },

@@ -1,4 +1,3 @@
-export { defineMcpServer } from './define-mcp-server.js';
 export { defineApi } from './http/define-api.js';
 export { isFailure, typeOf, type Operation, type OperationOptions } from './operation.js';
 export {

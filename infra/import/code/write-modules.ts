@@ -16,8 +16,11 @@ export function writeModules(api: ImportedApi): Record<string, string | undefine
   const schemas = gather(operations.map(({ parameters }) => parameters));
   const results = gather(operations.map(({ result }) => result));
   const isTyped = operations.some(({ result }) => result.kind !== 'any');
+  const isMcp = define === 'defineMcpServer';
+  const names = [...(isMcp ? [] : [define]), ...(isTyped ? ['typeOf'] : [])];
   const imports = [
-    `import { ${define}${isTyped ? ', typeOf' : ''} } from 'surehand/import';`,
+    ...(names.length > 0 ? [`import { ${names.join(', ')} } from 'surehand/import';`] : []),
+    ...(isMcp ? [`import { ${define} } from 'surehand/import/mcp';`] : []),
     "import * as z from 'zod';",
     ...(results.length > 0 ? ["import type * as results from './results.js';"] : []),
     ...(schemas.length > 0 ? ["import * as schemas from './schemas.js';"] : []),
