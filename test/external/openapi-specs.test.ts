@@ -13,6 +13,7 @@ import { listTypeFaults, useProjects } from '../import/support.js';
 
 const { importDocument } = useProjects();
 const FORMATS = {
+  byte: 'YSBi',
   'date-time': '2030-01-31T09:30:00Z',
   date: '2030-01-31',
   email: 'demo@example.com',
@@ -37,6 +38,7 @@ function sample(schema, depth = 0) {
   }
   const id = /^\^\(?([A-Z]{2}).*\{32\}\$$/.exec(pattern)?.[1];
   if (id) return id + 'a'.repeat(32);
+  if (/^\w+\|/.test(pattern)) return pattern.split('|')[0];
   return (
     FORMATS[schema.format] ??
     (pattern ? 'A'.repeat(minLength || 2) : 'a b&c'.padEnd(minLength, 'x').slice(0, maxLength))
@@ -110,9 +112,10 @@ describe.each([
       if (!answer.isKnown) faults.push(`${name}: ${JSON.stringify(answer).slice(0, 300)}`);
     }
     expect(faults).toEqual([]);
-    const [name] = Object.entries(imported.tools).find(
-      ([, { manifest }]) => manifest.parameters.required?.join() === 'body',
-    );
-    expect((await imported.operations[name]({ body: {} })).error.message).toMatch(/400.*required/);
+    const { name, parameters } = Object.values(imported.tools)
+      .map(({ manifest }) => manifest)
+      .find(({ parameters }) => parameters.properties.body?.required);
+    const broken = await imported.operations[name]({ ...sample(parameters), body: { other: 1 } });
+    expect(broken.error.message).toMatch(/400.*required/);
   }, 300_000);
 });

@@ -15,35 +15,24 @@ const withRules = (rules) => `import { defineImportedToolset } from 'surehand/im
   import operations from './operations.js';
   export default defineImportedToolset({ name: 'shop', operations, ${rules} });`;
 
-test.each([
-  ['declared', SHOP],
-  [
-    'on demand',
-    SHOP.replace(
-      'paths:',
-      `paths:${[...Array(20).keys()].map((n) => `\n  /n${n}: { get: {} }`).join('')}`,
-    ),
-  ],
-])(
-  'three commands lead from a document to an approved write, with tools %s',
-  async (_, document) => {
-    const { url, requests } = await startService();
-    const project = createProject({
-      'shop.yaml': document,
-      '.env': `SHOP_URL=${url}\nSHOP_TOKEN=t`,
-    });
-    expect(await runCli(IMPORT, { project })).toMatchObject({ code: 0 });
-    const stack = await startStack({ store: 'embedded', project });
-    onTestFinished(() => stack.stop());
-    const input = 'Refund 5 of order A-17\ny\n';
-    const { output } = await runCli(['chat', `${stack.url}/agent`, '--roles', 'staff'], { input });
-    expect(output).toContain('Done, as you approved');
-    expect(requests).toMatchObject([
-      { url: '/orders/A-17/refunds', body: '{"amount":5}', headers: { authorization: 'Bearer t' } },
-    ]);
-  },
-  180_000,
-);
+// test/package/run does the same with a toolset that is declared whole.
+test('three commands lead from a document to an approved write, with tools on demand', async () => {
+  const more = [...Array(20).keys()].map((n) => `\n  /n${n}: { get: {} }`).join('');
+  const { url, requests } = await startService();
+  const project = createProject({
+    'shop.yaml': SHOP.replace('paths:', `paths:${more}`),
+    '.env': `SHOP_URL=${url}\nSHOP_TOKEN=t`,
+  });
+  expect(await runCli(IMPORT, { project })).toMatchObject({ code: 0 });
+  const stack = await startStack({ store: 'embedded', project });
+  onTestFinished(() => stack.stop());
+  const input = 'Refund 5 of order A-17\ny\n';
+  const { output } = await runCli(['chat', `${stack.url}/agent`, '--roles', 'staff'], { input });
+  expect(output).toContain('Done, as you approved');
+  expect(requests).toMatchObject([
+    { url: '/orders/A-17/refunds', body: '{"amount":5}', headers: { authorization: 'Bearer t' } },
+  ]);
+}, 180_000);
 
 test('only the toolset holds the runtime, and the build fails once a filled parameter is gone', async () => {
   const project = createProject({
@@ -80,7 +69,7 @@ test("generated code passes the type check, and types the user's file", async ()
     }`),
     'operation.ts': withRules('tools: { gone: {} }'),
     'parameter.ts': withRules('tools: { getOrder: { fill: { gone: () => 1 } } }'),
-    'result.ts': withRules('tools: { getOrder: { select: (order) => order.gone } }'),
+    'result.ts': withRules('tools: { getOrder: { select: (order) => order.id.gone } }'),
     'step.ts': `import shop from './operations.js'; void shop.refundOrder({ orderId: 'A', body: {} });`,
   });
   const names = ['toolset', 'right', 'operation', 'parameter', 'result', 'step'];

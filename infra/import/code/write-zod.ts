@@ -1,5 +1,5 @@
 import type { Field, Shape } from '../schema/shape.js';
-import { enclose, quote, writeKey, writeLiteral } from './write-literal.js';
+import { enclose, quote, writeEntries, writeKey, writeLiteral } from './write-literal.js';
 
 // zod is stricter about the other formats than services are, so those are only told to the model.
 const CHECKED_FORMATS = new Map([
@@ -23,14 +23,18 @@ function writeBare(shape: Shape, prefix: string): string {
     case 'file':
       return 'z.string()';
     case 'string': {
-      const { format = '', pattern, min, max } = shape;
+      const { format = '', example, pattern, min, max } = shape;
       const checked = pattern ? undefined : CHECKED_FORMATS.get(format);
       const flags = pattern?.flags ? `, '${pattern.flags}'` : '';
+      const told = writeEntries({
+        format: (!checked && !pattern && format) || undefined,
+        examples: example && [example],
+      });
       return [
         checked ?? 'z.string()',
         writeBounds({ min, max }),
         pattern ? `.regex(new RegExp(${quote(pattern.source)}${flags}))` : '',
-        format && !checked && !pattern ? `.meta({ format: ${quote(format)} })` : '',
+        told.length > 0 ? `.meta(${enclose('{}', told)})` : '',
       ].join('');
     }
     case 'number': {

@@ -8,6 +8,7 @@ import {
   type Node,
   type Resolve,
 } from '../schema/node.js';
+import { readExample } from '../schema/read-scalar.js';
 import type { SchemaReader } from '../schema/schema-reader.js';
 import { open, type Field, type Shape } from '../schema/shape.js';
 
@@ -88,6 +89,7 @@ function readParameter(parameter: Node, { root, requests }: Reading): Input {
   const read = requests.read(schema ?? { type: 'string' });
   const description = asProse(parameter.description, 300) || read.description;
   const shape = { ...read, description, isNullable: false };
+  if (shape.kind === 'string') shape.example ??= readExample(parameter);
   const style = media
     ? 'json'
     : root.swagger

@@ -1,4 +1,4 @@
-import { asText, type Node } from './node.js';
+import { asList, asText, type Node } from './node.js';
 import type { Shape } from './shape.js';
 
 export const asNumber = (value: unknown): number | undefined =>
@@ -9,10 +9,16 @@ export function readString(schema: Node): Shape {
   return {
     kind: 'string',
     format: /^[\w-]{1,30}$/.exec(asText(schema.format))?.[0],
+    example: readExample(schema),
     pattern: readPattern(asText(schema.pattern)),
     min: asNumber(schema.minLength) || undefined,
     max: asNumber(schema.maxLength),
   };
+}
+
+/** One word shows the form of an id. Anything longer is prose, which a model might send as it is. */
+export function readExample({ example, examples }: Node): string | undefined {
+  return /^[!-~]{1,60}$/.exec(asText(example ?? asList(examples)[0]))?.[0];
 }
 
 export function readNumber(schema: Node, isInteger: boolean): Shape {

@@ -1,7 +1,7 @@
 /** What a JSON Schema comes to, whatever its dialect. Both the zod and the type are written from it. */
 export type Shape = { description?: string; isNullable?: boolean } & (
   | { kind: 'any' | 'boolean' | 'null' | 'file' }
-  | ({ kind: 'string'; format?: string; pattern?: RegExp } & Bounds)
+  | ({ kind: 'string'; format?: string; example?: string; pattern?: RegExp } & Bounds)
   | ({ kind: 'number'; isInteger: boolean; gt?: number; lt?: number } & Bounds)
   | { kind: 'choice'; values: (string | number | boolean)[] }
   | ({ kind: 'list'; item: Shape } & Bounds)
