@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 
 // Linux reports CPU time in hundredths of a second on every architecture that Node supports.
 const TICKS_PER_SECOND = 100;
@@ -25,8 +25,17 @@ export function listChildren(pid: number): number[] {
   return listed.split(' ').filter(Boolean).map(Number);
 }
 
-/** User and system time, over all of a process's threads. */
-export function readCpuSeconds(pid: number): number {
+/** User and system time, over all of a process's threads, or of its children that have ended. */
+export function readCpuSeconds(pid: number, whose: 'own' | 'children' = 'own'): number {
   const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)!.split(' ');
-  return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
+  const [user, system] = fields.slice(whose === 'own' ? 11 : 13);
+  return (Number(user) + Number(system)) / TICKS_PER_SECOND;
+}
+
+/** Finer than `readCpuSeconds`, but only of the threads that still run. */
+export function readCpuMs(pid: number): number {
+  const nanoseconds = readdirSync(`/proc/${pid}/task`).map((thread) =>
+    parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8')),
+  );
+  return nanoseconds.reduce((sum, one) => sum + one) / 1e6;
 }
