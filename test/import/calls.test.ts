@@ -174,6 +174,24 @@ describe('an answer', () => {
   });
 });
 
+test('an id that looks like a card is sealed from the model, and reaches the service whole', async () => {
+  const id = '5105105105105100';
+  const { requests } = await serve([200, [{ number: id, cost: 3 }]]);
+  const fill = { customerId: () => '4242424242424242' };
+  const select = (orders) => orders.map(({ number }) => number);
+  const chat = await startChat(shop.withRules({ tools: { listOrders: { fill, select } } }).toolset);
+  const { calls } = await chat.send('Which are mine?', [{ call: 'listOrders' }, 'One.']);
+  const [orderId] = calls[0].result.result;
+  const asked = await chat.send('Cancel it.', [{ call: 'cancelOrder', args: { orderId } }]);
+  expect(asked.confirmation.summary).toContain(id);
+  await chat.approve(['Done.']);
+  expect(JSON.stringify(chat.prompts)).not.toContain(id);
+  expect(requests.map(({ url }) => url)).toEqual([
+    '/v1/orders?customerId=4242424242424242',
+    `/v1/orders/${id}`,
+  ]);
+});
+
 describe('a retry', () => {
   test('of a read waits for Retry-After, unless that is long', async () => {
     const times = [];

@@ -101,6 +101,21 @@ describe('a document in odd styles', () => {
   });
 });
 
+test('a 64-bit id is sent whole, and an example of one word is told to the model', async () => {
+  const imported = await one({
+    parameters: [
+      { name: 'id', in: 'query', schema: { type: 'integer', format: 'int64' } },
+      { name: 'code', in: 'query', schema: string, example: 'A-17' },
+      { name: 'note', in: 'query', schema: { ...string, example: 'Thanks for all' } },
+    ],
+  });
+  for (const id of [7, '7', '9111111111111111111'])
+    expect((await send(imported, 'it', { id })).url).toBe(`/it?id=${id}`);
+  await expect(send(imported, 'it', { id: 2 ** 60 })).rejects.toThrow('"id"');
+  const { code, note } = imported.tools.it.manifest.parameters.properties;
+  expect([code.examples, note.examples]).toEqual([['A-17'], undefined]);
+});
+
 describe('a form', () => {
   const schema = object({
     to: { type: 'array', items: string },

@@ -99,7 +99,14 @@ function readParameter(parameter: Node, { root, requests }: Reading): Input {
   if (place !== 'query' && place !== 'body' && !isPlain && parameter.required)
     throw new Error(`the style of ${name} is not supported`);
   const isRequired = place === 'path' || parameter.required === true;
-  return { name, in: place, shape, isRequired, style };
+  return { name, in: place, shape: admitLong(shape), isRequired, style };
+}
+
+/** A result gives a 64-bit id as text where JavaScript would round it, and it must go back whole. */
+function admitLong(shape: Shape): Shape {
+  if (shape.kind !== 'number' || !shape.isLong) return shape;
+  const digits: Shape = { kind: 'string', pattern: /^-?\d{16,19}$/ };
+  return { kind: 'union', options: [shape, digits], description: shape.description };
 }
 
 function readOldStyle({ type, collectionFormat = 'csv' }: Node): Style | undefined {

@@ -27,6 +27,7 @@ export function readNumber(schema: Node, isInteger: boolean): Shape {
   return {
     kind: 'number',
     isInteger,
+    isLong: schema.format === 'int64' && (max ?? Infinity) > Number.MAX_SAFE_INTEGER,
     ...(exclusiveMinimum === true ? { gt: min } : { min, gt: asNumber(exclusiveMinimum) }),
     ...(exclusiveMaximum === true ? { lt: max } : { max, lt: asNumber(exclusiveMaximum) }),
   };

@@ -2,7 +2,7 @@
 export type Shape = { description?: string; isNullable?: boolean } & (
   | { kind: 'any' | 'boolean' | 'null' | 'file' }
   | ({ kind: 'string'; format?: string; example?: string; pattern?: RegExp } & Bounds)
-  | ({ kind: 'number'; isInteger: boolean; gt?: number; lt?: number } & Bounds)
+  | ({ kind: 'number'; isInteger: boolean; isLong?: boolean; gt?: number; lt?: number } & Bounds)
   | { kind: 'choice'; values: (string | number | boolean)[] }
   | ({ kind: 'list'; item: Shape } & Bounds)
   | { kind: 'object'; fields: Field[]; rest?: Shape }
