@@ -1,4 +1,5 @@
 import type { Api, Endpoint } from '../../shared/import/http/endpoint.js';
+import { variableOf } from '../../shared/import/operation.js';
 import { UsageError } from '../common/usage-error.js';
 import { nameTools } from './names.js';
 import { checkCycles, countParts, listDefinitions, type Shape } from './schema/shape.js';
@@ -34,6 +35,14 @@ export interface Candidate {
   /** What tells it from another with the same id, such as its method and path. */
   place: string;
   read(): Omit<ImportedOperation, 'name'>;
+}
+
+/** The variables that hold its credentials. */
+export function listSecrets({ settings, operations }: ImportedApi): string[] {
+  const more = [settings, ...operations.map((one) => one.settings)]
+    .flatMap(({ auth = [] }) => auth.flat())
+    .flatMap((one) => (typeof one === 'object' && one.variable) || []);
+  return [...new Set([variableOf(settings.name, 'TOKEN'), ...more])];
 }
 
 /** Reads each chosen operation on its own, so that a bad one spoils no other. */

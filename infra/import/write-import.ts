@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { variableOf } from '../../shared/import/operation.js';
 import { readText } from '../common/read-text.js';
 import { MARK, writeModules, writeToolset } from './code/write-modules.js';
-import type { ImportedApi } from './imported.js';
+import { listSecrets, type ImportedApi } from './imported.js';
 import { listChanges, PINS, writePins } from './pins.js';
 
 /** Writes `functions/{name}/`, and gives the lines that tell the user of it. */
@@ -40,14 +40,12 @@ export function writeImport(root: string, api: ImportedApi): string[] {
   ];
 }
 
-function describeSettings({ settings, operations }: ImportedApi): string {
-  const all = operations.map((one) => ({ ...settings, ...one.settings }));
-  const urls = [...new Set(all.map(({ url }) => url))];
-  const more = all
-    .flatMap(({ auth = [] }) => auth.flat())
-    .flatMap((one) => (typeof one === 'object' && one.variable) || []);
-  const secrets = [...new Set([variableOf(settings.name, 'TOKEN'), ...more])].join(' and ');
-  const variable = variableOf(settings.name, 'URL');
-  if (urls.includes(undefined)) return `Set ${variable} and ${secrets} in .env.`;
-  return `Set ${secrets} in .env. Calls go to ${urls.join(' and ')}, unless you set ${variable}.`;
+function describeSettings(api: ImportedApi): string {
+  const { settings, operations } = api;
+  const urls = [...new Set(operations.map((one) => ({ ...settings, ...one.settings }).url))];
+  const [variable, secrets] = [variableOf(settings.name, 'URL'), listSecrets(api).join(' and ')];
+  const local = urls.includes(undefined)
+    ? `Set ${variable} and ${secrets} in .env.`
+    : `Set ${secrets} in .env. Calls go to ${urls.join(' and ')}, unless you set ${variable}.`;
+  return `${local} For a deploy, ${variable} goes in the toolset's cloud.variables.`;
 }

@@ -194,6 +194,12 @@ describe('a credential', () => {
     expect(await send(imported, 'it', {}, token)).toMatchObject(expected);
   });
 
+  test('reaches the deployed function, as does a second one', async () => {
+    const security = [{ header: [], query: [] }];
+    const { toolset } = await one({ security }, { components: { securitySchemes } });
+    expect(toolset.cloud).toEqual({ secrets: ['SHOP_TOKEN'], optionalSecrets: ['SHOP_QUERY'] });
+  });
+
   test('is not sent to an operation that wants none', async () => {
     const request = await send(await one({ security: [] }), 'it', {});
     expect(JSON.stringify(request)).not.toContain('the-token');

@@ -1,5 +1,4 @@
-import { variableOf } from '../../../shared/import/operation.js';
-import type { ImportedApi, ImportedOperation } from '../imported.js';
+import { listSecrets, type ImportedApi, type ImportedOperation } from '../imported.js';
 import { listDefinitions, type Definition, type Shape } from '../schema/shape.js';
 import { enclose, quote, writeEntries, writeKey, writeLiteral } from './write-literal.js';
 import { writeType } from './write-type.js';
@@ -37,18 +36,21 @@ export function writeModules(api: ImportedApi): Record<string, string | undefine
 }
 
 /** The user's file, as it begins. */
-export function writeToolset({ settings: { name }, operations, needsToken }: ImportedApi): string {
-  const secrets = [variableOf(name, 'TOKEN')];
-  const cloud = needsToken ? { secrets } : { optionalSecrets: secrets };
+export function writeToolset(api: ImportedApi): string {
+  const { settings, operations, needsToken } = api;
+  const all = listSecrets(api);
+  // Only some operations may want a second credential.
+  const [secrets, optionalSecrets] = needsToken ? [all.slice(0, 1), all.slice(1)] : [[], all];
+  const cloud = Object.entries({ secrets, optionalSecrets }).filter(([, names]) => names[0]);
   const example = operations.find((one) => one.settings.readOnly) ?? operations[0];
   return `import { defineImportedToolset } from 'surehand/import';
 import operations from './operations.js';
 
 // This file is yours, and a later import leaves it alone.
 export default defineImportedToolset({
-  name: ${quote(name)},
+  name: ${quote(settings.name)},
   operations,
-  cloud: ${writeLiteral(cloud)},
+  cloud: ${writeLiteral(Object.fromEntries(cloud)).replaceAll('\n', '\n  ')},
   // The credential reaches every customer's data, so a tool is for staff until you give it roles.
   // Name it here to set any option of defineTool, to fill a parameter, or to select from its result.
   tools: {
