@@ -45,7 +45,10 @@ export function readOperation(
   );
   const isSendable = (input: Input): boolean => input.in !== 'cookie' && !isFile(input.shape);
   const unfit = own.find((input) => input.isRequired && !isSendable(input));
-  if (unfit) throw new Error(`${unfit.name} is a file or a cookie, which a tool cannot send`);
+  if (unfit)
+    throw new Error(
+      `it needs the ${unfit.in === 'cookie' ? 'cookie' : 'file'} "${unfit.name}", which a tool cannot send`,
+    );
   const offered = own.filter(isSendable);
 
   const outer = addUndeclared(
