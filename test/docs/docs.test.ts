@@ -3,6 +3,8 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import ts from 'typescript';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { writeModules } from '../../infra/import/code/write-modules.js';
+import { readOpenApi } from '../../infra/import/openapi/read-openapi.js';
 import { readPage } from './read-page.js';
 
 const root = resolve(import.meta.dirname, '../..');
@@ -10,6 +12,10 @@ const load = (path) => ({ path, ...readPage(readFileSync(join(root, path), 'utf8
 const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)]
   .filter((path) => path.endsWith('.md'))
   .map(load);
+
+const importedShop = writeModules(
+  await readOpenApi(join(root, 'test/import/shop.yaml'), { name: 'shop' }),
+);
 
 const faulty = {
   path: 'docs/faulty.md',
@@ -43,6 +49,12 @@ function compileSamples(pages) {
   );
   const code = readFileSync(join(root, 'test/docs/readme-services.ts'), 'utf8');
   samples.set(join(root, 'README.md.samples/services.ts'), { path: 'README.md', line: 0, code });
+  for (const [name, code = ''] of Object.entries(importedShop))
+    samples.set(join(root, 'docs/import.md.samples/functions/shop', name), {
+      path: name,
+      line: 0,
+      code,
+    });
   const { config } = ts.readConfigFile(join(root, 'tsconfig.json'), ts.sys.readFile);
   const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, root);
   const host = ts.createCompilerHost(options);
