@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { ROUTE_TABLE, type Row } from '../../shared/api/route-table.js';
+import type { Row } from '../../shared/api/route-row.js';
+import { ROUTE_TABLE } from '../../shared/api/route-table.js';
 import { describeSchema, type Json } from './components.js';
 import { body, json, operation } from './operation.js';
 

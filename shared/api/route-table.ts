@@ -2,27 +2,8 @@
 import * as z from 'zod';
 import * as agent from './agent-api.js';
 import * as requests from './requests.js';
+import type { Row } from './route-row.js';
 import * as staff from './staff-api.js';
-
-export interface Row {
-  operationId: string;
-  summary: string;
-  /** A signed-in user by default. */
-  caller?: 'anyone' | 'queue';
-  headers?: ('Idempotency-Key' | 'X-Request-Age' | 'Prefer')[];
-  query?: z.ZodObject | z.ZodLazy<z.ZodObject>;
-  body?: z.ZodType;
-  /** Which way a file travels, in place of JSON. */
-  file?: 'request' | 'response';
-  /** Its JSON is written as it is read. */
-  isPiped?: true;
-  /** By status. `null` is no JSON. */
-  responses: Record<number, z.ZodType | null>;
-  /** What a 200 may be as server-sent events. */
-  stream?: { description: string; event?: z.ZodType };
-  /** By status, the codes that a caller should be ready for. */
-  problems?: Record<number, string>;
-}
 
 const optional = z.string().optional();
 const cursor = optional.describe("The last page's `nextCursor`.");

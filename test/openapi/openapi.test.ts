@@ -47,7 +47,7 @@ test('every operation gives real answers that fit it', async () => {
         .map((method) => `${method} ${path}`),
     ),
   );
-  const ids = { itemId: 'none', waitingId: 'none' };
+  const ids = { itemId: 'none', waitingId: 'none', fileId: 'none' };
   async function ask(method, path, body?, { query = '', headers = {} } = {}) {
     untried.delete(`${method} ${path}`);
     const answer = await connect(stack.url).request(
@@ -110,6 +110,12 @@ test('every operation gives real answers that fit it', async () => {
   expect(findErrors(document, AgUiRunRequest, run)).toEqual([]);
   expect(findErrors(document, AgUiRunRequest, { ...run, threadId: '' })).not.toEqual([]);
   expect(readEvents(await ask('post', '/agent/ag-ui', run)).at(-1).type).toBe('RUN_FINISHED');
+  expect((await ask('post', `${session}/files`, {})).code).toBe('files_not_allowed');
+  expect((await ask('get', `${session}/files/{fileId}`)).code).toBe('file_not_found');
+  expect((await ask('get', '/agent/inbox/{itemId}/files/{fileId}')).code).toBe('item_not_found');
+  const { token: guestToken } = await ask('post', '/agent/guests');
+  expect((await ask('post', `${session}/claim`, { guestToken })).code).toBe('session_not_found');
+  expect((await ask('get', '/agent/user/export')).sessions).toHaveLength(2);
   await ask('delete', session);
   expect((await ask('get', session)).status).toBe(404);
   await ask('delete', '/agent/user');
