@@ -154,7 +154,7 @@ test('the address that is printed is the audience that the agent accepts', async
   const state = {
     apis: async () => ['secretmanager.googleapis.com'],
     secrets: async (ids) => new Map(ids.map((id) => [id, '1'])),
-    services: async () => [{ ...serviceNamed('agent'), url: 'http://127.0.0.1:1' }],
+    services: async () => [{ ...serviceNamed('agent'), variables: [], url: 'http://127.0.0.1:1' }],
   };
   await listCommands({ state, dryRun: false });
   const printed = log.mock.calls.join('\n');
