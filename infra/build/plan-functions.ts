@@ -34,7 +34,9 @@ export interface FunctionPlan {
 // These bring libraries, which an agent that has no use for them should not have to read.
 const SEARCH = 'shared/toolbox/search-tools';
 const FILES = {
-  'shared/agent/storage/bucket/buckets': 'export let openCloudBucket, openDiskBucket;',
+  // A session from when the agent had `files` must still open, and be deleted.
+  'shared/agent/storage/bucket/buckets':
+    'export const chooseBucket = () => ({ read() {}, delete() {} });',
   'shared/agent/routes/judge-file': 'export let judgeFile;',
 };
 const READINGS = 'shared/agent/calls/sources/readings';

@@ -88,6 +88,7 @@ async function startParts(
     ...settings,
     ...secrets,
     ...store.environment,
+    SUREHAND_FILES_FOLDER: join(data, 'files'),
     // Set in Cloud Shell and the like, where it would make a function believe it is deployed.
     K_SERVICE: undefined,
   };

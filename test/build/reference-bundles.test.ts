@@ -37,6 +37,8 @@ test.each([
   ],
   ['node_modules/chrono-node/', ['agent']],
   ['libsql', []],
+  ['node_modules/@google-cloud/storage/', []],
+  ['node_modules/file-type/', []],
   ['shared/api/route-table.', []],
   ['shared/api/agent-api.', []],
   ['shared/api/staff-api.', []],

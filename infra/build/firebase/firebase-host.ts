@@ -61,6 +61,8 @@ async function load(hosted: HostedFunction, codebase: Codebase, root: string): P
     }
   }
   if (hosted.kind === 'agent') {
+    // Else a SUREHAND_BUCKET in .env would reach live files.
+    env.SUREHAND_FILES_FOLDER ||= '.surehand/files';
     const model = await chooseLocalModel(env);
     for (const [name, value] of Object.entries(model.environment)) if (value) env[name] = value;
     console.log(`Model: ${model.description}`);

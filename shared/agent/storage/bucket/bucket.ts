@@ -1,5 +1,3 @@
-import { isDeployed, requireSetting } from '../../../http/settings.js';
-
 /** Where the bytes of files are. A key is made of ids, and has no slash. */
 export interface Bucket {
   write(key: string, bytes: Buffer): Promise<void>;
@@ -12,11 +10,8 @@ export function openBucket(retentionDays: number, isLocal: () => boolean): Bucke
   let opened: Promise<Bucket> | undefined;
 
   async function open(): Promise<Bucket> {
-    const { SUREHAND_BUCKET: name, SUREHAND_FILES_FOLDER: folder } = process.env;
-    const { openCloudBucket, openDiskBucket } = await import('./buckets.js');
-    return folder || (!name && isLocal() && !isDeployed())
-      ? openDiskBucket(folder || '.surehand/files', retentionDays)
-      : openCloudBucket(requireSetting('SUREHAND_BUCKET'));
+    const { chooseBucket } = await import('./buckets.js');
+    return chooseBucket(retentionDays, isLocal());
   }
 
   return {
