@@ -101,7 +101,7 @@ export function defineAgent(given: AgentOptions<Tool | Toolset>): Agent {
       '/guests': (exchange) => postGuest(settings, throttle, exchange),
       '/wakeups': (exchange) => postWakeup(scheduler, exchange, throttle),
     },
-    createReadiness(database, gemini, scheduler, settings),
+    createReadiness(storage, gemini, scheduler, settings),
   );
 
   let mustSweep = usesQueue(options);

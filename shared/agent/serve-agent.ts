@@ -8,7 +8,8 @@ import { checkCredentials } from './model/gemini.js';
 /** The handler of the agent's built function. */
 export function serveAgent(agent: Agent): Handler {
   const urls = listUrlVariables(agent.tools);
-  checkSettings([...(agent.cloud.secrets ?? []), ...urls], () =>
+  const bucket = agent.options.files ? ['SUREHAND_BUCKET'] : [];
+  checkSettings([...(agent.cloud.secrets ?? []), ...urls, ...bucket], () =>
     checkCredentials(agent.options.gemini),
   );
   return takeOverServer(agent.builtHandler);

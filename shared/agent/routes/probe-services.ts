@@ -4,6 +4,8 @@ import { HttpProblem } from '../../http/problem.js';
 import { toolUrlVariable } from '../../toolbox/tool-url.js';
 import { classifyFault, describeCause } from '../model/classify-fault.js';
 import type { Gemini } from '../model/gemini.js';
+import type { Bucket } from '../storage/bucket/bucket.js';
+import { randomId } from '../storage/ids.js';
 
 // A deploy asks again and again while it waits for something else.
 const TRUST_MS = 10 * 60_000;
@@ -29,6 +31,14 @@ export async function probeGemini(gemini: Gemini, signal: AbortSignal): Promise<
     const detail = `Gemini refused to answer as ${gemini.model}: ${String(reason)}`;
     throw new HttpProblem(problem.status, problem.code, detail);
   }
+}
+
+/** Writes, reads and deletes, since each takes a permission of its own. */
+export async function probeBucket(bucket: Bucket): Promise<void> {
+  const key = `health-${randomId()}`;
+  await bucket.write(key, Buffer.from('ok'));
+  await bucket.read(key);
+  await bucket.delete(key);
 }
 
 /** Has a tool's function try its own store. */

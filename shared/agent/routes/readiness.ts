@@ -6,10 +6,11 @@ import { probeStore } from '../../store/probe-store.js';
 import { probeQueue } from '../jobs/probe-queue.js';
 import type { Gemini } from '../model/gemini.js';
 import type { Scheduler } from '../schedule/scheduler.js';
+import type { Storage } from '../sessions/session-store.js';
 import type { Settings } from '../settings.js';
 import type { Database } from '../storage/database.js';
 import { HEALTH_KEY_HEADER, HEALTH_KEY_VARIABLE } from './health-key.js';
-import { probeGemini, probeToolStore } from './probe-services.js';
+import { probeBucket, probeGemini, probeToolStore } from './probe-services.js';
 import { respond, type RouteReply } from './route.js';
 
 // Anyone who can reach the agent may ask, so one check serves all who ask within this time.
@@ -21,10 +22,10 @@ type Failure = { name: string; error: unknown };
 
 /**
  * Whether the agent's own account can reach its store and each tool. A deploy shows its key, and
- * then Gemini, the queue, indexes and tools' stores are tried too, and causes are told.
+ * then Gemini, the queue, the bucket, indexes and tools' stores are tried too, and causes are told.
  */
 export function createReadiness(
-  database: Database,
+  storage: Storage,
   gemini: Gemini,
   scheduler: Scheduler,
   settings: Settings,
@@ -34,10 +35,16 @@ export function createReadiness(
     respond<'GET /ready'>(exchange, async () => {
       const { request, log } = exchange;
       if (isHealthKey(request.headers[HEALTH_KEY_HEADER])) {
-        return answer(await tryAll(listFullProbes(database, gemini, scheduler, settings), log), true);
+        return answer(
+          await tryAll(listFullProbes(storage, gemini, scheduler, settings), log),
+          true,
+        );
       }
       if (!shared || Date.now() - shared.startedAt > REUSE_MS) {
-        shared = { startedAt: Date.now(), failures: tryAll(listProbes(database, settings), log) };
+        shared = {
+          startedAt: Date.now(),
+          failures: tryAll(listProbes(storage.database, settings), log),
+        };
       }
       return answer(await shared.failures, false);
     });
@@ -70,7 +77,7 @@ function listProbes({ users }: Database, options: Settings): Probe[] {
 }
 
 function listFullProbes(
-  database: Database,
+  { database, bucket }: Storage,
   gemini: Gemini,
   scheduler: Scheduler,
   options: Settings,
@@ -80,6 +87,7 @@ function listFullProbes(
     ['Gemini', () => probeGemini(gemini, signal)],
     ['Firestore', () => probeStore(database.store, 'conversations')],
     ['itself through its queue', () => probeQueue(database, scheduler, signal)],
+    ['its bucket', () => options.files && probeBucket(bucket)],
     ["the app's database", checkAppStore],
     ...options.tools.map((tool): Probe => {
       const { name } = tool.manifest;
