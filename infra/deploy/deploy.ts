@@ -6,6 +6,7 @@ import type { Service } from './cloud/read-service.js';
 import type { Deployment } from './deployment.js';
 import { checkHealth, withHealthKey, writeCurlLine } from './health/check-health.js';
 import { provision } from './provision/provision.js';
+import { checkBucket } from './provision/provision-bucket.js';
 import { checkQueue } from './services/check-queue.js';
 import { grantCallers, scheduleSweeps } from './services/connect-function.js';
 import { deployFunction } from './services/deploy-function.js';
@@ -42,6 +43,12 @@ export async function deploy(
   const { target, state } = deployment;
   const functions = describeFunctions(deployment, project, bundles);
   const chosen = choose(functions, names);
+  const agent = functions.find(({ name }) => name === AGENT);
+  if (project.agent.admitsGuests && !agent?.isPublic) {
+    console.error(
+      `Warning: the agent has guests, but its function is private, so a visitor's browser cannot reach it. To open it, give it ${project.agent.authKind === 'backend' ? 'an authenticate for end users' : 'cloud: { public: true }'}.`,
+    );
+  }
   if (deployment.dryRun) {
     const provisioned = only === 'code' ? [] : functions;
     console.log(
@@ -60,7 +67,7 @@ export async function deploy(
   const serviceOf = (name: string, services = before): Service | undefined =>
     services.find((service) => service.name === serviceName(target, name));
   refuseStrangers(deployment, functions, before);
-  const agent = functions.find(({ name }) => name === AGENT);
+  if (only === 'code') await checkBucket(deployment, chosen);
   if (only !== 'provision') {
     const scope = {
       provisions: only !== 'code',

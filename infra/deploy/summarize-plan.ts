@@ -29,6 +29,7 @@ export function summarizePlan(
     list('Secrets', secrets),
     list('Scheduled sweeps', names(provisioned.filter(({ sweepSchedule }) => sweepSchedule))),
     provisioned.some(({ queue }) => queue) ? 'A Cloud Tasks queue' : '',
+    provisioned.some(({ takesFiles }) => takesFiles) ? "A private bucket for users' files" : '',
     describeAccountWait(accounts.length),
   ]
     .filter(Boolean)

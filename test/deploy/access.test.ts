@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { buildProject } from '../../infra/build/build-project.js';
 import { emptyProject } from '../../infra/deploy/cloud/cloud-state.js';
 import { deploy } from '../../infra/deploy/deploy.js';
@@ -76,4 +76,39 @@ test("a built function asks for the base image's Node, and only one with a store
   expect(JSON.parse(files['package.json']).engines).toEqual({ node: '24.x' });
   expect(files['index.js']).not.toMatch(/createFirestoreStore|probeStore/);
   expect(built.bundles.get('orders').files['index.js']).toMatch(/^offerStoreCheck\(/m);
+});
+
+/** A dry run's commands and warnings, with these changes to the agent and to every tool. */
+async function planWith(agent, cloud = {}) {
+  const commands = [];
+  const warn = vi.spyOn(console, 'error').mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  const project = {
+    ...built.project,
+    agent: { ...built.project.agent, ...agent },
+    tools: built.project.tools.map((tool) => ({ ...tool, cloud: { ...tool.cloud, ...cloud } })),
+  };
+  const apply = async (changes) => void commands.push(...changes.map(({ args }) => args.join(' ')));
+  const options = { names: [], healthCheck: false };
+  await deploy({ ...planOnly(target), apply }, { ...built, project }, options);
+  return { commands: commands.join('\n'), warnings: warn.mock.calls.join('\n') };
+}
+
+test.each([
+  [{}, /^$/],
+  [{ authKind: 'backend' }, /has guests, but its function is private.* an authenticate/],
+  [{ authKind: 'unknown' }, /has guests, but its function is private.* public: true/],
+])('an agent with guests and %j is warned only if it is private', async (agent, warning) => {
+  expect((await planWith({ admitsGuests: true, ...agent })).warnings).toMatch(warning);
+});
+
+test('only an agent with files has a bucket, which no role of a tool may reach', async () => {
+  const cloud = { roles: ['roles/storage.objectViewer'] };
+  expect((await planWith({}, cloud)).commands).not.toMatch(/bucket|storage.googleapis/i);
+  expect((await planWith({ takesFiles: true })).commands).toContain(
+    'storage buckets create gs://surehand-files-PROJECT_NUMBER',
+  );
+  await expect(planWith({ takesFiles: true }, cloud)).rejects.toThrow(
+    "stock has roles/storage.objectViewer on the whole project, which would reach users' files.",
+  );
 });

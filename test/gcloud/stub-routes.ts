@@ -1,3 +1,5 @@
+import { storageRoutes } from './stub-storage.js';
+
 const PROJECT = 'projects/demo-shop';
 const BUILD = `${PROJECT}/locations/us-central1/builds/b1`;
 const STATUSES = {
@@ -25,6 +27,7 @@ export function createState() {
     services: {},
     jobs: {},
     queues: {},
+    buckets: {},
   };
 }
 
@@ -35,9 +38,14 @@ export function createRoutes(state) {
     [/([^/]+):getIamPolicy$/, (_, id) => state.policies[id] ?? { etag: 'AA==' }],
     [/([^/]+):setIamPolicy$/, ({ body }, id) => (state.policies[id] = body.policy)],
     [/:testIamPermissions$/, ({ body }) => body],
-    ...[projectRoutes, secretRoutes, firestoreRoutes, buildRoutes, runRoutes].flatMap((routes) =>
-      routes(state),
-    ),
+    ...[
+      projectRoutes,
+      secretRoutes,
+      firestoreRoutes,
+      storageRoutes,
+      buildRoutes,
+      runRoutes,
+    ].flatMap((routes) => routes(state)),
   ];
 }
 
@@ -151,8 +159,6 @@ function firestoreRoutes({ databases, indexes, fields }) {
 }
 
 function buildRoutes() {
-  const id = 'run-sources-demo-shop-us-central1';
-  const bucket = { id, name: id };
   const results = { images: [{ name: 'image', digest: `sha256:${'0'.repeat(64)}` }] };
   const build = {
     id: 'b1',
@@ -176,16 +182,6 @@ function buildRoutes() {
     ],
     [/^GET cloudbuild .*\/builds\//, () => build],
     [/^GET (?:cloudbuild|run) .*\/operations\//, () => operation],
-    [/^GET storage .*\/b$/, () => ({ items: [bucket] })],
-    [/^GET storage .*\/b\/[^/]+$/, () => bucket],
-    [
-      /^POST storage \/upload\//,
-      ({ raw, query }) => {
-        // The zip is either the whole body, or the last part of a multipart one.
-        const size = raw.lastIndexOf('PK\x05\x06') + 22 - raw.indexOf('PK\x03\x04');
-        return { bucket: bucket.name, name: query.name, generation: '1', size: String(size) };
-      },
-    ],
     [
       /^POST run .*builds:submit$/,
       ({ body }) => ({ buildOperation: operation, baseImageUri: body.buildpackBuild.baseImage }),

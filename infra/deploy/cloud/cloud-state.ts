@@ -26,6 +26,19 @@ export interface Database {
   type: string;
 }
 
+/** As Cloud Storage's JSON API has it. */
+export interface Bucket {
+  name: string;
+  location: string;
+  iamConfiguration?: {
+    publicAccessPrevention?: string;
+    uniformBucketLevelAccess?: { enabled?: boolean };
+  };
+  softDeletePolicy?: { retentionDurationSeconds?: string };
+  versioning?: { enabled?: boolean };
+  lifecycle?: { rule?: unknown[] };
+}
+
 type Named = { name: string };
 type Policy = { bindings?: (Omit<Binding, 'member'> & { members: string[] })[] };
 
@@ -44,6 +57,8 @@ export interface CloudState {
   bindings(resource: string[]): Promise<Binding[]>;
   jobs(): Promise<{ id: string; schedule: string }[]>;
   queues(): Promise<string[]>;
+  /** Only those of this project. */
+  buckets(): Promise<Bucket[]>;
 }
 
 /** What a dry run assumes. */
@@ -58,6 +73,7 @@ export const emptyProject: CloudState = {
   bindings: () => Promise.resolve([]),
   jobs: () => Promise.resolve([]),
   queues: () => Promise.resolve([]),
+  buckets: () => Promise.resolve([]),
 };
 
 /** Each gcloud takes a second to start, so a list is kept until `forget` is told of a command in its group. */
@@ -80,6 +96,7 @@ export function readCloudState(
     apis: () => listIds('services', 'list', '--enabled'),
     secretIds: () => listIds('secrets', 'list'),
     queues: () => listIds('tasks', 'queues', 'list', `--location=${target.region}`),
+    buckets: () => read('storage', 'buckets', 'list', '--raw'),
 
     forget([group]) {
       for (const key of lists.keys()) if (key.startsWith(`${group} `)) lists.delete(key);

@@ -9,14 +9,14 @@ import { fetchIdentityToken } from './identity-token.js';
 // A refusal may be IAM's propagation delay. An address that does not answer at all is not.
 const PATIENCE_MS = { refused: 7 * 60_000, unreachable: 20_000 };
 
-/** Waits until the agent answers, and can itself reach Gemini, its store, its queue, and every tool and its store. */
+/** Waits until the agent answers, and can itself reach Gemini, its store, its queue, its bucket, and every tool and its store. */
 export async function checkHealth(
   { url, isPublic, healthKey }: { url: string; isPublic: boolean; healthKey: string | undefined },
   report: (progress: string) => void,
 ): Promise<void> {
   report(
     healthKey
-      ? 'Checking that the agent reaches Gemini, its store, its queue if it has one, and its tools…'
+      ? 'Checking that the agent reaches Gemini, its store, any queue or bucket, and its tools…'
       : 'Checking that the agent reaches its store and its tools. To check Gemini too, run: surehand deploy agent',
   );
   const needsToken = !isPublic && url.startsWith('https:');

@@ -15,6 +15,7 @@ import {
 import { accountEmail, accountMember, BUILDER, databaseIds, TASKS } from '../target/names.js';
 import type { Target } from '../target/read-target.js';
 import { createAccounts, describeAccountWait } from './provision-accounts.js';
+import { provisionBucket } from './provision-bucket.js';
 import { checkDatabases, provisionDatabase } from './provision-firestore.js';
 import { provisionQueue } from './provision-queue.js';
 
@@ -29,7 +30,7 @@ const APIS = [
   'logging',
 ];
 
-/** All that needs wide rights and no code: APIs, accounts, databases, secrets, the queue and roles. */
+/** All that needs wide rights and no code: APIs, accounts, databases, secrets, the queue, the bucket and roles. */
 export async function provision(
   deployment: Deployment,
   functions: CloudFunction[],
@@ -49,6 +50,7 @@ export async function provision(
   await generateSecrets(deployment, functions, versions);
   await grantSecrets(deployment, functions, versions);
   await provisionQueue(deployment, functions, accounts);
+  await provisionBucket(deployment, functions, accounts);
 
   const { app, conversations } = databaseIds(target);
   for (const id of [conversations, app].filter((one) => ids.includes(one))) {
@@ -99,13 +101,14 @@ async function provisionRoles(
 }
 
 function listApis(functions: CloudFunction[]): string[] {
-  const needed = functions.flatMap(({ roles, cloudSql, vpc, sweepSchedule, queue }) => [
+  const needed = functions.flatMap(({ roles, cloudSql, vpc, sweepSchedule, queue, takesFiles }) => [
     roles.includes('roles/aiplatform.user') && 'aiplatform',
     cloudSql && 'sqladmin',
     cloudSql && 'sql-component',
     vpc && ('connector' in vpc ? 'vpcaccess' : 'compute'),
     sweepSchedule && 'cloudscheduler',
     queue && 'cloudtasks',
+    takesFiles && 'storage',
   ]);
   return [...new Set([...APIS, ...needed])].flatMap((api) => (api ? `${api}.googleapis.com` : []));
 }

@@ -7,6 +7,8 @@ export interface CloudFunction extends CloudSettings {
   kind: FunctionKind;
   /** It adds tasks to the queue. */
   queue?: boolean;
+  /** It keeps users' files in the bucket. */
+  takesFiles?: boolean;
   source: string;
   sourceDigest: string;
   /** Changes when a tool's rules need more from the agent than its last build gives. */

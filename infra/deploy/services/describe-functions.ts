@@ -16,7 +16,7 @@ import {
 } from '../../project/project.js';
 import type { Deployment } from '../deployment.js';
 import { cloudSchema, parseSettings } from '../target/cloud-schema.js';
-import { accountMember, databaseIds, digest, serviceUrl } from '../target/names.js';
+import { accountMember, bucketName, databaseIds, digest, serviceUrl } from '../target/names.js';
 import { mergeCloud, type Target } from '../target/read-target.js';
 import type { CloudFunction } from './cloud-function.js';
 import { asWakeups, asWebhook, listWebhookVariables, withWaiting } from './describe-waiting.js';
@@ -41,6 +41,12 @@ export function describeFunctions(
     );
     if (common.queue && kind !== 'agent' && kind !== 'mcp')
       throw new Error(`${name} has cloud.queue, which is a setting of the agent.`);
+    const reach = common.roles.find((role) => /^roles\/storage\.(admin|object|folder)/.test(role));
+    if (reach && project.agent.takesFiles && kind !== 'agent') {
+      throw new Error(
+        `${name} has ${reach} on the whole project, which would reach users' files. Remove it from roles, and grant it on the bucket that ${name} needs.`,
+      );
+    }
     const variables = { ...common.variables, ...listWebhookVariables(project, place) };
     // The MCP function's settings may be the very object that the agent's are.
     return { ...common, kind, variables, queue: kind === 'agent' && common.queue };
@@ -63,7 +69,7 @@ export function describeFunctions(
   return [
     ...tools,
     ...(agent.mcp ? [front(MCP, agent.mcp, offered)] : []),
-    withWaiting(asAgent(front(AGENT, agent.cloud, project.tools), target), project, place),
+    withWaiting(asAgent(front(AGENT, agent.cloud, project.tools), project, place), project, place),
     ...(project.webhooks.length > 0
       ? [asWakeups(describe('wakeups', WAKEUPS, {}), project, place)]
       : []),
@@ -170,15 +176,21 @@ function asFront(
   };
 }
 
-function asAgent(front: CloudFunction, target: Target): CloudFunction {
+function asAgent(
+  front: CloudFunction,
+  { agent: { takesFiles } }: Project,
+  { target, projectNumber }: Pick<Deployment, 'target' | 'projectNumber'>,
+): CloudFunction {
   const { conversations } = databaseIds(target);
   const usesVertex = !front.secrets.some((secret) => /^(GEMINI|GOOGLE)_API_KEY$/.test(secret));
   return {
     ...front,
+    takesFiles,
     variables: {
       ...(usesVertex && { GOOGLE_GENAI_USE_ENTERPRISE: 'true', GOOGLE_CLOUD_LOCATION: 'global' }),
       ...front.variables,
       SUREHAND_CONVERSATIONS_DATABASE: conversations,
+      ...(takesFiles && { SUREHAND_BUCKET: bucketName(target, projectNumber) }),
     },
     roles: [...front.roles, ...(usesVertex ? ['roles/aiplatform.user'] : [])],
     databases: [...front.databases, { id: conversations, access: 'write' }],

@@ -57,6 +57,11 @@ export function queuePath(target: Target): string {
   return `projects/${target.project}/locations/${target.region}/queues/${queueId(target)}`;
 }
 
+/** All of Google Cloud shares these names. The longest prefix leaves 14 characters for the number. */
+export function bucketName(target: Target, projectNumber: string): string {
+  return `${deploymentName(target)}-files-${projectNumber}`;
+}
+
 export function secretId({ prefix }: Target, variable: string): string {
   return prefix ? `${prefix}-${variable}` : variable;
 }
