@@ -61,7 +61,7 @@ export async function deploy(
   const versions =
     only === 'code'
       ? await checkSecrets(deployment, chosen)
-      : await provision(deployment, functions, project.collections);
+      : await provision(deployment, functions, project);
 
   const before = await state.services();
   const serviceOf = (name: string, services = before): Service | undefined =>

@@ -1,7 +1,7 @@
 import { mapLimited } from '../common/map-limited.js';
 import { syncBindings } from './bindings.js';
 import type { Deployment } from './deployment.js';
-import { provisionBucket } from './provision/provision-bucket.js';
+import { retireBucket } from './provision/provision-bucket.js';
 import { retireQueue } from './provision/provision-queue.js';
 import { deleteJob, jobId, listJobs } from './services/connect-function.js';
 import { listMountedSecrets } from './services/secrets.js';
@@ -42,7 +42,7 @@ export async function undeploy(
       }),
   );
   await retireQueue(deployment, accounts);
-  await provisionBucket(deployment, [], accounts);
+  await retireBucket(deployment, accounts);
   await deployment.apply(
     jobs
       .filter(({ id }) => services.map(jobId).includes(id))

@@ -5,6 +5,7 @@ import protobuf from 'protobufjs';
 const protos = readFileSync('node_modules/@google-cloud/firestore/build/protos/v1.json', 'utf8');
 const service = protobuf.Root.fromJSON(JSON.parse(protos)).resolveAll().lookupService('Firestore');
 const [NOT_FOUND, ALREADY_EXISTS, FAILED_PRECONDITION, UNIMPLEMENTED] = [5, 6, 9, 12];
+const NULL = { nullValue: 'NULL_VALUE' };
 
 /** What a turn uses of Firestore's gRPC API. Each method gives its messages, or a status. */
 export function createFirestoreMock() {
@@ -37,14 +38,16 @@ export function createFirestoreMock() {
     return request.documents.map((name) => ({ ...find(name), readTime: now() }));
   }
 
-  /** Takes one filter for equality, and keeps no order. */
+  /** Takes only filters for equality, and keeps no order. */
   function RunQuery({ structuredQuery: { from, where }, parent }) {
-    const { field, op, value } = where?.fieldFilter ?? {};
-    if (op !== 'EQUAL') return UNIMPLEMENTED;
+    const filters = (where?.compositeFilter?.filters ?? [where]).map(
+      (filter) => filter?.fieldFilter ?? { ...filter?.unaryFilter, value: NULL },
+    );
+    if (filters.some(({ op }) => op !== 'EQUAL' && op !== 'IS_NULL')) return UNIMPLEMENTED;
     const found = [...documents.values()].filter(
       ({ name, fields }) =>
         name.startsWith(`${parent}/${from[0].collectionId}/`) &&
-        isDeepStrictEqual(fields[field.fieldPath], value),
+        filters.every(({ field, value }) => isDeepStrictEqual(fields[field.fieldPath], value)),
     );
     const elements = found.length > 0 ? found.map((document) => ({ document })) : [{}];
     return elements.map((element) => ({ ...element, readTime: now() }));

@@ -8,12 +8,14 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { UnsecuredJWT } from 'jose';
 import { onTestFinished } from 'vitest';
+import { createCloudStorage } from '../support/cloud-storage.js';
 import { answerGrpc } from '../support/grpc.js';
 import { createFirestoreMock } from './firestore-mock.js';
 
 export const PROJECT = 'demo-surehand';
 export const hostOf = (name) => `${name}-1.us-central1.run.app`;
 const FIRESTORE = 'firestore.googleapis.com';
+const STORAGE = 'storage.googleapis.com';
 const VERTEX = 'aiplatform.googleapis.com';
 
 export const createIdToken = (account, audience) =>
@@ -47,22 +49,23 @@ export function startMetadataServer(account) {
 }
 
 /**
- * Firestore, Vertex and Cloud Run's front end, over TLS under their own names. Each of `services`
- * has a `port`, the `database` that it may use and the `invoker` that may call it.
+ * Firestore, Cloud Storage, Vertex and Cloud Run's front end, over TLS under their own names. Each of
+ * `services` has a `port`, the `database` that it may use and the `invoker` that may call it.
  */
 export async function startGoogle({ folder, services, geminiUrl }) {
-  const hosts = [FIRESTORE, VERTEX, ...Object.keys(services).map(hostOf)];
+  const hosts = [FIRESTORE, STORAGE, VERTEX, ...Object.keys(services).map(hostOf)];
   for (const host of hosts) {
     if ((await lookup(host)).address !== '127.0.0.1') throw new Error(`${host} is not loopback.`);
   }
   const { certificateFile, ...tls } = createCertificate(folder, hosts);
   const firestore = createFirestoreMock();
+  const storage = createCloudStorage('files');
   const refused = [];
   const faults = { readsToReset: 0 };
 
   function isAllowed(host, { authorization = '', 'google-cloud-resource-prefix': place }) {
     const token = authorization.replace('Bearer ', '');
-    if (host === VERTEX) return token === 'access-agent';
+    if (host === VERTEX || host === STORAGE) return token === 'access-agent';
     if (host === FIRESTORE) {
       const database = services[/^access-(.*)/.exec(token)?.[1]]?.database;
       return place === `projects/${PROJECT}/databases/${database}`;
@@ -90,6 +93,7 @@ export async function startGoogle({ folder, services, geminiUrl }) {
       return response.writeHead(403).end();
     }
     if (host === FIRESTORE) return void serveFirestore(request, response);
+    if (host === STORAGE) return void storage.handle(request, response);
     const origin =
       headers.host === VERTEX ? geminiUrl : `http://127.0.0.1:${findService(headers.host).port}`;
     const onward = send(origin + url, { method, headers }, (answer) =>
@@ -102,6 +106,7 @@ export async function startGoogle({ folder, services, geminiUrl }) {
     certificateFile,
     certificate: tls.cert,
     documents: firestore.documents,
+    storage,
     refused,
     faults,
   };

@@ -9,6 +9,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { buildProject } from '../../infra/build/build-project.js';
 import { startGeminiServer } from '../../shared/testing/gemini-server.js';
 import { agentFile, createProject, toolImports } from '../build/fixture-project.js';
+import { png } from '../support/files.js';
 import { createIdToken, hostOf, PROJECT, startGoogle, startMetadataServer } from './google-mock.js';
 
 const FRAMEWORK = 'node_modules/@google-cloud/functions-framework';
@@ -23,6 +24,7 @@ const variables = {
     GOOGLE_GENAI_USE_ENTERPRISE: 'true',
     GOOGLE_CLOUD_LOCATION: 'global',
     SUREHAND_CONVERSATIONS_DATABASE: 'conversations',
+    SUREHAND_BUCKET: 'files',
     SUREHAND_URL_ORDER: `https://${hostOf('order')}`,
     SUREHAND_KEY_SECRET: 'k'.repeat(32),
     SUREHAND_VAULT_SECRET: 'v'.repeat(32),
@@ -71,16 +73,20 @@ async function startFunction(root, name, certificateFile, problems) {
   await expect.poll(askHealth, { timeout: 60_000 }).toBe(200);
 }
 
-test('the built functions take a turn with an approved side effect', async () => {
+test('the built functions take a turn with a photo and an approved side effect', async () => {
   const root = createProject({
-    'functions/agent.ts': agentFile(['order']),
+    'functions/agent.ts': agentFile(['order']).replace('tools:', 'files: true, tools:'),
     'functions/order.ts': orderTool,
   });
   await buildProject(root, {});
 
   const modelPaths = [];
+  const shown = [];
   const gemini = await startGeminiServer(({ path, body }) => {
     modelPaths.push(path);
+    shown.push(
+      ...body.contents.flatMap(({ parts }) => parts.flatMap((one) => one.inlineData ?? [])),
+    );
     const outcome = body.contents.flatMap(({ parts }) => parts).find((one) => one.functionResponse);
     const functionCall = { name: 'order', args: { item: 'crème' } };
     return { parts: [outcome ? { text: 'It is ordered.' } : { functionCall }] };
@@ -96,14 +102,17 @@ test('the built functions take a turn with an approved side effect', async () =>
     const origin = `https://${hostOf('agent')}`;
     const headers = {
       authorization: `Bearer ${createIdToken('backend', origin)}`,
-      'content-type': 'application/json',
+      'content-type': Buffer.isBuffer(body) ? 'image/png' : 'application/json',
       'x-user-id': 'demo',
     };
     const sent = request(origin + path, { method, headers, ca: google.certificate });
-    const [response] = await once(sent.end(JSON.stringify(body)), 'response');
+    const [response] = await once(
+      sent.end(Buffer.isBuffer(body) ? body : JSON.stringify(body)),
+      'response',
+    );
     const answer = await text(response);
     expect(response.statusCode, [answer, ...problems].join('\n')).toBeLessThan(300);
-    return JSON.parse(answer);
+    return answer && JSON.parse(answer);
   }
   const stored = (database, collection) =>
     [...google.documents.values()].filter(({ name }) =>
@@ -112,9 +121,17 @@ test('the built functions take a turn with an approved side effect', async () =>
 
   const { sessionId } = await call('POST', '/sessions', {});
   const session = `/sessions/${sessionId}`;
+  const photo = png(7, 7_000_000);
+  google.storage.faults.push(503);
+  const { fileId } = await call('POST', `${session}/files?name=cup.png`, photo);
+  expect([google.storage.faults, google.storage.objects.size]).toEqual([[], 1]);
   google.faults.readsToReset = 1;
-  const { confirmation } = await call('POST', `${session}/messages`, { text: 'Order crème.' });
+  const { confirmation } = await call('POST', `${session}/messages`, {
+    text: 'Order crème.',
+    files: [fileId],
+  });
   expect(confirmation, problems.join('\n')).toMatchObject({ summary: 'Order crème?' });
+  expect(shown.map(({ data }) => data === photo.toString('base64'))).toEqual([true]);
   expect(google.faults.readsToReset).toBe(0);
   expect(stored('shop', 'orders')).toEqual([]);
 
@@ -123,6 +140,8 @@ test('the built functions take a turn with an approved side effect', async () =>
   expect(stored('shop', 'orders')).toMatchObject([{ fields: { item: { stringValue: 'crème' } } }]);
   expect(stored('conversations', 'surehandSessions')).toHaveLength(1);
   expect(await call('GET', '/sessions')).toMatchObject({ sessions: [{ sessionId }] });
+  await call('DELETE', session);
+  expect(google.storage.objects.size).toBe(0);
 
   const vertexPath = `/v1beta1/projects/${PROJECT}/locations/global/publishers/google/models/`;
   expect(modelPaths).toEqual(Array(2).fill(expect.stringContaining(vertexPath)));

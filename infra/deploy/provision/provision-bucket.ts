@@ -9,6 +9,8 @@ import { accountMember, bucketName } from '../target/names.js';
 
 // A file's custom time is its expiry, so a change of `retentionDays` takes none that is in use.
 const EXPIRY = { action: { type: 'Delete' }, condition: { daysSinceCustomTime: 1 } };
+// gcloud takes rules only from a file.
+const RULES_FILE = 'dist/bucket-lifecycle.json';
 const SETTINGS = [
   '--uniform-bucket-level-access',
   '--public-access-prevention',
@@ -21,26 +23,22 @@ export async function provisionBucket(
   functions: CloudFunction[],
   /** The emails of the deployment's accounts. */
   accounts: string[],
+  root: string,
 ): Promise<void> {
-  const { target, projectNumber } = deployment;
-  const url = `gs://${bucketName(target, projectNumber)}`;
   const agent = functions.find(({ takesFiles }) => takesFiles);
-  const bucket = await findBucket(deployment);
-  if (!agent && !bucket) return;
-  if (agent) {
-    await setUp(deployment, url, bucket, join(agent.source, '../../bucket-lifecycle.json'));
-  } else {
-    deployment.report(
-      `${url} is no longer used. Its files stay until they expire, even if their user is deleted. To remove it now, run: gcloud storage rm --recursive ${url}`,
-    );
-  }
-  await syncBindings(deployment, {
-    resource: ['storage', 'buckets', url],
-    wanted: agent
-      ? [{ role: 'roles/storage.objectUser', member: accountMember(target, agent.name) }]
-      : [],
-    governs: ({ member }) => accounts.includes(member.replace('serviceAccount:', '')),
-  });
+  if (!agent) return retireBucket(deployment, accounts);
+  await setUp(deployment, root);
+  await admitOnly(deployment, accounts, [accountMember(deployment.target, agent.name)]);
+}
+
+/** Takes away the accounts' access. The files are data, and so they stay. */
+export async function retireBucket(deployment: Deployment, accounts: string[]): Promise<void> {
+  if (!(await findBucket(deployment))) return;
+  await admitOnly(deployment, accounts, []);
+  const url = urlOf(deployment);
+  deployment.report(
+    `${url} is no longer used. Its files stay until they expire, even if their user is deleted. To remove it now, run: gcloud storage rm --recursive ${url}`,
+  );
 }
 
 /** Anyone may take a bucket's name, so code must not be given one that this project does not hold. */
@@ -61,12 +59,21 @@ async function findBucket(deployment: Deployment): Promise<Bucket | undefined> {
   return (await state.buckets()).find(({ name }) => name === bucketName(target, projectNumber));
 }
 
-async function setUp(
-  deployment: Deployment,
-  url: string,
-  bucket: Bucket | undefined,
-  lifecycleFile: string,
-): Promise<void> {
+function urlOf({ target, projectNumber }: Deployment): string {
+  return `gs://${bucketName(target, projectNumber)}`;
+}
+
+function admitOnly(deployment: Deployment, accounts: string[], members: string[]): Promise<void> {
+  return syncBindings(deployment, {
+    resource: ['storage', 'buckets', urlOf(deployment)],
+    wanted: members.map((member) => ({ role: 'roles/storage.objectUser', member })),
+    governs: ({ member }) => accounts.includes(member.replace('serviceAccount:', '')),
+  });
+}
+
+async function setUp(deployment: Deployment, root: string): Promise<void> {
+  const url = urlOf(deployment);
+  const bucket = await findBucket(deployment);
   const { region } = deployment.target;
   const location = bucket?.location.toLowerCase() ?? region;
   if (location !== region)
@@ -75,9 +82,8 @@ async function setUp(
   const others = rules.filter((rule) => !isDeepStrictEqual(rule, EXPIRY));
   if (bucket && others.length < rules.length && isGuarded(bucket)) return;
 
-  // gcloud takes rules only from a file.
-  await writeFile(lifecycleFile, JSON.stringify({ rule: [...others, EXPIRY] }));
-  const settings = [...SETTINGS, `--lifecycle-file=${lifecycleFile}`];
+  await writeFile(join(root, RULES_FILE), JSON.stringify({ rule: [...others, EXPIRY] }));
+  const settings = [...SETTINGS, `--lifecycle-file=${RULES_FILE}`];
   if (bucket) {
     const args = ['storage', 'buckets', 'update', url, ...settings, '--no-versioning'];
     return deployment.apply([{ title: `Restoring the settings of ${url}`, args }]);

@@ -1,7 +1,5 @@
-import {
-  isConversational,
-  type CollectionDefinition,
-} from '../../../shared/store/collection-definition.js';
+import { isConversational } from '../../../shared/store/collection-definition.js';
+import type { Project } from '../../project/project.js';
 import { syncBindings } from '../bindings.js';
 import type { Binding } from '../cloud/cloud-state.js';
 import type { Deployment } from '../deployment.js';
@@ -34,7 +32,7 @@ const APIS = [
 export async function provision(
   deployment: Deployment,
   functions: CloudFunction[],
-  collections: CollectionDefinition[],
+  { root, collections }: Project,
 ): Promise<SecretVersions> {
   const { target, state } = deployment;
   const enabled = await state.apis();
@@ -50,7 +48,7 @@ export async function provision(
   await generateSecrets(deployment, functions, versions);
   await grantSecrets(deployment, functions, versions);
   await provisionQueue(deployment, functions, accounts);
-  await provisionBucket(deployment, functions, accounts);
+  await provisionBucket(deployment, functions, accounts, root);
 
   const { app, conversations } = databaseIds(target);
   for (const id of [conversations, app].filter((one) => ids.includes(one))) {
