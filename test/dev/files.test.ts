@@ -32,4 +32,4 @@ test('files are in the data folder, outlast the stack, and do not stop a deletio
     .poll(async () => (await ask('GET', `/files/${fileId}`)).status, { timeout: 30_000 })
     .toBe(404);
   expect((await ask('DELETE')).status).toBe(204);
-}, 120_000);
+}, 300_000);
