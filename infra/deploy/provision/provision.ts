@@ -1,7 +1,5 @@
-import {
-  isConversational,
-  type CollectionDefinition,
-} from '../../../shared/store/collection-definition.js';
+import { isConversational } from '../../../shared/store/collection-definition.js';
+import type { Project } from '../../project/project.js';
 import { syncBindings } from '../bindings.js';
 import type { Binding } from '../cloud/cloud-state.js';
 import type { Deployment } from '../deployment.js';
@@ -15,6 +13,7 @@ import {
 import { accountEmail, accountMember, BUILDER, databaseIds, TASKS } from '../target/names.js';
 import type { Target } from '../target/read-target.js';
 import { createAccounts, describeAccountWait } from './provision-accounts.js';
+import { provisionBucket } from './provision-bucket.js';
 import { checkDatabases, provisionDatabase } from './provision-firestore.js';
 import { provisionQueue } from './provision-queue.js';
 
@@ -29,11 +28,11 @@ const APIS = [
   'logging',
 ];
 
-/** All that needs wide rights and no code: APIs, accounts, databases, secrets, the queue and roles. */
+/** All that needs wide rights and no code: APIs, accounts, databases, secrets, the queue, the bucket and roles. */
 export async function provision(
   deployment: Deployment,
   functions: CloudFunction[],
-  collections: CollectionDefinition[],
+  { root, collections }: Project,
 ): Promise<SecretVersions> {
   const { target, state } = deployment;
   const enabled = await state.apis();
@@ -49,6 +48,7 @@ export async function provision(
   await generateSecrets(deployment, functions, versions);
   await grantSecrets(deployment, functions, versions);
   await provisionQueue(deployment, functions, accounts);
+  await provisionBucket(deployment, functions, accounts, root);
 
   const { app, conversations } = databaseIds(target);
   for (const id of [conversations, app].filter((one) => ids.includes(one))) {
@@ -99,13 +99,14 @@ async function provisionRoles(
 }
 
 function listApis(functions: CloudFunction[]): string[] {
-  const needed = functions.flatMap(({ roles, cloudSql, vpc, sweepSchedule, queue }) => [
+  const needed = functions.flatMap(({ roles, cloudSql, vpc, sweepSchedule, queue, takesFiles }) => [
     roles.includes('roles/aiplatform.user') && 'aiplatform',
     cloudSql && 'sqladmin',
     cloudSql && 'sql-component',
     vpc && ('connector' in vpc ? 'vpcaccess' : 'compute'),
     sweepSchedule && 'cloudscheduler',
     queue && 'cloudtasks',
+    takesFiles && 'storage',
   ]);
   return [...new Set([...APIS, ...needed])].flatMap((api) => (api ? `${api}.googleapis.com` : []));
 }
