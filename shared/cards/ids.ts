@@ -45,7 +45,7 @@ export function readCalled(plain: string, { start, end }: Span): 'card' | 'id' |
   if (endsInAddress(plain.slice(Math.max(0, start - LONGEST_ADDRESS), start))) return 'id';
   const after = names.textAfter(plain, end);
   // In "order 5105105105105100 with 4242 4242 4242 4242, cvc 123" the code is the other number's.
-  const [words = ''] = /^\D*/.exec(after) ?? [];
+  const [words = ''] = /^\D*(?:\d\d? ?\/ ?\d{2,4}\D*)?/.exec(after) ?? [];
   const hasCode = names.CODE_NAME.test(words) || names.SHARED_CODE_NAME.test(words);
   if (names.endsInCardName(before) || names.EXPIRY_FOLLOWS.test(after) || hasCode) return 'card';
   return endsInThing(before) || endsInAnyNumber(before) ? 'id' : undefined;

@@ -1,9 +1,11 @@
 import type { FoundCard } from './find-cards.js';
 import { overlaps, type Span } from './fold-text.js';
 import { readCalled } from './ids.js';
-import { CARD_NAME } from './names.js';
+import { CARD_NAME, CODE_NAME, SHARED_CODE_NAME } from './names.js';
 import type { AskedFor } from './read-asked-for.js';
 import { MOST_DIGITS, splitRuns, type Run } from './split-runs.js';
+
+const EXPIRY = /(?<![\d/])(0?[1-9]|1[0-2]) ?\/ ?(20)?[2-4]\d(?!\/?\d)/;
 
 export interface IdKeeper {
   /** How the model has met these digits before, other than as a card. */
@@ -27,7 +29,7 @@ export function setIdsApart(
   if (!known || found.length === 0) return { cards: found, ids: [] };
   const [cards, ids]: [FoundCard[], FoundId[]] = [[], []];
   const runs = splitRuns(plain);
-  const isAnswer = askedFor.includes('ID') && found.length === 1 && !CARD_NAME.test(plain);
+  const isAnswer = askedFor.includes('ID') && found.length === 1 && !speaksOfCard(plain);
   let place = 0;
   for (const [index, card] of found.entries()) {
     while ((runs[place]?.end ?? Infinity) <= card.start) place += 1;
@@ -47,6 +49,11 @@ export function setIdsApart(
     else ids.push({ ...span, written: /^\d+(-\d+)*$/.test(text) ? text : digits });
   }
   return { cards, ids };
+}
+
+/** An expiry is known by its form, since the word before it may be in any language. */
+function speaksOfCard(plain: string): boolean {
+  return [CARD_NAME, CODE_NAME, SHARED_CODE_NAME, EXPIRY].some((sign) => sign.test(plain));
 }
 
 /** An id may be longer than the card that it holds: in its last group, or by further groups alike. */

@@ -296,3 +296,18 @@ describe('a number that the user calls something else', () => {
     expect(exposed()).not.toMatch(SEALED);
   });
 });
+
+test.each([
+  'Paga 49,99 de B-1001 con 4242 4242 4242 4242, caducidad 12/39, cvc 123',
+  '4242 4242 4242 4242, gültig bis 12/39',
+  'cvc 123, 4242 4242 4242 4242',
+  'Paga la factura 4242 4242 4242 4242, caducidad 12/39, cvc 123',
+])('%j has a card, though an account number was asked for', async (text) => {
+  const { session, model } = await start({
+    tools: [pay()],
+    script: [say('¿Cuál es el número de cuenta?')],
+  });
+  await session.send('Hola');
+  await session.send(text);
+  expect(seenIn(model.requests.at(-1))).toBe('<CARD_1>');
+});
