@@ -1,4 +1,5 @@
 import type { Part } from '@google/genai';
+import { SUMMARY_INSTRUCTION } from '../../shared/agent/model/write-summary.js';
 import type { GeminiBody } from '../../shared/testing/check-request.js';
 import { pick } from '../../shared/values/pick.js';
 import { answerAside } from './answer-aside.js';
@@ -14,12 +15,15 @@ import { repeatsDecline } from './repeats.js';
 import type { Sentences } from './sentences.js';
 import { planTakeBack, readTakenBack } from './take-back.js';
 import { humanize, takeFirstSentence } from './words.js';
+import { writeExtract } from './write-extract.js';
 
 /** The second call of a tool in one turn follows its prerequisite; a third would be a loop. */
 const callsPerTool = 2;
 const asksForMore = /^\W*([a-z]+ ){0,3}(more|next page|más)( [a-z]+)?\W*$/i;
 
 export function chooseReply(body: GeminiBody): Part[] {
+  if (body.systemInstruction?.parts?.[0]?.text === SUMMARY_INSTRUCTION)
+    return [{ text: writeExtract(body.contents[0]?.parts?.[0]?.text ?? '') }];
   const mayCall = body.toolConfig?.functionCallingConfig?.mode !== 'NONE';
   const history = readHistory(body.contents);
   const { sentences } = history;
@@ -75,7 +79,7 @@ function chooseStep(tools: Tool[], history: History): Step {
   const goal = findGoal(tools, history);
   if (!goal)
     return {
-      text: latest ? phraseOutcome(latest, sentences) : describeAbilities(tools, sentences),
+      text: latest ? phraseOutcome(latest, sentences) : describeAbilities(tools, history),
     };
   const plan = { goal, history, waiting: [] };
   if (latest?.outcome.status === 'Error') {

@@ -1,11 +1,21 @@
 import type { Event } from './read-event.js';
 import type { Call } from './call.js';
+import type { History } from './read-history.js';
 import type { Parameter, Tool } from './read-tools.js';
 import { allSentences, type Sentences } from './sentences.js';
 import { takeFirstSentence } from './words.js';
 
-export function describeAbilities(tools: Tool[], sentences: Sentences): string {
-  const { intro, noTools, useWords, quote } = sentences;
+export function describeAbilities(tools: Tool[], history: History): string {
+  const { sentences, turns, isGuest, lacksStart } = history;
+  const { noTools, useWords, quote } = sentences;
+  const intro = [
+    sentences.intro,
+    turns.at(-1)?.files?.length && sentences.cannotSee,
+    lacksStart && sentences.lacksStart,
+    isGuest && sentences.guest,
+  ]
+    .filter(Boolean)
+    .join(' ');
   if (tools.length === 0) return `${intro} ${noTools}`;
   const lines = tools.map((tool) => `- ${quote(takeFirstSentence(tool.description)) || tool.name}`);
   return [`${intro} ${useWords}`, ...lines].join('\n');
@@ -14,7 +24,7 @@ export function describeAbilities(tools: Tool[], sentences: Sentences): string {
 export function askFor(parameter: Parameter, sentences: Sentences): string {
   const { description, example, source } = parameter;
   const question = phraseQuestion(parameter, sentences);
-  if (source) return question;
+  if (source ?? parameter.isFile) return question;
   const meaning = takeFirstSentence(
     description.replace(/(Format:|Example:|Leave out|Remembered).*/, ''),
   );
@@ -30,7 +40,8 @@ export function isQuestionAbout(prompt: string, parameter: Parameter): boolean {
   return allSentences.some((each) => prompt.includes(phraseQuestion(parameter, each)));
 }
 
-function phraseQuestion({ name, source }: Parameter, sentences: Sentences): string {
+function phraseQuestion({ name, source, isFile }: Parameter, sentences: Sentences): string {
+  if (isFile) return sentences.attach(name);
   return source ? sentences.whichOne : sentences.whatIs(name);
 }
 

@@ -1,11 +1,11 @@
 import { isQuestionAbout } from './describe.js';
 import { isFreeText } from './fit-token.js';
 import { matchTool, type Match } from './match-tool.js';
-import { isFinished, type History, type Turn } from './read-history.js';
+import { isFinished, readNextTool, type History, type Turn } from './read-history.js';
 import { listChain, type Tool } from './read-tools.js';
 import { readValues } from './read-values.js';
 import { readTakenBack } from './take-back.js';
-import { asksToRetry } from './words.js';
+import { asksToRetry, findKeywords } from './words.js';
 
 export interface Goal {
   tool: Tool;
@@ -30,10 +30,13 @@ export function findGoal(tools: Tool[], history: History): Goal | undefined {
     const goal =
       unfinished.findLast(({ tool }) => continues(tool, turn, match, history.today)) ??
       (match && { tool: match.tool, start: index });
-    unfinished = [...unfinished.filter((other) => other !== goal), ...(goal ? [goal] : [])].filter(
-      ({ tool }) => !turn.calls.some((call) => call.name === tool.name && isFinished(call)),
-    );
-    current = goal;
+    const named = turn.calls.map(readNextTool).findLast(Boolean);
+    const next = tools.find(({ name }) => name === named);
+    current = next ? { tool: next, start: index } : goal;
+    unfinished = [
+      ...unfinished.filter((other) => other !== goal),
+      ...(current ? [current] : []),
+    ].filter(({ tool }) => !turn.calls.some((call) => call.name === tool.name && isFinished(call)));
   }
   return current;
 }
@@ -50,7 +53,11 @@ function continues(tool: Tool, message: Turn, match: Match | undefined, today: s
   if (asked?.source && match?.tool.parameters.some(({ source }) => source === asked.source))
     return true;
   if (!match && asksToRetry(message.text)) return true;
-  // Beside the words of another tool, only an unmistakable value counts.
-  const reading = { message, today, distinctOnly: match !== undefined };
+  // Beside the words of another tool, only an unmistakable value counts, or one that is named.
+  const words = findKeywords(message.text);
+  const isNamed = parameters.some(
+    (each) => each.pattern && words.includes(findKeywords(each.name).at(-1) ?? ''),
+  );
+  const reading = { message, today, distinctOnly: match !== undefined && !isNamed };
   return chain.some((link) => Object.keys(readValues({ tool: link, ...reading })).length > 0);
 }

@@ -72,13 +72,36 @@ function isDue(prerequisite: Tool, { goal, history }: Plan): boolean {
   return !latest || !isFinished(latest) || Object.keys(given).length > 0;
 }
 
-/** A key from an earlier result, or a value that another call was given under the same name. */
+/** A key from an earlier result, a file, or a value of the same name on the page or in another call. */
 function recallValue(parameter: Parameter, args: Values, plan: Plan): unknown {
   if (parameter.source) return recallKey(parameter, args, plan);
+  if (parameter.isFile) return recallFiles(parameter, plan);
   if (!parameter.isNeeded || parameter.name in plan.history.known) return undefined;
+  const onPage = readPage(parameter, plan.history);
+  if (onPage !== undefined) return onPage;
   return listCalls(plan.history.turns).findLast(
     (call) => call.name !== plan.goal.tool.name && isFinished(call) && parameter.name in call.args,
   )?.args[parameter.name];
+}
+
+/** Of the files sent since the tool last ran: the newest, or all for a list. */
+function recallFiles({ isList }: Parameter, { goal, history }: Plan): unknown {
+  const { turns, earlierFiles } = history;
+  const ran = turns.findLastIndex(({ calls }) =>
+    calls.some((call) => call.name === goal.tool.name && isFinished(call)),
+  );
+  const sent = turns.slice(ran + 1).flatMap(({ files = [] }) => files);
+  const labels = ran < 0 ? [...earlierFiles, ...sent] : sent;
+  return isList && labels.length > 0 ? [...new Set(labels)] : labels.at(-1);
+}
+
+function readPage({ name }: Parameter, { page = 'null' }: History): unknown {
+  try {
+    return new Map(Object.entries(Object(JSON.parse(page)) as Values)).get(name) ?? undefined;
+  } catch {
+    // A user can type the page's heading.
+    return undefined;
+  }
 }
 
 function recallKey(parameter: Parameter, args: Values, { goal, history }: Plan): unknown {

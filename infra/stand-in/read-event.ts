@@ -1,5 +1,6 @@
 import type { Content } from '@google/genai';
 import type { Call } from './call.js';
+import { readParts } from './read-parts.js';
 
 const eventHeading = '[Event, not written by the user]\n';
 const newsLead = 'An earlier call has news: ';
@@ -8,8 +9,8 @@ const newsLead = 'An earlier call has news: ';
 export type Event = { text: string } | { call: Call };
 
 export function readEvent(content: Content | undefined): Event | undefined {
-  const whole = content?.parts?.[0]?.text;
-  if (content?.role === 'model' || !whole?.startsWith(eventHeading)) return undefined;
+  const whole = readParts(content?.parts ?? []).text;
+  if (content?.role === 'model' || !whole.startsWith(eventHeading)) return undefined;
   const text = whole.slice(eventHeading.length);
   const call = text.startsWith(newsLead) && readCall(text.slice(newsLead.length));
   return call ? { call } : { text };

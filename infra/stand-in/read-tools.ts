@@ -25,6 +25,7 @@ export interface Parameter extends Pick<Schema, 'type' | 'format' | 'enum'> {
   /** Required, or remembered and so required unless it is already known. */
   isNeeded: boolean;
   isList: boolean;
+  isFile: boolean;
   /** It is a field of the parameter `body`, as an imported tool has. */
   isInBody?: boolean;
   /** The tool in whose results this key is found. */
@@ -107,6 +108,7 @@ function readParameter(name: string, declared: Schema, isRequired: boolean): Par
     example: /Example: "?(.+?)"?(?:\.?$|\.\s|\s(?=Leave out|Remembered))/.exec(description)?.[1],
     isNeeded: isRequired || description.includes('Leave out if already known.'),
     isList: outer.type === 'array',
+    isFile: schema.pattern?.includes('<FILE_') ?? false,
   };
 }
 

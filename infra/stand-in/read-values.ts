@@ -47,8 +47,10 @@ export function readBatch(reading: Reading): Values {
 /** The values that one message gives for a tool's parameters. */
 export function readValues(reading: Reading): Values {
   const { tool, message, distinctOnly } = reading;
-  // Only a tool can have made a cursor or a key, so neither is read from prose.
-  const parameters = tool.parameters.filter(({ name, source }) => !source && !/cursor/i.test(name));
+  // A user cannot make a cursor, a key or a file by typing, so none is read from prose.
+  const parameters = tool.parameters.filter(
+    ({ name, source, isFile }) => !source && !isFile && !/cursor/i.test(name),
+  );
   const asked = parameters.find((parameter) => isQuestionAbout(message.prompt, parameter));
   if (asked && isFreeText(asked)) return { [asked.name]: trimAnswer(message.text) };
 

@@ -3,6 +3,10 @@ import { humanize } from './words.js';
 
 const english = {
   intro: 'I am an offline stand-in: keyword matching, and no language model.',
+  cannotSee: 'I cannot see what is in a file, but I can pass it to a tool.',
+  lacksStart: 'I no longer have the start of this conversation.',
+  guest: 'You are a guest, so I have only the tools for guests.',
+  attach: (name: string): string => `Can you attach the ${humanize(name)}?`,
   noTools: 'I have no tools to call.',
   useWords: 'Use words from what my tools do:',
   whatIs: (name: string): string => `What is the ${humanize(name)}?`,
@@ -42,6 +46,10 @@ export type Sentences = typeof english;
 
 const spanish: Sentences = {
   intro: 'Soy un sustituto sin conexión: busco palabras clave y no soy un modelo de lenguaje.',
+  cannotSee: 'No puedo ver qué hay en un archivo, pero puedo pasarlo a una herramienta.',
+  lacksStart: 'Ya no tengo el principio de esta conversación.',
+  guest: 'No se ha identificado, así que solo tengo las herramientas para invitados.',
+  attach: (name) => `¿Puede adjuntar el archivo para «${name}»?`,
   noTools: 'No tengo herramientas.',
   useWords: 'Use palabras como pagar, saldo o enlace, o las de mis herramientas:',
   whatIs: (name) => `¿Cuál es ${nameInSpanish(humanize(name)) ?? `el valor de «${name}»`}?`,
