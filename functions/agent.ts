@@ -5,6 +5,9 @@ import joinGroup from './groups/join-group.js';
 import listGroups from './groups/list-groups.js';
 import lookupGroupTypes from './groups/lookup-group-types.js';
 import saveGroup from './groups/save-group.js';
+import finishVerification from './guests/finish-verification.js';
+import mailbox from './guests/mailbox.js';
+import startVerification from './guests/start-verification.js';
 import createPaymentLink from './payments/create-payment-link.js';
 import getPayment from './payments/get-payment.js';
 import listBalances from './payments/list-balances.js';
@@ -36,9 +39,13 @@ export default defineAgent({
     saveGroup,
     deleteGroup,
     askForPerson,
+    startVerification,
+    finishVerification,
   ],
+  // `files` stays off, because this app asks for cards, and a card in a photo cannot be hidden.
+  guests: true,
   confirmByText: true,
-  webhooks: [stripe, sandbox],
+  webhooks: [stripe, sandbox, mailbox],
   audit: { roles: ['auditor', 'staff'] },
   mcp: {},
 });

@@ -70,6 +70,13 @@ export const english: Wording = {
     joined: ({ group, amount, account }) =>
       `You have joined ${group}. Its dues of ${amount} were added to account ${account}.`,
   },
+  verification: {
+    subject: 'Your code',
+    body: ({ code, minutes }) =>
+      `Your code is ${code}. It works once, for ${minutes} minutes, in the chat where you asked for it. Give it to nobody else. If you did not ask for it, ignore this email.`,
+    sent: ({ email }) => `If ${email} belongs to a member, a code is on its way there.`,
+    verified: 'You are verified for this conversation.',
+  },
   refundFailures: {
     refused: 'The payment service refused it.',
     not_delivered: 'The money could not be returned to the card.',

@@ -74,6 +74,13 @@ export const french: Wording = {
     joined: ({ group, amount, account }) =>
       `Vous avez rejoint ${group}. Sa cotisation de ${amount} a été ajoutée au compte ${account}.`,
   },
+  verification: {
+    subject: 'Votre code',
+    body: ({ code, minutes }) =>
+      `Votre code est ${code}. Il sert une seule fois, pendant ${minutes} minutes, dans la conversation où vous l’avez demandé. Ne le donnez à personne d’autre. Si vous ne l’avez pas demandé, ignorez cet e-mail.`,
+    sent: ({ email }) => `Si ${email} appartient à un membre, un code y est envoyé.`,
+    verified: 'Votre identité est vérifiée pour cette conversation.',
+  },
   refundFailures: {
     refused: 'Le service de paiement l’a refusé.',
     not_delivered: 'L’argent n’a pas pu être reversé sur la carte.',

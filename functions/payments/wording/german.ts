@@ -73,6 +73,13 @@ export const german: Wording = {
     joined: ({ group, amount, account }) =>
       `Sie sind ${group} beigetreten. Der Beitrag von ${amount} wurde dem Konto ${account} berechnet.`,
   },
+  verification: {
+    subject: 'Ihr Code',
+    body: ({ code, minutes }) =>
+      `Ihr Code lautet ${code}. Er gilt einmal, ${minutes} Minuten lang, in dem Chat, in dem Sie ihn angefordert haben. Geben Sie ihn nicht weiter. Wenn Sie ihn nicht angefordert haben, ignorieren Sie diese E-Mail.`,
+    sent: ({ email }) => `Wenn ${email} zu einem Mitglied gehört, ist ein Code dorthin unterwegs.`,
+    verified: 'Ihre Identität ist für dieses Gespräch bestätigt.',
+  },
   refundFailures: {
     refused: 'Der Zahlungsdienst hat sie abgelehnt.',
     not_delivered: 'Das Geld konnte nicht auf die Karte zurückgebucht werden.',

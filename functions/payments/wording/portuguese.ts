@@ -72,6 +72,13 @@ export const portuguese: Wording = {
     joined: ({ group, amount, account }) =>
       `Você entrou em ${group}. A taxa de ${amount} foi somada à conta ${account}.`,
   },
+  verification: {
+    subject: 'Seu código',
+    body: ({ code, minutes }) =>
+      `Seu código é ${code}. Ele vale uma única vez, por ${minutes} minutos, no chat em que você o pediu. Não o passe a mais ninguém. Se você não o pediu, ignore este e-mail.`,
+    sent: ({ email }) => `Se ${email} pertencer a um membro, um código está a caminho.`,
+    verified: 'Sua identidade está verificada para esta conversa.',
+  },
   refundFailures: {
     refused: 'O serviço de pagamentos o recusou.',
     not_delivered: 'Não foi possível devolver o dinheiro ao cartão.',

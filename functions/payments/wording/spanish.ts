@@ -74,6 +74,13 @@ export const spanish: Wording = {
     joined: ({ group, amount, account }) =>
       `Se ha unido a ${group}. Su cuota de ${amount} se añadió a la cuenta ${account}.`,
   },
+  verification: {
+    subject: 'Su código',
+    body: ({ code, minutes }) =>
+      `Su código es ${code}. Sirve una sola vez, durante ${minutes} minutos, en el chat donde lo pidió. No se lo dé a nadie más. Si no lo pidió, ignore este correo.`,
+    sent: ({ email }) => `Si ${email} pertenece a un miembro, recibirá allí un código.`,
+    verified: 'Su identidad está verificada para esta conversación.',
+  },
   refundFailures: {
     refused: 'El servicio de pagos lo rechazó.',
     not_delivered: 'No se pudo devolver el dinero a la tarjeta.',

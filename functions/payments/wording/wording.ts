@@ -2,7 +2,7 @@ import type { FailureReason } from '../declines.js';
 
 type Sentence<Name extends string> = (values: Record<Name, string>) => string;
 
-/** Everything that the payment tools show a person, in one language. */
+/** Everything that the tools show a person, in one language. */
 export interface Wording {
   card: Sentence<'brand' | 'lastFour'>;
   sandboxSummary: string;
@@ -42,5 +42,11 @@ export interface Wording {
     sandbox: string;
   };
   join: Record<'summary' | 'joined', Sentence<'group' | 'amount' | 'account'>>;
+  verification: {
+    subject: string;
+    body: Sentence<'code' | 'minutes'>;
+    sent: Sentence<'email'>;
+    verified: string;
+  };
   refundFailures: Record<'refused' | 'not_delivered', string>;
 }
