@@ -1,8 +1,9 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
+import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { createProject, writeFiles } from '../build/fixture-project.js';
+import { png } from '../support/files.js';
 import { cliArguments, repository, runCli, startStack } from '../support/stack.js';
 import { readBlocks } from './read-page.js';
 import { readDoc, readFiles, readSection } from './tutorial-files.js';
@@ -45,7 +46,8 @@ async function openChat(project) {
       unread = unread.slice(unread.indexOf(`${line}\n`) + line.length);
     }
   }
-  return { url: stack.url, play };
+  const readSessionId = () => vi.waitFor(() => /Session ([\w-]+)[,\n]/.exec(unread)[1], 20_000);
+  return { url: stack.url, play, readSessionId };
 }
 
 let finished;
@@ -83,4 +85,20 @@ test('the dry run begins with the summary on the page', async () => {
   const { code, output } = await runCli(['deploy', ...flags], { project: finished });
   expect(output).toContain(readBlocks(step(7), 'text')[0]);
   expect(code).toBe(0);
+});
+
+test("a photo reaches the tool by the page's commands", async () => {
+  const project = await followSteps(2, 5, 8);
+  execFileSync('sh', ['-c', findCommand(step(5), 'echo ')], { cwd: project });
+  writeFileSync(join(project, 'chair.png'), png());
+  const { url, readSessionId } = await openChat(project);
+  const [address, upload, send] = readBlocks(step(8), 'sh')[0]
+    .replace('http://127.0.0.1:8080', url)
+    .replace('SESSION_ID', await readSessionId())
+    .split('\n');
+  const run = (command) =>
+    JSON.parse(execFileSync('sh', ['-c', `${address}\n${command} -s`], { cwd: project }));
+
+  const { receipts } = run(send.replace('FILE_ID', run(upload).fileId));
+  expect(receipts).toMatchObject([{ status: 'done', text: /receipt `(.+)`/.exec(step(8))[1] }]);
 });
