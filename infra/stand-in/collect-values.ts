@@ -1,4 +1,4 @@
-import { isDeclined, isFinished, isUnanswered, type History, type Values } from './read-history.js';
+import { isFinished, type History, type Values } from './read-history.js';
 import type { Tool } from './read-tools.js';
 import { readBatch } from './read-values.js';
 
@@ -30,7 +30,7 @@ export function collectValues(tool: Tool, { turns, today }: History, start: numb
       if (isFinished(call)) held = {};
       const error = call.outcome.status === 'Error' ? call.outcome.error : undefined;
       wasRefused = error !== undefined && !error.issues;
-      expectsChange = isDeclined(call) || isUnanswered(call);
+      expectsChange = wasRefused;
       for (const { path } of error?.issues ?? []) delete held[path.split('.')[0] ?? ''];
     }
   }

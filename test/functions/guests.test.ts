@@ -227,24 +227,30 @@ describe('in the agent', () => {
     expect(toldLast(agent)).toBe('unsourced_argument');
   });
 
-  test('the stand-in walks a guest through a wrong code and the right one, to a payment', async () => {
-    const { store, nextCode } = await setUp();
-    const standIn = await startStandIn();
-    onTestFinished(() => standIn.close());
-    const { session } = await startGuest(store, standIn);
-    const reply = async (text) => (await session.send(text)).reply;
-    expect(await reply('I want to pay my bill')).toMatch(/You are a guest[^]*verify/);
-    expect(await reply('verify me')).toBe('What is the email?');
-    expect(await reply(MEMBER)).toBe('What is the one time code?');
-    expect(await reply('000000')).toContain('not the newest code');
-    const { receipts } = await session.send(`The code is ${await nextCode()}`);
-    expect(receipts).toMatchObject([{ text: 'You are verified for this conversation.' }]);
+  test.each(['', 'The code is '])(
+    'the stand-in walks a guest through %j to a payment',
+    async (lead) => {
+      const { store, nextCode } = await setUp();
+      const standIn = await startStandIn();
+      onTestFinished(() => standIn.close());
+      const { session } = await startGuest(store, standIn);
+      const reply = async (text) => (await session.send(text)).reply;
+      expect(await reply('I want to pay my bill')).toMatch(/You are a guest[^]*verify/);
+      expect(await reply('verify me')).toBe('What is the email?');
+      expect(await reply(MEMBER)).toBe('What is the one time code?');
+      expect(await reply('000000')).toContain('not the newest code');
+      const replaced = await nextCode();
+      expect(await reply(`Try ${MEMBER} again`)).toBe('What is the one time code?');
+      expect(await reply(replaced)).toContain('not the newest code');
+      const { receipts } = await session.send(lead + (await nextCode()));
+      expect(receipts).toMatchObject([{ text: 'You are verified for this conversation.' }]);
 
-    const balances = await reply('what do I owe?');
-    expect(balances).toContain('B-1001, 120.00 USD owed');
-    expect(balances).not.toContain('B-2002');
-    expect(await reply('Pay B-1001 with pm_card_visa')).toMatch(/^What is the amount/);
-    const { confirmation } = await session.send('25');
-    expect((await session.approve(confirmation.id)).reply).toMatch(/^Paid 25.00 USD/);
-  });
+      const balances = await reply('what do I owe?');
+      expect(balances).toContain('B-1001, 120.00 USD owed');
+      expect(balances).not.toContain('B-2002');
+      expect(await reply('Pay B-1001 with pm_card_visa')).toMatch(/^What is the amount/);
+      const { confirmation } = await session.send('25');
+      expect((await session.approve(confirmation.id)).reply).toMatch(/^Paid 25.00 USD/);
+    },
+  );
 });
