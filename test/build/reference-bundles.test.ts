@@ -48,6 +48,7 @@ test.each([
     [
       'createPaymentLink',
       'deleteGroup',
+      'finishVerification',
       'getGroup',
       'getPayment',
       'joinGroup',
@@ -59,6 +60,7 @@ test.each([
       'processPayment',
       'refundPayment',
       'saveGroup',
+      'startVerification',
     ],
   ],
 ])('%s is in %j', (text, names) => {

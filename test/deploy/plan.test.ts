@@ -43,15 +43,15 @@ describe('the reference app', () => {
   test('only the webhooks are public, and they may invoke only the wakeups function', () => {
     const names = deploys(commands).map(([, , name]) => name);
     const open = deploys(commands).filter((args) => !args.includes('--invoker-iam-check'));
-    expect(names).toHaveLength(20);
-    expect(open.map(([, , name]) => name).sort()).toEqual(['sandbox', 'stripe']);
+    expect(names).toHaveLength(23);
+    expect(open.map(([, , name]) => name).sort()).toEqual(['mailbox', 'sandbox', 'stripe']);
     expect(names.indexOf('agent')).toBeGreaterThan(names.indexOf('process-payment'));
     const invokersOf = (service) =>
       membersOf(commands, `run services add-iam-policy-binding ${service} `).sort();
-    expect(invokersOf('wakeups')).toEqual([account('sandbox'), account('stripe')]);
+    expect(invokersOf('wakeups')).toEqual(['mailbox', 'sandbox', 'stripe'].map(account));
     expect(invokersOf('agent')).toEqual([expect.stringContaining('tasks@')]);
     expect(invokersOf('process-payment')).toEqual([account('agent')]);
-    expect(membersOf(commands, 'run.invoker')).toHaveLength(15 + 6 + 2 + 1);
+    expect(membersOf(commands, 'run.invoker')).toHaveLength(17 + 6 + 3 + 1);
   });
 
   test("the sandbox's page is told that Stripe's key exists, and has no secret", () => {

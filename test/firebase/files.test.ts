@@ -72,7 +72,14 @@ test('the codebase lists every function, and loads only in the emulator', async 
   await writeFirebaseCodebase({ ...project, root });
   const { endpoints } = JSON.parse(read(root, 'dist/firebase/functions.yaml'));
   const names = project.tools.map(({ manifest }) => manifest.name);
-  expect(Object.keys(endpoints)).toEqual(['agent', ...names, 'mcp', 'stripe', 'sandbox']);
+  expect(Object.keys(endpoints)).toEqual([
+    'agent',
+    ...names,
+    'mcp',
+    'stripe',
+    'sandbox',
+    'mailbox',
+  ]);
 
   const load = (env) =>
     spawnSync(process.execPath, ['dist/firebase/index.js'], { cwd: root, env, encoding: 'utf8' });
