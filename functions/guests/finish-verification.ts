@@ -1,11 +1,12 @@
-import { defineTool, failure, success } from 'surehand';
+import { defineTool, failure, success, type Failure } from 'surehand';
 import { commit, ConflictError } from 'surehand/store';
 import * as z from 'zod';
 import { chooseWording } from '../payments/wording/choose-wording.js';
 import { codes, fingerprint } from './codes.js';
 import { countUse } from './count-use.js';
 
-const expired = () => failure('no_code', 'No code is waiting, or it has expired. Offer a new one.');
+const expired = (): Failure =>
+  failure('no_code', 'No code is waiting, or it has expired. Offer a new one.');
 
 export default defineTool({
   name: 'finishVerification',
