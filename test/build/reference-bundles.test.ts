@@ -50,6 +50,7 @@ test.each([
     [
       'createPaymentLink',
       'deleteGroup',
+      'finishVerification',
       'getGroup',
       'getPayment',
       'joinGroup',
@@ -61,6 +62,7 @@ test.each([
       'processPayment',
       'refundPayment',
       'saveGroup',
+      'startVerification',
     ],
   ],
 ])('%s is in %j', (text, names) => {
