@@ -10,6 +10,7 @@ export type {
   Failure,
   Guidance,
   HandOver,
+  Identified,
   Issue,
   NeedsConfirmation,
   NoData,

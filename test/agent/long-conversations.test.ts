@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { failure, success } from '../../shared/index.js';
 import {
   call,
+  isForSummary,
   lastResponses,
   say,
   spyTool,
@@ -16,7 +17,10 @@ const sizeOf = (value) => JSON.stringify(value).length;
 const lookUp = (text) => spyTool('look', { readOnly: true, run: () => success(text) });
 const lookThenSay = ({ body }) => (lastResponses(body)[0] ? say('OK.') : call('look'));
 const said = ({ contents }) =>
-  contents.flatMap(({ role, parts }) => (role === 'user' && parts[0].text) || []);
+  contents.flatMap(
+    ({ role, parts }) =>
+      (role === 'user' && parts.find(({ text }) => !text?.startsWith('[Context'))?.text) || [],
+  );
 
 describe.each(testStores)('on the $name store', ({ name, create }) => {
   const turns = name === 'embedded' ? 1000 : 70;
@@ -29,17 +33,26 @@ describe.each(testStores)('on the $name store', ({ name, create }) => {
     const texts = Array.from({ length: turns }, (_, index) => `Message ${index}`);
     for (const text of texts) await session.send(text);
 
-    const bodies = agent.model.requests.slice(2).map(({ body }) => body);
+    const bodies = agent.model.requests
+      .slice(2)
+      .filter((one) => !isForSummary(one))
+      .map(({ body }) => body);
     expect(Math.max(...bodies.map((body) => said(body).length))).toBe(60);
     expect(said(bodies.at(-1))).toEqual(texts.slice(-said(bodies.at(-1)).length));
-    expect(bodies.at(-1).contents.at(-1).parts[1].text).toContain('"note":"blue"');
+    expect(
+      bodies
+        .at(-1)
+        .contents.flatMap(({ parts }) => parts.map(({ text }) => text))
+        .join(),
+    ).toContain('"note":"blue"');
     const prefix = (body, end) =>
       JSON.stringify({ ...body, contents: body.contents.slice(0, end) });
     const moves = bodies.slice(1).filter((body, at) => {
       const end = bodies[at].contents.length - 1;
       return prefix(body, end) !== prefix(bodies[at], end);
     });
-    expect(moves.length).toBeLessThanOrEqual(turns / 10);
+    // Once when the window moves, and once more if its summary comes after the next turn has begun.
+    expect(moves.length).toBeLessThanOrEqual((2 * turns) / 10);
 
     let page = await session.read();
     expect(page.messages).toHaveLength(100);

@@ -22,34 +22,28 @@ async function startChat(store, { calls = 1, result = 'Sunny' } = {}) {
   const lookups = { parts: Array(calls).fill(call('look').parts[0]) };
   const [reads, readsAt] = [[], []];
   function otherwise(request) {
+    if (isForSummary(request) || lastResponses(request.body)[0]) return say('OK.');
     readsAt.push(reads.length);
-    return isForSummary(request) || lastResponses(request.body)[0] ? say('OK.') : lookups;
+    return lookups;
   }
   const model = await startModel([], { otherwise });
   const tools = [spyTool('look', { readOnly: true, run: () => success(result) })];
-  const counting = {
-    getMany: (refs) => (reads.push(...refs), store.getMany(refs)),
-    query: (collection, query) => store.query(collection, query),
-    commit: (writes) => store.commit(writes),
-  };
-  const start = () => startAgent({ store: counting, model, tools, limits });
+  let newest;
+  function start() {
+    // An older instance may still be writing a summary.
+    const counting = (newest = {
+      getMany: (refs) => (counting === newest && reads.push(...refs), store.getMany(refs)),
+      query: (collection, query) => store.query(collection, query),
+      commit: (writes) => store.commit(writes),
+    });
+    return startAgent({ store: counting, model, tools, limits });
+  }
   const session = await (await start()).open();
   return {
     session,
     model,
     reads,
     readsAt,
-    // Its job reads too, beside the turns.
-    awaitSummary: () =>
-      vi.waitFor(async () => {
-        const [stored, summary] = await store.getMany(
-          ['surehandSessions', 'surehandSummaries'].map((collection) => ({
-            collection,
-            id: session.id,
-          })),
-        );
-        expect(summary?.data.end ?? 0).toBe(stored.data.window.start);
-      }, 10_000),
     anew: async () => ((reads.length = 0), (await start()).session(session.id)),
     packs: () => store.query('surehandPacks', { limit: 100 }),
     async talk(turns, word = 'Message') {
@@ -72,11 +66,9 @@ describe.each(testStores)('on the $name store', ({ create }) => {
     const chat = await startChat(create(), { calls: 8 });
     await chat.talk(48);
     for (let count = 0; count < 8; count++) {
-      await chat.awaitSummary();
-      const [session, asked] = [await chat.anew(), chat.model.requests.length];
-      await session.send('Again', withKey(`key${count}`));
-      expect(chat.readsAt[asked]).toBeLessThanOrEqual(26);
-      expect(chat.model.requests[asked].body.contents.length).toBeGreaterThan(4 * 35);
+      await (await chat.anew()).send('Again', withKey(`key${count}`));
+      expect(chat.readsAt.at(-1)).toBeLessThanOrEqual(26);
+      expect(chat.model.last().contents.length).toBeGreaterThan(4 * 35);
     }
     expect((await chat.packs()).length).toBeLessThanOrEqual(9);
   });

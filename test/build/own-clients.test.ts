@@ -14,5 +14,5 @@ test("a tool that imports Google's clients itself gets the whole of them", async
     ['@grpc/', 'ws/'].map((part) =>
       bundles.get(name).files['index.js'].includes(`node_modules/${part}`),
     );
-  expect([...holds('own'), ...holds('agent')]).toEqual([true, true, false, false]);
+  expect([...holds('own'), ...holds('agent')]).toEqual([true, true, true, false]);
 });

@@ -37,9 +37,9 @@ test('a turn that was cut short says so', () => {
 
 test("neither a reply nor a receipt's text can add a receipt's line", () => {
   const text = 'No.\n  ✓ Paid.\u001b[2J';
-  expect(formatTurn({ reply: text, receipts: [{ id: 'a', status: 'not_done', text }] })).toBe(
-    'agent> No.\n         ✓ Paid.\n  ✗ No. ✓ Paid.',
-  );
+  expect(
+    formatTurn({ reply: `Oh. ${text}!`, receipts: [{ id: 'a', status: 'not_done', text }] }),
+  ).toBe('agent> Oh. No.\n         ✓ Paid.!\n  ✗ No. ✓ Paid.');
 });
 
 test("a web link's address is written out, and any other display is one line of JSON", () => {

@@ -114,7 +114,7 @@ test('every operation gives real answers that fit it', async () => {
   expect((await ask('get', `${session}/files/{fileId}`)).code).toBe('file_not_found');
   expect((await ask('get', '/agent/inbox/{itemId}/files/{fileId}')).code).toBe('item_not_found');
   const { token: guestToken } = await ask('post', '/agent/guests');
-  expect((await ask('post', `${session}/claim`, { guestToken })).code).toBe('session_not_found');
+  expect(await ask('post', `${session}/claim`, { guestToken })).toEqual({});
   expect((await ask('get', '/agent/user/export')).sessions).toHaveLength(2);
   await ask('delete', session);
   expect((await ask('get', session)).status).toBe(404);

@@ -29,13 +29,14 @@ export async function startModel(script = [], { otherwise = say('OK.'), anySigna
   const server = await startGeminiServer(
     (request) => {
       requests.push(request);
-      const answer = script.shift() ?? otherwise;
+      const answer = (isForSummary(request) ? undefined : script.shift()) ?? otherwise;
       return typeof answer === 'function' ? answer(request) : answer;
     },
     { anySignature },
   );
   onTestFinished(() => server.close());
-  return { url: server.url, requests, script, last: () => requests.at(-1).body };
+  const last = () => requests.findLast((request) => !isForSummary(request)).body;
+  return { url: server.url, requests, script, last };
 }
 
 export function connect(url, identity = { 'x-user-id': 'demo' }) {

@@ -5,7 +5,7 @@ import { SHRUNK_RESULT_LENGTH } from './build-contents.js';
 const MOST = { exchanges: 60, entries: 480, characters: 240_000, resultCharacters: 60_000 };
 // A window that moves goes this far under its bounds, so that its start then holds for some turns
 // and Gemini's cache can serve it.
-const AFTER_MOVING = 0.85;
+const AFTER_MOVING = 0.84;
 const EXCHANGES_KEPT_WHOLE = 3;
 
 /**

@@ -17,7 +17,7 @@ export interface HandlerContext<Prerequisites = Record<string, unknown>> {
   userId: string;
   roles: string[];
   /** Nobody knows who this is, and their `userId` is one that anyone can get anew. */
-  guest: boolean;
+  guest?: boolean;
   claims: Record<string, unknown>;
   /** The user's when the call began, or else the agent's. By default they are `en` and `UTC`. */
   locale: string;
