@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { createRefusingServer } from '../../infra/build/canaries/refusing-server.js';
 import { serveGrpc } from '../support/grpc.js';
 import * as z from 'zod';

@@ -31,7 +31,7 @@ export async function openDocument(path: string): Promise<{ root: Node; resolve:
     throw new Error(`${path} is no JSON or YAML document. ${fault?.message.split('\n')[0] ?? ''}`);
   for (const [place, value] of Object.entries(parser.$refs.values()))
     prepare(value, place === file ? undefined : pathToFileURL(place), new Set());
-  return { root: parser.schema as Node, resolve: createResolve(parser) };
+  return { root: parser.schema, resolve: createResolve(parser) };
 }
 
 /** For a schema that may refer only to its own parts. */

@@ -6,7 +6,8 @@ import type { CallState } from '../conversation/conversation.js';
 import type { OpenTurn } from '../sessions/open-turn.js';
 import { readStillWaiting, type WaitingCall } from '../sessions/waiting-list.js';
 import type { SessionDocument } from '../storage/documents.js';
-import { recordResult, reportOn, takeLateNews } from './results.js';
+import { reportOn, takeLateNews } from './late-news.js';
+import { recordResult } from './results.js';
 
 // The agent's own tool, by which the user takes back in words what has not ended.
 

@@ -1,5 +1,3 @@
-import type { CallRef } from '../actions/action.js';
-import type { Cancellation } from '../actions/refusals.js';
 import type { CallState, Conversation, Opening, TurnState } from './conversation.js';
 import type {
   AnswerEntry,
@@ -11,6 +9,7 @@ import type {
   StepEntry,
   UserEntry,
 } from './entry.js';
+import { cancelUnfinishedCalls, changeCall, findCall, presumeStarted } from './last-step.js';
 import { addUsage, NO_USAGE } from './usage.js';
 
 const OTHER_OPENINGS: Logged['kind'][] = [
@@ -156,12 +155,6 @@ function onNews(
   exchanges.push({ start: sequence, text: forModel, isNews: true, moves: [], entries: 0, size: 0 });
 }
 
-function cancelUnfinishedCalls({ lastStep }: Conversation, reason: Cancellation): void {
-  for (const call of lastStep?.calls ?? []) {
-    if (call.progress.stage !== 'ended') call.progress = { stage: 'cancelled', reason };
-  }
-}
-
 function onAnswer(conversation: Conversation, turn: TurnState, entry: Logged<AnswerEntry>): void {
   const { verdict, sequence, text, createdAt: at } = entry;
   turn.openings.push({ sequence, role: 'user', text, createdAt: at });
@@ -240,17 +233,4 @@ function onReply(conversation: Conversation, turn: TurnState, entry: Logged<Repl
   if (text !== '') exchange.moves.push({ sequence, parts });
   if (text !== '' || stopped)
     Object.assign(exchange, { stopped, wasRecitation: entry.wasRecitation });
-}
-
-function presumeStarted({ lastStep }: Conversation, mayHaveRun: boolean): void {
-  for (const call of lastStep?.calls ?? []) call.mayHaveRun = mayHaveRun;
-}
-
-function findCall({ lastStep }: Conversation, { step, index }: CallRef): CallState | undefined {
-  return lastStep?.sequence === step ? lastStep.calls[index] : undefined;
-}
-
-function changeCall(conversation: Conversation, ref: CallRef, changes: Partial<CallState>): void {
-  const call = findCall(conversation, ref);
-  if (call) Object.assign(call, changes);
 }

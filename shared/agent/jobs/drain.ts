@@ -5,7 +5,7 @@ import { inSpan } from '../../http/span.js';
 import { ConflictError } from '../../store/store.js';
 import { callId, type Action, type Standing } from '../actions/action.js';
 import type { Actions } from '../actions/actions.js';
-import { reportOn } from '../calls/results.js';
+import { reportOn } from '../calls/late-news.js';
 import { turnSpan } from '../model/spans.js';
 import type { Scope } from '../schedule/job.js';
 import { isLive } from '../sessions/access.js';

@@ -18,10 +18,9 @@ export function postGuest(
   exchange: HttpExchange,
 ): Promise<void> {
   throttle.countStranger(exchange.request, 'guest', requireGuests(settings).requestsPerMinute);
-  return respond<'POST /guests'>(exchange, async () => ({
-    status: 201,
-    body: { token: writeGuestToken() },
-  }));
+  return respond<'POST /guests'>(exchange, () =>
+    Promise.resolve({ status: 201, body: { token: writeGuestToken() } }),
+  );
 }
 
 export function claimRoutes(

@@ -3,7 +3,7 @@ import type { Log } from '../../http/log.js';
 import type { Toolbox } from '../../toolbox/toolbox.js';
 import { actionId } from '../actions/action.js';
 import type { Actions } from '../actions/actions.js';
-import { takeLateNews } from '../calls/results.js';
+import { takeLateNews } from '../calls/late-news.js';
 import type { Logged, NewsEntry } from '../conversation/entry.js';
 import { claim, noteSpeaker } from '../sessions/access.js';
 import { readHandOver } from '../sessions/hand-over.js';

@@ -1,5 +1,5 @@
 import type { Identity } from '../../auth/identity.js';
-import type { CallNews } from '../calls/results.js';
+import type { CallNews } from '../calls/late-news.js';
 
 export interface InputOrigin {
   actor: Identity;

@@ -25,13 +25,13 @@ import type { SessionDocument } from '../storage/documents.js';
 import { Draft } from '../storage/draft.js';
 import { changeSpending, countMessage } from '../storage/spending.js';
 import { beginNewsTurn, beginUsersTurn } from './begin-turn.js';
+import { chooseRoute } from './choose-route.js';
 import { endTurn, type Route } from './end-turn.js';
 import type { AttendedInput, Input } from './input.js';
 import type { Closure } from './next-move.js';
 import { playTurn } from './play-turn.js';
 import { reportTurn } from './report-turn.js';
 import { describeSent, type Found } from './request-records.js';
-import { listEffects, type Ending } from './speaker.js';
 import { countTokens } from './token-limit.js';
 
 /** The request that a turn runs for. Without `hasLeft`, nobody waits for the reply. */
@@ -131,7 +131,11 @@ export class Turns {
           turn,
           this.#actions,
           ending,
-          (route = this.#chooseRoute(turn, ending, requester, options)),
+          (route = chooseRoute(turn, ending, {
+            ...requester,
+            ...options,
+            hasQueue: this.#scheduler.kind !== 'none',
+          })),
         );
       tendWindow(writer, history.entries);
     } catch (error) {
@@ -223,31 +227,6 @@ export class Turns {
       );
     }
     return beginUsersTurn(hold, this.#actions, inputs as AttendedInput[], found, log);
-  }
-
-  #chooseRoute(
-    turn: OpenTurn,
-    { stopped }: Ending,
-    { hasLeft }: Requester,
-    { closing }: RunOptions,
-  ): Route {
-    const isAwaited = hasLeft !== undefined && !hasLeft();
-    // Cloud Run does not pass on that a caller has left, and few wait out an outage of the model.
-    // The turn that would carry a closed turn's receipts may fail, or never come.
-    const mayBeMissed = hasLeft?.() || closing !== undefined || stopped === 'model_unavailable';
-    const isOwed =
-      !hasLeft ||
-      turn.writer.session.taken?.length ||
-      (mayBeMissed && listEffects(turn).length + turn.history.turn.receipts.length > 0);
-    const isDelivered = Boolean(
-      isOwed && this.#settings.deliver && this.#scheduler.kind !== 'none',
-    );
-    return {
-      isDelivered,
-      isCarried: isDelivered
-        ? isAwaited && closing !== undefined
-        : !isAwaited || closing !== undefined,
-    };
   }
 
   /** Sets the timers of all that the turn has left open, whether or not it ended well. */

@@ -27,7 +27,7 @@ export function toPairs(name: string, value: unknown, style?: Style): Pair[] {
 /** OpenAPI's `simple` style. */
 export function toText(value: unknown, separator = ','): string {
   if (value === null || value === undefined) return '';
-  if (typeof value !== 'object') return String(value as string);
+  if (typeof value !== 'object') return `${value as string}`;
   if (value instanceof Date) return value.toJSON();
   const items = (isList(value) ? value : Object.entries(value).flat()).map((item) => toText(item));
   if (!items.some((item) => item.includes(separator))) return items.join(separator);

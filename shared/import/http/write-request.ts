@@ -50,10 +50,14 @@ export function writeRequest(
   return {
     method,
     url,
-    headers: Object.fromEntries(headers.filter(([, text]) => text)),
+    headers: toRecord(headers.filter(([, text]) => text)),
     body: body?.text,
     secrets: supplied.flatMap(({ secrets = [] }) => secrets),
   };
+}
+
+function toRecord(pairs: Pair[]): Record<string, string> {
+  return Object.fromEntries(pairs.map(([name, text]) => [name, text]));
 }
 
 /** Some servers decode a path before they resolve it, so escaping the slashes of `../x` is not enough. */
@@ -89,8 +93,7 @@ function writeBody(
   given: unknown,
   supplied: Pair[],
 ): { type: string; text: string } | undefined {
-  const body =
-    supplied.length > 0 ? { ...(given as Values), ...Object.fromEntries(supplied) } : given;
+  const body = supplied.length > 0 ? { ...(given as Values), ...toRecord(supplied) } : given;
   if (!type || body === undefined) return undefined;
   if (type.includes('json')) return { type, text: JSON.stringify(body) };
   if (type.startsWith('text/')) return { type, text: toText(body) };

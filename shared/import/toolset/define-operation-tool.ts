@@ -56,7 +56,6 @@ export function defineOperationTool(source: Source, rules: Rules, token?: GiveTo
       rules.confirm?.bind(rules) ??
       (readOnly ? undefined : (args) => summarizeCall({ name, description }, args, filled)),
     // Unbound, since its source shows whether it takes steps.
-    // eslint-disable-next-line @typescript-eslint/unbound-method
     run: rules.run ?? run,
     async completeArguments(given, context) {
       const rival = findRival(given, fillers);

@@ -35,10 +35,10 @@ export function file(): z.ZodType<UserFile, string> {
       const { name, type, base64, size = Buffer.byteLength(base64 ?? '', 'base64') } = given;
       return {
         ...{ name, type, size },
-        async bytes() {
-          if (base64 === undefined) throw new Error(`${label} has expired or was deleted.`);
-          return Buffer.from(base64, 'base64');
-        },
+        bytes: () =>
+          base64 === undefined
+            ? Promise.reject(new Error(`${label} has expired or was deleted.`))
+            : Promise.resolve(Buffer.from(base64, 'base64')),
       };
     },
   });
