@@ -14,6 +14,7 @@ import {
   startAgent,
   together,
 } from '../support/agent.js';
+import { start } from './start-guest.js';
 
 afterEach(() => void vi.useRealTimers());
 
@@ -21,37 +22,6 @@ const skip = (minutes) =>
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + minutes * 60_000 });
 const declared = (body) => body.tools?.[0].functionDeclarations.map(({ name }) => name) ?? [];
 const codeOf = ({ status, body }) => `${status} ${body.code}`;
-
-async function start({ tools = [], ...options } = {}) {
-  const prove = spyTool('prove', {
-    guests: true,
-    run: ({ note }) => success({}, { identify: { userId: note, roles: ['customer', 'staff'] } }),
-  });
-  const orders = spyTool('orders', { readOnly: true, remember: { note: 'user' } });
-  const agent = await startAgent({ guests: true, tools: [prove, orders, ...tools], ...options });
-  async function newGuest() {
-    const { token } = await createClient({ url: agent.url }).createGuest();
-    return { ...connect(agent.url, { authorization: `Bearer ${token}` }), token };
-  }
-  const guest = await newGuest();
-  const session = await guest.open('chat');
-  const play = (script, on = session) => (agent.model.script.push(...script), on.send('Go on.'));
-  const proveAs = (user) => play([call('prove', { note: user }), say('Welcome.')]);
-  const claim = (user, guestToken = guest.token) =>
-    agent.as(user).request('POST', `${session.path}/claim`, { guestToken });
-  return {
-    agent,
-    model: agent.model,
-    prove,
-    orders,
-    newGuest,
-    guest,
-    session,
-    play,
-    proveAs,
-    claim,
-  };
-}
 
 describe('a guest', () => {
   test('is let in only by an agent that has guests', async () => {

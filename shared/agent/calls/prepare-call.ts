@@ -24,7 +24,7 @@ export interface PreparedCall {
 
 /** Gathers what a call is made with. It changes nothing. */
 export function prepareCall(
-  { history, memory, manifests, actor, settings, files }: OpenTurn,
+  { history, memory, manifests, actor, settings, files, writer }: OpenTurn,
   call: CallState,
   manifest: ToolManifest,
 ): PreparedCall {
@@ -33,7 +33,7 @@ export function prepareCall(
     args: call.args,
     state: memory.recall([manifest]),
     prerequisites: {},
-    ...(manifest.takesFiles && { files: findNamed(files, call.args) }),
+    ...(manifest.takesFiles && { files: findNamed(files, writer.session, call.args) }),
     ...(locale !== DEFAULT_LOCALE && { locale }),
     ...(timeZone !== DEFAULT_TIME_ZONE && { timeZone }),
   };

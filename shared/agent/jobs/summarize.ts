@@ -4,7 +4,7 @@ import { fold } from '../conversation/fold.js';
 import { findUsable } from '../model/earlier.js';
 import type { Gemini } from '../model/gemini.js';
 import { writeSummary } from '../model/write-summary.js';
-import { isLive } from '../sessions/access.js';
+import { isAnonymous, isLive } from '../sessions/access.js';
 import type { Storage } from '../sessions/session-store.js';
 import type { Settings } from '../settings.js';
 import { expiryAfter } from '../storage/database.js';
@@ -36,7 +36,7 @@ export async function summarize(
       snapshot.peek(summaries, sessionId),
     ];
     if (!session || !isLive(session.data)) return false;
-    const { owner, nonce, window, guest, identified, largestEntry = 100_000 } = session.data;
+    const { owner, nonce, window, largestEntry = 100_000 } = session.data;
     const before = findUsable(stored?.data, session.data);
     const from = before?.end ?? (await findLasting(session));
     if (from >= window.start && (before || window.start === 0)) return false;
@@ -49,7 +49,7 @@ export async function summarize(
     const expiresAt = new Date(Math.min(+expiryAfter(retentionDays), ...ends));
     const summary = { owner, sessionId, nonce, expiresAt, start: before?.start ?? from, end };
     await snapshot.commit(async (draft) => {
-      const spender = { owner, nonce, isGuest: Boolean(guest && !identified) };
+      const spender = { owner, nonce, isGuest: isAnonymous(session.data) };
       await spendTokens(database, settings, spender, `summary ${end}`, usage)(draft);
       if (draft.guess(summaries, sessionId) === stored?.data)
         draft.put(summaries, sessionId, { ...summary, text });

@@ -56,10 +56,25 @@ export function exportRoutes({ database, entryLog, bucket }: Storage): Routes<'G
     }
   }
 
+  /** With those of what the user did as a guest, in a session that is theirs now. */
+  async function* listRecords(owner: string): AsyncGenerator<AuditRecord> {
+    for await (const { data } of listOwned(database.audit, owner))
+      yield JSON.parse(data.record) as AuditRecord;
+    for await (const {
+      id,
+      data: { firstOwner = owner },
+    } of listOwned(database.sessions, owner)) {
+      if (firstOwner === owner) continue;
+      for await (const { data } of listOwned(database.audit, firstOwner)) {
+        const record = JSON.parse(data.record) as AuditRecord;
+        if (record.sessionId === id) yield record;
+      }
+    }
+  }
+
   /** As elsewhere, only a trusted caller sees what tools were given and gave, and who staff are. */
   async function* listAudit({ owner, identity }: RouteContext): AsyncGenerator<object> {
-    for await (const { data } of listOwned(database.audit, owner)) {
-      const record = JSON.parse(data.record) as AuditRecord;
+    for await (const record of listRecords(owner)) {
       const { id, sessionId, tool, createdAt, summaries } = record;
       const { result, ...outcome } = record.outcome;
       yield identity.trusted ? record : { id, sessionId, tool, createdAt, summaries, outcome };

@@ -49,13 +49,16 @@ export async function listItems(
 /** Finds an item for one of the caller's roles, open or closed. Nobody may act on their own. */
 export async function findItem(
   draft: Draft,
-  { inbox }: Database,
+  { inbox, sessions }: Database,
   { id, identity: { userId, roles = [] }, owner }: RouteContext,
   { toAct }: { toAct: boolean },
 ): Promise<ItemDocument> {
   const item = isId(id) ? await draft.read(inbox, id) : undefined;
   if (!item || hasExpired(item)) throw itemNotFound();
-  if (toAct && (item.owner === owner || unsealItem(id, item)?.actor.userId === userId)) {
+  const actor = toAct ? unsealItem(id, item)?.actor : undefined;
+  // A guest who asked for it may have become this caller since.
+  const heir = actor?.guest && (await sessions.get(item.sessionId))?.data.owner;
+  if (toAct && (item.owner === owner || heir === owner || actor?.userId === userId)) {
     throw new HttpProblem(
       403,
       'own_request',

@@ -27,9 +27,14 @@ export function isLive(session: SessionDocument): boolean {
 }
 
 /** Firebase keeps a guest's id when they make an account, so a guest's `owner` alone opens nothing. */
-export function mayOpen({ owner, guest, identified }: SessionDocument, caller: Caller): boolean {
-  if (!caller.isGuest) return owner === caller.owner;
-  return guest === caller.owner && (!identified || +identified.until > Date.now());
+export function mayOpen(session: SessionDocument, caller: Caller): boolean {
+  if (!caller.isGuest) return session.owner === caller.owner;
+  return session.guest === caller.owner && !hasLapsed(session);
+}
+
+/** By the guest's last message, since a proof may arrive long after they have left. */
+export function hasLapsed({ guest, identified, guestSpokeAt = 0 }: SessionDocument): boolean {
+  return Boolean(guest && identified) && guestSpokeAt + IDLE_MS <= Date.now();
 }
 
 export function requireSession(
@@ -40,37 +45,39 @@ export function requireSession(
   return session;
 }
 
-/** A guest acts as whoever they have proved to be. */
+/** A guest acts as whoever they have proved to be, or whoever has claimed the session. */
 export function actorIn({ nonce, identified }: SessionDocument, identity: Identity): Identity {
   const user =
-    identity.guest &&
-    identified &&
-    unsealJson<Identified>(['identified', nonce], identified.sealed);
+    identity.guest && identified && unsealJson<Identified>(['identified', nonce], identified);
   const { locale, timeZone, trusted } = identity;
   return user ? { ...user, locale, timeZone, trusted } : identity;
 }
 
 /** Says whether the session is that user's now. It can become so only once, and only a guest's. */
-export function identifyGuest(writer: Writer, { userId, roles }: Identified): boolean {
-  const { guest, identified, nonce } = writer.session;
-  if (guest && !identified) {
-    const sealed = seal(['identified', nonce], JSON.stringify({ userId, roles }));
-    const until = new Date(Date.now() + IDLE_MS);
-    writer.update({ owner: ownerOf(userId), identified: { sealed, until } });
-  }
-  return writer.session.owner === ownerOf(userId);
+export function identifyGuest(writer: Writer, user: Identified): boolean {
+  if (isAnonymous(writer.session)) giveTo(writer, user);
+  return writer.session.owner === ownerOf(user.userId);
+}
+
+export function isAnonymous({ guest, identified }: SessionDocument): boolean {
+  return Boolean(guest && !identified);
 }
 
 /** Nothing that the guest has set up may reach what follows. */
-export function claim(writer: Writer, { userId }: Identity): void {
-  const ofGuest = { guest: undefined, identified: undefined, replyTo: undefined };
-  writer.update({ owner: ownerOf(userId), ...ofGuest });
+export function claim(writer: Writer, user: Identity): void {
+  giveTo(writer, user);
+  writer.update({ guest: undefined, guestSpokeAt: undefined, replyTo: undefined });
 }
 
 /** The guest's own words keep their proof alive. Those of the user, signed in, claim the session. */
 export function noteSpeaker(writer: Writer, speaker: Identity, at: number): void {
-  const { guest, identified } = writer.session;
-  if (guest && !speaker.guest) return claim(writer, speaker);
-  if (identified && at + IDLE_MS > +identified.until)
-    writer.update({ identified: { ...identified, until: new Date(at + IDLE_MS) } });
+  const { guest, guestSpokeAt = 0 } = writer.session;
+  if (guest && !speaker.guest) claim(writer, speaker);
+  else if (guest && at > guestSpokeAt) writer.update({ guestSpokeAt: at });
+}
+
+function giveTo(writer: Writer, { userId, roles }: Identified): void {
+  const { guest, nonce } = writer.session;
+  const identified = seal(['identified', nonce], JSON.stringify({ userId, roles }));
+  writer.update({ owner: ownerOf(userId), identified, firstOwner: guest });
 }

@@ -20,7 +20,7 @@ import {
   dateClaim,
   findShortfall,
 } from '../storage/spending.js';
-import { isLive } from './access.js';
+import { isAnonymous, isLive } from './access.js';
 import type { Storage } from './session-store.js';
 
 // Gemini and a tool's function each take this much in one request, as base64.
@@ -54,15 +54,16 @@ export function fileIdOf(nonce: string, { name, hash }: JudgedFile): string {
 export async function keepFile(
   { database, bucket }: Storage,
   settings: Settings,
-  { id: sessionId, data: { owner, nonce, guest, identified } }: Session,
+  { id: sessionId, data: session }: Session,
   judged: JudgedFile,
 ): Promise<string> {
   const { perSession, perUserPerDay } = requireFiles(settings);
+  const { owner, nonce } = session;
   const { bytes, name, type } = judged;
   const fileId = fileIdOf(nonce, judged);
   const key = `${nonce}-${fileId}`;
   const expiresAt = expiryAfter(settings.limits.retentionDays);
-  const guests = guest && !identified ? settings.guests : undefined;
+  const guests = isAnonymous(session) ? settings.guests : undefined;
 
   const list: Change = async (draft) => {
     const before = await draft.read(database.files, sessionId);
@@ -129,9 +130,15 @@ export function fileNotFound(): HttpProblem {
   return new HttpProblem(404, 'file_not_found', 'This session has no such file. Upload it again.');
 }
 
-/** The files whose labels stand in a call's arguments. */
-export function findNamed(kept: KeptFile[], args: unknown): NonNullable<Given['files']> {
-  const labels = findPlaceholders('FILE', JSON.stringify(args));
+/** The files whose labels stand in a call's arguments. One that was uploaded and never sent is none. */
+export function findNamed(
+  kept: KeptFile[],
+  { sentFiles = [] }: SessionDocument,
+  args: unknown,
+): NonNullable<Given['files']> {
+  const labels = findPlaceholders('FILE', JSON.stringify(args)).filter((label) =>
+    sentFiles.includes(label),
+  );
   return Object.fromEntries(
     kept
       .filter(({ label }) => labels.includes(label))

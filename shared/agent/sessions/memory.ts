@@ -66,10 +66,10 @@ export class Memory {
 
   /** The values that these tools have declared, and no others. */
   recall(tools: ToolManifest[]): Values {
-    const state = {
-      session: parseValues(this.#writer.session.state),
-      user: parseValues(this.#scope('user').state),
-    };
+    const session = parseValues(this.#writer.session.state);
+    // What the user gave as a guest holds for this session, unless they have a value of their own.
+    const asGuest = this.#writer.session.identified ? session : {};
+    const state = { session, user: { ...asGuest, ...parseValues(this.#scope('user').state) } };
     const declared = tools.flatMap((tool) => Object.entries(tool.remember));
     return declared.reduce(
       (known, [name, scope]) => ({ ...known, ...pick(state[scope], [name]) }),

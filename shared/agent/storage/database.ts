@@ -55,6 +55,8 @@ const COLLECTIONS = {
         'window',
         'packs',
         'earlierActions',
+        'guestSpokeAt',
+        'sentFiles',
       ] as const),
       ...(['state', 'provenance', 'prerequisites', 'prerequisiteTimes'] as const),
       ...(['confirmation', 'waiting', 'handOver', 'turnOwner', 'identified', 'knownIds'] as const),

@@ -40,8 +40,13 @@ export interface SessionDocument {
   owner: string;
   /** The guest who opened it, until it is claimed. See `sessions/access.ts`. */
   guest?: string;
-  /** Who that guest has proved to be, and when that lapses. */
-  identified?: { sealed: string; until: Date };
+  guestSpokeAt?: number;
+  /** Sealed: the user whom that guest has become. */
+  identified?: string;
+  /** That guest, whose audit records are the user's too. */
+  firstOwner?: string;
+  /** The labels of the files that a message has carried. */
+  sentFiles?: string[];
   /** Tells a session from an earlier one with the same key, and so the same id. */
   nonce: string;
   createdAt: Date;

@@ -5,7 +5,7 @@ import { findSent } from '../sessions/files.js';
 import type { Hold } from '../sessions/open-turn.js';
 import type { Settings } from '../settings.js';
 import { hasExpired } from '../storage/database.js';
-import type { PendingConfirmation, SessionDocument } from '../storage/documents.js';
+import type { KeptFile, PendingConfirmation, SessionDocument } from '../storage/documents.js';
 import type { AttendedInput, MessageInput } from './input.js';
 import type { Found } from './request-records.js';
 import { requireTokens } from './token-limit.js';
@@ -72,10 +72,15 @@ function acceptMessage(
 }
 
 function toEntry(
-  { cards, files: kept }: Hold,
+  { cards, writer, files: kept }: Hold,
   { text, files = [], page }: MessageInput,
 ): UserEntry {
   const sent = [...new Set(files)].flatMap((id) => kept.filter(({ fileId }) => fileId === id));
+  if (sent.length > 0) {
+    const isSent = (file: KeptFile): boolean =>
+      sent.includes(file) || writer.session.sentFiles?.includes(file.label) === true;
+    writer.update({ sentFiles: kept.filter(isSent).map(({ label }) => label) });
+  }
   return {
     kind: 'user',
     ...cards.hide(text),

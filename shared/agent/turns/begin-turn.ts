@@ -5,7 +5,7 @@ import { actionId } from '../actions/action.js';
 import type { Actions } from '../actions/actions.js';
 import { takeLateNews } from '../calls/late-news.js';
 import type { Logged, NewsEntry } from '../conversation/entry.js';
-import { claim, noteSpeaker } from '../sessions/access.js';
+import { claim, isAnonymous, noteSpeaker } from '../sessions/access.js';
 import { readHandOver } from '../sessions/hand-over.js';
 import type { Hold } from '../sessions/open-turn.js';
 import type { SessionWriter } from '../sessions/session-writer.js';
@@ -106,8 +106,12 @@ function acceptNews(hold: Hold, toolbox: Toolbox, input: NewsInput, isTold: bool
   const { writer, cards, phrases } = hold;
   const { confirmation, handOver } = writer.session;
   // One that has expired would block the model for good. One that stays is no longer the last word.
+  // What a guest was asked is not for a user to approve, whose budget and audit it would pass by.
+  const endsGuest =
+    input.kind === 'claim' ||
+    (input.kind === 'outcome' && input.identify && isAnonymous(writer.session));
   const lapses =
-    (confirmation && (['lapse', 'claim'].includes(input.kind) || hasExpired(confirmation))) ||
+    (confirmation && (input.kind === 'lapse' || endsGuest || hasExpired(confirmation))) ||
     undefined;
   if (lapses) writer.update({ confirmation: null });
   else if (confirmation && isTold)

@@ -1,6 +1,6 @@
 import type { Identity } from '../../auth/identity.js';
 import type { Scope } from '../schedule/job.js';
-import { callerOf } from '../sessions/access.js';
+import { callerOf, isAnonymous } from '../sessions/access.js';
 import type { Settings } from '../settings.js';
 import type { Database } from '../storage/database.js';
 import { Snapshot } from '../storage/draft.js';
@@ -25,7 +25,7 @@ export async function claimSession(
     const session = snapshot.peek(database.sessions, sessionId)?.data;
     const isUsers = session?.owner === callerOf(user).owner;
     const isGuests = session?.guest === callerOf(guest).owner;
-    const mayClaim = session?.guest ? isGuests && (isUsers || !session.identified) : isUsers;
+    const mayClaim = session?.guest ? isGuests && (isUsers || isAnonymous(session)) : isUsers;
     if (!session || !mayClaim) throw sessionNotFound();
 
     const place = { sessionId, owner: session.owner };
@@ -36,8 +36,9 @@ export async function claimSession(
     if (session.leaseUntil && +session.leaseUntil > Date.now()) throw sessionBusy();
     const input = { actor: user, sessionId, writtenAt: Date.now(), isRetry: false };
     if (session.openTurn === null) {
+      // Its answer has no receipts, so to the turn nobody waits for them.
       const inputs = [{ ...input, kind: 'claim' as const }];
-      return void (await turns.run(found, user, requester, { inputs, givesUp: true }));
+      return void (await turns.run(found, user, { log, trace }, { inputs, givesUp: true }));
     }
     await turns.run(found, guest, requester, { closing: 'overtaken' });
   }

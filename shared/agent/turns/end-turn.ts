@@ -6,6 +6,7 @@ import { addUsage, NO_USAGE } from '../conversation/usage.js';
 import { allDisplays, allReceipts, PARAGRAPH_BREAK, viewTurn } from '../conversation/views.js';
 import { storeWindow } from '../model/earlier.js';
 import { moveWindow } from '../model/move-window.js';
+import { hasLapsed } from '../sessions/access.js';
 import type { OpenTurn } from '../sessions/open-turn.js';
 import type { SessionWriter } from '../sessions/session-writer.js';
 import { deriveId } from '../storage/ids.js';
@@ -71,10 +72,14 @@ function oweDelivery(writer: SessionWriter, turn: TurnState): void {
   if (text === '' && receipts.length === 0 && displays.length === 0) return;
 
   const { sessionId, session, database } = writer;
+  // A guest whose proof has lapsed still hears of what they asked for, and of nothing else.
+  const isAnswer = turn.openings.some(
+    ({ role, outcome, handBack }) => role !== 'event' || (outcome ?? handBack),
+  );
   const delivery: Delivery = {
     id: deriveId('delivery', session.nonce, turn.start),
     sessionId,
-    replyTo: session.replyTo,
+    replyTo: hasLapsed(session) && !isAnswer ? undefined : session.replyTo,
     text,
     role: written?.role === 'staff' ? 'staff' : undefined,
     receipts,
