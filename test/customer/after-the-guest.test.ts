@@ -129,7 +129,7 @@ test('staff cannot answer what they asked for as a guest', async () => {
     guests: true,
     run: () => success({}, { handOver: { roles: ['staff'] } }),
   });
-  const { agent, session, play, claim } = await start({ tools: [help] });
+  const { agent, play, claim } = await start({ tools: [help] });
   await play([call('help'), say('Wait.')]);
   await claim('sam');
   const sam = connect(agent.url, { 'x-user-id': 'sam', 'x-user-roles': 'staff' });

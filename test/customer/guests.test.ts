@@ -1,7 +1,6 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
 import { backendAuth, defineAgent } from '../../shared/agent/index.js';
-import { createClient } from '../../shared/client/index.js';
 import { failure, pending, success } from '../../shared/index.js';
 import { callTool } from '../../shared/testing/index.js';
 import {

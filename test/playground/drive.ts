@@ -29,7 +29,8 @@ export function useWindows() {
 export type Playground = ReturnType<typeof drive>;
 
 function drive(page: Page) {
-  const readAll = (selector: string) => page.locator(selector).allTextContents();
+  const readAll = async (selector: string) =>
+    (await page.locator(selector).allTextContents()).map((text) => text.trimEnd());
   const poll = <Value>(read: () => Promise<Value>) => expect.poll(read, { timeout: 30_000 });
   const settle = () => page.locator('#chat .send[aria-disabled=false]').waitFor();
   const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
