@@ -22,6 +22,7 @@ const LAYERS = {
     api: ['result', 'coerce', 'tool'],
     client: ['api'],
     chat: ['client'],
+    inbox: ['client', 'chat'],
     webhook: ['http', 'tool', 'client'],
     mcp: ['values', 'http', 'result', 'tool', 'cards', 'auth', 'toolbox'],
     agent: [

@@ -37,6 +37,7 @@ const PUBLIC_NAMES = {
   ],
   './client': ['AgentError', 'createClient'],
   './chat': ['SurehandChat'],
+  './inbox': ['SurehandInbox'],
   './import': ['defineApi', 'defineImportedToolset', 'isFailure', 'typeOf'],
   './import/mcp': ['defineMcpServer'],
   './testing': ['callTool', 'startTestAgent', 'tryFaults', 'trySloppyForms', 'useTestStore'],

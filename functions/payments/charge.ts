@@ -1,7 +1,7 @@
 import { defineSideEffect, type StoredDocument, type Write } from 'surehand/store';
 import { findGateway } from './gateways/find-gateway.js';
 import type { PaymentMethod } from './gateways/gateway.js';
-import { isDecline } from './declines.js';
+import { isDecline, type FailureReason } from './declines.js';
 import {
   accounts,
   addToBalance,
@@ -44,7 +44,8 @@ export const charge = defineSideEffect<PaymentIntent, PaymentMethod | undefined>
     return closed.status === 'failed' ? found : closed;
   },
 
-  cancel: (reference, { data }, { log }) => findGateway(data.gateway, log).cancel(reference),
+  cancel: (reference, { data }, { log }) =>
+    findGateway(data.gateway, log).cancel(reference, data.cancelReason as FailureReason),
   onSettled: release,
 });
 

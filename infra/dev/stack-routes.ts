@@ -1,12 +1,12 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
 import { routeNotFound, sendJson } from '../../shared/http/create-handler.js';
 import { HttpProblem } from '../../shared/http/problem.js';
+import { ELEMENTS } from '../build/bundle/bundle-element.js';
 import { MODEL_HEADER } from '../chat/connect-chat.js';
 import { writeOpenApi } from '../openapi/write-openapi.js';
 import { AGENT, MCP, WAKEUPS } from '../project/project.js';
+import type { Forward } from './processes/forward.js';
 import type { FunctionPool } from './processes/function-pool.js';
-import { chatRoute } from './server/chat-route.js';
-import { proxyRequest } from './server/proxy-request.js';
+import { elementRoute } from './server/element-route.js';
 import { requireGet, type Route } from './server/stack-server.js';
 import { tokenRoute } from './server/token-route.js';
 import type { LocalStore } from './store/choose-store.js';
@@ -15,12 +15,14 @@ import type { LiveBuild } from './watch/live-build.js';
 export function stackRoutes({
   pool,
   build,
+  forward,
   store,
   model,
   tokenPrefix,
 }: {
   pool: FunctionPool;
   build: LiveBuild;
+  forward: Forward;
   store: LocalStore;
   model: string;
   tokenPrefix: string;
@@ -28,20 +30,6 @@ export function stackRoutes({
   async function allowsOrigin(origin = ''): Promise<boolean> {
     await pool.list();
     return build.project?.agent.allowedOrigins?.includes(origin) ?? false;
-  }
-
-  async function forward(
-    request: IncomingMessage,
-    response: ServerResponse,
-    name: string,
-    rest: string,
-  ): Promise<void> {
-    const { socket } = await pool.connect(name);
-    try {
-      await proxyRequest(request, response, { name, socket, path: rest.replace(/^\/?/, '/') });
-    } finally {
-      if (request.method !== 'GET') store.noteWrite();
-    }
   }
 
   async function describeFunction(name: string): Promise<object> {
@@ -114,7 +102,7 @@ export function stackRoutes({
         await forward(request, response, MCP, rest);
       },
     },
-    chatRoute,
+    ...ELEMENTS.map(elementRoute),
     tokenRoute(tokenPrefix, allowsOrigin),
     {
       label: '/openapi.json',

@@ -5,7 +5,9 @@ import { findAgentFile } from '../project/project.js';
 import { chooseLocalModel } from '../stand-in/choose-model.js';
 import { createLocalIdTokens } from './local-id-tokens.js';
 import { playgroundRoutes } from './playground/playground-routes.js';
+import { trialRoute } from './playground/trial.js';
 import { createLauncher } from './processes/create-launcher.js';
+import { createForward } from './processes/forward.js';
 import { openFunctionLog } from './processes/function-log.js';
 import { FunctionPool } from './processes/function-pool.js';
 import { createLocalQueue } from './queue/local-queue.js';
@@ -120,9 +122,11 @@ async function startParts(
   // Requests check for edits too. This is so that a mistake shows without one.
   const watcher = setInterval(() => void pool.list(), WATCH_INTERVAL_MS);
   defer(() => clearInterval(watcher));
+  const forward = createForward(pool, store, log);
   server.serve([
     ...playgroundRoutes({ root, build, log, store: store.kind, model: model.description }),
-    ...stackRoutes({ pool, build, store, model: model.description, tokenPrefix }),
+    trialRoute({ pool, build, forward, defer }),
+    ...stackRoutes({ pool, build, forward, store, model: model.description, tokenPrefix }),
     ...queue.routes,
   ]);
   queue.startSweeping();

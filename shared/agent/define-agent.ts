@@ -19,6 +19,7 @@ import { auditRoutes } from './routes/audit-routes.js';
 import { exportRoutes } from './routes/export-route.js';
 import { fileRoutes } from './routes/file-routes.js';
 import { claimRoutes, postGuest } from './routes/guest-routes.js';
+import { inboxRoutes } from './routes/inbox-routes.js';
 import { createReadiness } from './routes/readiness.js';
 import { createRouter } from './routes/router.js';
 import { sessionRoutes } from './routes/session-routes.js';
@@ -92,6 +93,7 @@ export function defineAgent(given: AgentOptions<Tool | Toolset>): Agent {
       ...exportRoutes(storage),
       ...claimRoutes(database, settings, turns, jobs),
       ...withdrawRoutes(database, settings, jobs),
+      ...inboxRoutes(storage, settings, scheduler),
       ...staffRoutes(storage, settings, actions, scheduler, jobs),
       ...auditRoutes(database, settings),
       ...agUiRoutes(storage, settings, actions, jobs, take),

@@ -141,6 +141,7 @@ const message = z.object({
     .enum(['user', 'model', 'event', 'staff'])
     .describe('An `event` came from your backend, or says how a call or a hand-over ended.'),
   text: z.string(),
+  by: z.string().exactOptional().describe('The member of staff who wrote it. Only staff get it.'),
   createdAt: time,
   files: z.array<z.ZodType<SentFile>>(sentFile).exactOptional(),
   page: z.unknown().exactOptional(),

@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 
 /** What the table says of one route. */
 export interface Row {
@@ -20,3 +20,9 @@ export interface Row {
   /** By status, the codes that a caller should be ready for. */
   problems?: Record<number, string>;
 }
+
+export const optional = z.string().optional();
+export const cursor = optional.describe("The last page's `nextCursor`.");
+
+export const NO_QUEUE = { 501: '`queue_not_configured`: the agent was deployed without a queue.' };
+export const QUEUE_FULL = { 429: '`queue_full`: too much is queued for this session.' };

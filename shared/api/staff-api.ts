@@ -20,6 +20,11 @@ const stuck = z.object({
   steps,
 });
 
+const approvals = z.array<z.ZodType<Approval & { note?: string }>>(approvalSchema.extend({ note }));
+const resolutions = z.array(
+  z.object({ by: z.string(), at: time, happened: z.boolean().exactOptional(), note }),
+);
+
 /** Something that waits for a member of staff. */
 export interface InboxItem extends z.infer<typeof inboxItem> {}
 export const inboxItem = z.object({
@@ -36,6 +41,14 @@ export const inboxItem = z.object({
   /** The tool that was called. */
   tool: z.string(),
   stuck: z.exactOptional<z.ZodType<Stuck>>(stuck),
+  /** Who has approved the call so far, the user first. */
+  approvals: approvals.exactOptional(),
+  /** Who has answered for it when it was stuck before. */
+  resolutions: resolutions.exactOptional(),
+  /** Only for a request that has ended without being done. */
+  failure: z
+    .object({ reason: z.string(), at: time, refusedBy: z.string().exactOptional() })
+    .exactOptional(),
   /** Who asked. */
   userId: z.string().describe('Who asked.'),
   sessionId: z.string(),
@@ -60,6 +73,9 @@ export const inboxDetail = inboxItem.extend({
   latestCursor: sessionUpdate.shape.latestCursor,
   /** Leads to older messages. */
   nextCursor,
+  waiting: sessionUpdate.shape.waiting,
+  /** On the first read: the user's last requests of this tool that were not done, oldest first. */
+  earlier: z.array<z.ZodType<InboxItem>>(inboxItem).exactOptional(),
 });
 
 /** One side effect, from what was asked to how it ended. */
@@ -78,13 +94,11 @@ export const auditRecord = z.object({
   /** Each that was put to the user. There are several if what it was about changed. */
   summaries: z.array(z.object({ summary: z.string(), display: display.exactOptional(), at: time })),
   /** In order. Only staff leave a note. */
-  approvals: z.array<z.ZodType<Approval & { note?: string }>>(approvalSchema.extend({ note })),
+  approvals,
   /** The member of staff who refused it. */
   refusal: z.object({ by: z.string(), at: time, note }).exactOptional(),
   /** Each time that it was stuck: the operator who said whether its effect took place, or closed it. */
-  resolutions: z
-    .array(z.object({ by: z.string(), at: time, happened: z.boolean().exactOptional(), note }))
-    .exactOptional(),
+  resolutions: resolutions.exactOptional(),
   steps,
   decisions: z.array<z.ZodType<RuleDecision>>(decision),
   /** `unknown` without a `result` is a call that was sent, and whose answer is not stored. */

@@ -1,4 +1,4 @@
-import { button, createList, make, makeName } from './dom.js';
+import { button, createList, make, makeName, onEnter } from './dom.js';
 import { EXTENSIONS, judgeFile, type FileRefusal } from './files.js';
 import type { Look } from './look.js';
 
@@ -13,9 +13,6 @@ export interface Composer {
   restore(text: string, files: File[]): void;
   clear(): void;
 }
-
-// Safari ends a composition before the Enter that ended it, which only this code gives away.
-const IME_KEY_CODE = 229;
 
 /** Files may be dropped anywhere on `host`. */
 export function createComposer(host: HTMLElement, send: Send): Composer {
@@ -34,12 +31,7 @@ export function createComposer(host: HTMLElement, send: Send): Composer {
   let files: File[] = [];
   let refused: [name: string, refusal: FileRefusal][] = [];
 
-  input.addEventListener('keydown', (event) => {
-    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
-    if (event.keyCode === IME_KEY_CODE) return;
-    event.preventDefault();
-    void sendDraft();
-  });
+  onEnter(input, sendDraft);
   picker.addEventListener('change', () => {
     add([...(picker.files ?? [])]);
     picker.value = '';

@@ -2,6 +2,7 @@ import { isTakingTurn } from './chat-state.js';
 import type { Conversation } from './conversation.js';
 import { createComposer, type Composer, type Send } from './create-composer.js';
 import { button, createList, make, type Item } from './dom.js';
+import { adoptStyle } from './element.js';
 import type { Look } from './look.js';
 import { listPrompts } from './list-prompts.js';
 import { listTranscript } from './list-transcript.js';
@@ -34,10 +35,7 @@ export function createView(root: ShadowRoot, send: Send): View {
   let oldest: unknown;
   let shownTurn: unknown;
 
-  // A constructed sheet needs no `unsafe-inline` in the page's Content Security Policy.
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(STYLE);
-  root.adoptedStyleSheets = [sheet];
+  adoptStyle(root, STYLE);
   root.append(log, composer.element, spoken);
 
   function listTop(conversation: Conversation | undefined, { labels, suggestions }: Look): Item[] {

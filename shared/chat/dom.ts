@@ -3,6 +3,12 @@ type Child = Node | string | false | undefined;
 // Unicode's blocks for the scripts that run right to left.
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff\u{1e800}-\u{1efff}]/u;
 
+// Safari ends a composition before the Enter that ended it, which only this code gives away.
+const IME_KEY_CODE = 229;
+
+// A click that comes sooner was on its way before anyone could see the button.
+const UNSEEN_MS = 500;
+
 /** Strings become text nodes: nothing is ever parsed as HTML. A page styles it by `::part()`. */
 export function make<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -40,6 +46,29 @@ export function button(part: string, label: string, onClick: () => unknown): HTM
   element.type = 'button';
   element.addEventListener('click', () => void onClick());
   return element;
+}
+
+/** For an answer to a summary. A click that was aimed at whatever stood there before does nothing. */
+export function answerButton(...[part, label, onClick]: Parameters<typeof button>): HTMLElement {
+  const element = button(part, label, onClick);
+  element.ariaDisabled = 'true';
+  setTimeout(() => (element.ariaDisabled = null), UNSEEN_MS);
+  function guard(event: MouseEvent): void {
+    // It counts the clicks in a row, and is 0 for a key, which must first have moved the focus here.
+    const isUnseen = event.detail > 1 || (event.detail === 1 && element.ariaDisabled);
+    if (isUnseen) event.stopImmediatePropagation();
+  }
+  element.addEventListener('click', guard, { capture: true });
+  return element;
+}
+
+export function onEnter(input: HTMLElement, send: () => unknown): void {
+  input.addEventListener('keydown', (event) => {
+    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
+    if (event.keyCode === IME_KEY_CODE) return;
+    event.preventDefault();
+    send();
+  });
 }
 
 /** Its key says all that it shows, so it is drawn only once. */

@@ -1,3 +1,4 @@
+import { defineElement } from './element.js';
 import { SurehandChat } from './surehand-chat.js';
 
 export { SurehandChat };
@@ -11,7 +12,4 @@ declare global {
   }
 }
 
-// A server that renders the page has no custom elements, and a page may load the chat twice.
-if (typeof customElements !== 'undefined' && !customElements.get('surehand-chat')) {
-  customElements.define('surehand-chat', SurehandChat);
-}
+defineElement('surehand-chat', SurehandChat);

@@ -54,6 +54,9 @@ const ENGLISH = {
 export type ChatLabels = typeof ENGLISH;
 
 export function chooseLabels(locale: string, replaced?: Partial<ChatLabels>): ChatLabels {
-  const [language = ''] = locale.toLowerCase().split(/[-_]/);
-  return { ...ENGLISH, ...TRANSLATIONS[language], ...replaced };
+  return { ...ENGLISH, ...TRANSLATIONS[languageOf(locale)], ...replaced };
+}
+
+export function languageOf(locale: string): string {
+  return new Intl.Locale(locale).language;
 }

@@ -1,7 +1,7 @@
 import type { Confirmation, Waiting } from '../client/index.js';
 import { findStalled, hasArrived, isTakingTurn } from './chat-state.js';
 import type { Conversation } from './conversation.js';
-import { button, make, makeName, makeText, type Item } from './dom.js';
+import { answerButton, button, make, makeName, makeText, type Item } from './dom.js';
 import type { ChatLabels } from './labels.js';
 
 /** What follows the transcript: how things stand, and what the user can do about it. */
@@ -57,9 +57,9 @@ function showConfirmation(
     make(
       'div',
       'actions',
-      button('approve', labels.approve, () => conversation.answer(id, true)),
+      answerButton('approve', labels.approve, () => conversation.answer(id, true)),
       ' ',
-      button('decline', labels.decline, () => conversation.answer(id, false)),
+      answerButton('decline', labels.decline, () => conversation.answer(id, false)),
     ),
     make('small', '', ' ', labels.typingCancels),
   );

@@ -8,7 +8,7 @@ import type { Look } from './look.js';
 import { readOwnWords } from './own-words.js';
 import type { SentTurn } from './sent-turn.js';
 import { showMarkdown } from './show-markdown.js';
-import { showDisplay, showFile, showMessage, showReceipt, showUnsent } from './show-parts.js';
+import { showDisplay, showFile, showReceipt, showSpeaker, showUnsent } from './show-parts.js';
 
 type Shown = Omit<Message, 'createdAt' | 'files'> & {
   createdAt?: string;
@@ -17,7 +17,10 @@ type Shown = Omit<Message, 'createdAt' | 'files'> & {
 };
 
 /** The stored messages, and this page's own as far as they do not hold them. */
-export function listTranscript(conversation: Conversation, look: Look): Item[] {
+export function listTranscript(
+  conversation: Pick<Conversation, 'state' | 'download'> & Partial<Pick<Conversation, 'take'>>,
+  look: Pick<Look, 'labels' | 'renderers' | 'linkOrigins' | 'sign'>,
+): Item[] {
   const { state } = conversation;
   const { labels, renderers, linkOrigins } = look;
   const messages = listMessages(state, labels);
@@ -60,15 +63,16 @@ export function listTranscript(conversation: Conversation, look: Look): Item[] {
         'fileId' in file ? () => conversation.download(file) : undefined,
       );
     const draw = (): HTMLElement =>
-      showMessage(
-        role,
-        labels,
+      make(
+        'div',
+        `message ${role}`,
+        look.sign?.(message) ?? showSpeaker(role, labels),
         ...files.map(drawFile),
         !!words && drawWords(),
         !!summary && makeText('span', 'text', summary),
       );
     if (unsent)
-      add(unsent.key, words, () => showUnsent(draw(), labels, () => conversation.take(unsent)));
+      add(unsent.key, words, () => showUnsent(draw(), labels, () => conversation.take?.(unsent)));
     else add(id, [words, summary, given, files], draw);
   }
 

@@ -1,3 +1,4 @@
+import type { Message } from '../client/index.js';
 import type { ChatLabels } from './labels.js';
 import type { DisplayRenderer } from './show-parts.js';
 
@@ -8,4 +9,6 @@ export interface Look {
   renderers: Record<string, DisplayRenderer>;
   linkOrigins: string[];
   filesPerMessage: number;
+  /** Says who wrote a message and when, for a reader who is not its user. */
+  sign?: (message: Pick<Message, 'role' | 'by'> & { createdAt?: string }) => HTMLElement;
 }

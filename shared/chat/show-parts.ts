@@ -7,14 +7,9 @@ export type DisplayRenderer = (display: Display) => Node | string | undefined;
 
 const MARKS = { done: '✓', not_done: '✕', partly_done: '!', pending: '…', unknown: '?' };
 
-export function showMessage(
-  role: string,
-  labels: ChatLabels,
-  ...body: (Node | false)[]
-): HTMLElement {
+export function showSpeaker(role: string, labels: ChatLabels): HTMLElement | false {
   const name = { user: labels.you, model: labels.agent, staff: labels.staff }[role];
-  const speaker = name && make('span', role === 'staff' ? 'speaker' : 'unseen', `${name}: `);
-  return make('div', `message ${role}`, speaker, ...body);
+  return !!name && make('span', role === 'staff' ? 'speaker' : 'unseen', `${name}: `);
 }
 
 /** A file is never drawn or opened. Once the agent holds it, it can be downloaded. */

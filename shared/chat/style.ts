@@ -71,7 +71,7 @@ th, td { padding: .2em .5em; border: 1px solid var(--border); text-align: start;
 .link { border-color: var(--accent); color: var(--accent); font-weight: 600; text-decoration: none; }
 .link::after { content: ' ↗' / ''; }
 .approve, .send { border-color: var(--accent); background: var(--accent); color: var(--on-accent); font-weight: 600; }
-.send[aria-disabled=true] { opacity: .5; cursor: default; }
+.button[aria-disabled=true] { opacity: .5; cursor: default; }
 .older { align-self: center; font-size: .88em; }
 .progress { color: var(--muted); font-size: .88em; }
 .progress::before { content: ''; display: inline-block; width: .6em; height: .6em; margin-inline-end: .5em; border-radius: 50%; background: var(--accent); }

@@ -1,13 +1,14 @@
 import { createClient, type Client, type ClientOptions } from '../client/index.js';
 import { Conversation } from './conversation.js';
 import { createView } from './create-view.js';
-import { warnDeveloper } from './warn-developer.js';
+import { Base, findLocale, takeEarlySettings } from './element.js';
 import { chooseLabels, type ChatLabels } from './labels.js';
 import { learnFeatures, type Learner } from './learn-features.js';
 import { isSameUser } from './same-user.js';
 import type { DisplayRenderer } from './show-parts.js';
 import { recallGuest, remember, rememberGuest } from './tab-memory.js';
 import { visit, visitWith, type Visitor } from './visitor.js';
+import { warnDeveloper } from './warn-developer.js';
 
 const ATTRIBUTES = {
   url: 'url',
@@ -20,9 +21,6 @@ const ATTRIBUTES = {
 const LOOKS = ['labels', 'suggestions', 'renderers', 'linkOrigins'] as const;
 const SETTINGS = [...new Set([...Object.values(ATTRIBUTES), 'client', ...LOOKS] as const)];
 type Setting = (typeof SETTINGS)[number];
-
-// A server that renders the page has no HTMLElement.
-const Base = globalThis.HTMLElement ?? Object;
 
 /**
  * A chat with an agent. Its events are in `ChatEvents`. Its language is that of the nearest `lang`.
@@ -115,13 +113,7 @@ export class SurehandChat extends Base {
   }
 
   connectedCallback(): void {
-    // A property that was set before the element was defined hides its setter.
-    for (const name of SETTINGS) {
-      if (!Object.hasOwn(this, name)) continue;
-      const value = this[name];
-      delete this[name];
-      this.#set(name, value);
-    }
+    takeEarlySettings<SurehandChat>(this, SETTINGS);
     document.addEventListener('visibilitychange', this.#followVisibility);
     this.#reopen();
   }
@@ -190,7 +182,7 @@ export class SurehandChat extends Base {
       pollMs: Number(pollMs) || undefined,
       emit: (name, detail) => {
         if (name === 'surehand-error' && url && 'error' in detail)
-          void warnDeveloper(url, detail.error);
+          void warnDeveloper(this, url, detail.error);
         if (name === 'surehand-update') learn();
         this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true }));
       },
@@ -210,7 +202,7 @@ export class SurehandChat extends Base {
       return given ?? '';
     };
     const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-    const options = { url, locale: this.#locale(), timeZone };
+    const options = { url, locale: findLocale(this), timeZone };
     return visit(this.#name(), options, readToken, async () => (await features.ask()).guests);
   }
 
@@ -218,14 +210,9 @@ export class SurehandChat extends Base {
     return `${this.id} ${this.#settings.url ?? ''}`;
   }
 
-  #locale(): string {
-    const nearest = this.closest('[lang]') ?? document.documentElement;
-    return nearest.getAttribute('lang') || navigator.language;
-  }
-
   #draw(): void {
     const { suggestions = [], renderers = {}, linkOrigins: listed = [] } = this.#settings;
-    const labels = chooseLabels(this.#locale(), this.#settings.labels);
+    const labels = chooseLabels(findLocale(this), this.#settings.labels);
     const linkOrigins = typeof listed === 'string' ? listed.split(/[\s,]+/) : listed;
     const filesPerMessage = this.#features?.known?.filesPerMessage ?? 0;
     this.#view.draw(this.#conversation, {

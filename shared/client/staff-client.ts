@@ -17,7 +17,7 @@ export interface InboxHandle {
   resolve(options: NoteOptions & { happened: boolean; result?: unknown }): Promise<void>;
   /** Writes to the user, during a hand-over. */
   send(text: string, options?: QueueOptions): Promise<void>;
-  /** Hands the conversation back, or ends a stuck call with nothing in doubt. The model reads the note. */
+  /** Hands the conversation back, and the model reads the note. Or ends a stuck call with nothing in doubt, or takes a failure off its list. */
   close(options?: NoteOptions): Promise<void>;
 }
 
@@ -32,6 +32,8 @@ export interface AuditQuery {
 export interface StaffClient {
   /** What waits for one of the caller's roles. */
   listInbox(options?: { cursor?: string }): Promise<InboxList>;
+  /** What those roles approved and was then not done, until somebody closes it. */
+  listFailed(options?: { cursor?: string }): Promise<InboxList>;
   /** @example await client.inboxItem(items[0].id).approve({ note: 'Checked with the shop.' }); */
   inboxItem(id: string): InboxHandle;
   listAudit(query?: AuditQuery): Promise<AuditPage>;
@@ -73,6 +75,7 @@ export function createStaffClient(request: Requester): StaffClient {
   return {
     inboxItem,
     listInbox: ({ cursor } = {}) => request('GET /inbox', { query: { cursor } }),
+    listFailed: ({ cursor } = {}) => request('GET /inbox/failed', { query: { cursor } }),
     listAudit: ({ since, until, ...query } = {}) =>
       request('GET /audit', { query: { ...query, since: toIso(since), until: toIso(until) } }),
   };

@@ -1,9 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { bundleChat } from '../../infra/build/bundle/bundle-chat.js';
+import { bundleElement } from '../../infra/build/bundle/bundle-element.js';
 
 test('the ready-made file is at most 38 kB gzipped', async () => {
-  const script = await bundleChat();
+  const script = await bundleElement('chat');
   expect(script).toContain('customElements.define("surehand-chat"');
   expect(gzipSync(script).length).toBeLessThanOrEqual(38_000);
 });

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import * as z from 'zod';
-import { bundleChat } from '../../infra/build/bundle/bundle-chat.js';
+import { bundleElement } from '../../infra/build/bundle/bundle-element.js';
 import { success } from '../../shared/index.js';
 import { launchBrowser } from '../playground/browser.js';
 import { call, connect, serve, spyTool, startAgent } from '../support/agent.js';
@@ -30,7 +30,7 @@ function authenticate({ headers }) {
 export function useChat() {
   let browser, script;
   beforeAll(async () => {
-    [browser, script] = await Promise.all([launchBrowser(), bundleChat()]);
+    [browser, script] = await Promise.all([launchBrowser(), bundleElement('chat')]);
   });
   afterAll(() => browser?.close());
 

@@ -135,6 +135,7 @@ export const PUBLIC_TYPES = {
     'WatchOptions',
   ],
   './chat': ['ChatEvents', 'ChatLabels', 'DisplayRenderer', 'SurehandChat'],
+  './inbox': ['InboxLabels', 'SurehandInbox'],
   './import': ['ImportedToolsetDefinition', 'Operation', 'OperationOptions', 'OperationRules'],
   './import/mcp': [],
   './testing': [

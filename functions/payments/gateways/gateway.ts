@@ -69,5 +69,5 @@ export interface Gateway extends RefundGateway {
   confirm(key: string, reference: string): Promise<ChargeStatus>;
   lookUp(reference: string): Promise<ChargeStatus>;
   /** After this the payment can no longer be made. One that has ended stays as it is. */
-  cancel(reference: string): Promise<ChargeStatus>;
+  cancel(reference: string, reason?: FailureReason): Promise<ChargeStatus>;
 }

@@ -58,9 +58,9 @@ export const sandboxGateway: Gateway = {
 
   lookUp: async (reference) => (await readCharge(reference)).data.outcome,
 
-  async cancel(reference) {
+  async cancel(reference, reason = 'abandoned') {
     const before = (await readCharge(reference)).data.outcome;
-    const cancelled = { status: 'failed', reason: 'abandoned' } as const;
+    const cancelled = { status: 'failed', reason } as const;
     const outcome = await advance(reference, ['pending', 'waiting'], cancelled);
     if (before.status === 'waiting') await notify(before.url);
     return outcome;

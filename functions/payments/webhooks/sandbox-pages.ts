@@ -1,6 +1,7 @@
 import { formatMoney } from 'surehand';
 import type { ChargeStatus } from '../gateways/gateway.js';
 import type { SandboxCharge } from '../gateways/sandbox-gateway.js';
+import { english } from '../wording/english.js';
 import { showPage } from './page.js';
 
 const SANDBOX = 'Sandbox: no money moves.';
@@ -34,12 +35,13 @@ export function showForm(
   });
 }
 
-export function showEnded({ amount }: SandboxCharge, { status }: ChargeStatus): Response {
-  if (status === 'succeeded') {
+export function showEnded({ amount }: SandboxCharge, outcome: ChargeStatus): Response {
+  if (outcome.status !== 'failed') {
     const text = 'You can close this page. Your receipt is in the chat.';
     return showPage({ title: `Paid ${formatMoney(amount)}`, text, footer: SANDBOX });
   }
-  const text = 'Nothing was charged through it. Ask in the chat if you still want to pay.';
+  const why = english.paymentFailures[outcome.reason];
+  const text = `${why} Nothing was charged through this link. Ask in the chat if you still want to pay.`;
   return showPage({ title: 'This link is closed', text, footer: SANDBOX }, 410);
 }
 

@@ -4,13 +4,13 @@ import { libraryPlugin } from '../plugins/library-plugin.js';
 /** A script or a style sheet, with all that it imports, as one text. */
 export async function bundleForBrowser(
   entry: string,
-  options: Pick<BuildOptions, 'format' | 'minify' | 'target' | 'banner'>,
+  options: Pick<BuildOptions, 'format' | 'minify' | 'target' | 'banner' | 'plugins'>,
 ): Promise<string> {
   const { outputFiles } = await build({
     ...options,
     entryPoints: [entry],
     bundle: true,
-    plugins: [libraryPlugin],
+    plugins: [libraryPlugin, ...(options.plugins ?? [])],
     tsconfigRaw: {},
     write: false,
   });

@@ -19,8 +19,8 @@ export const libraryPlugin: Plugin = {
       if (typeof entry !== 'object') return undefined;
       return {
         path: libraryFile(entry.default.replace(/^\.\/lib\/|\.js$/g, '')),
-        // Importing the chat defines its element.
-        sideEffects: path === 'surehand/chat',
+        // Importing one of these defines its element.
+        sideEffects: path === 'surehand/chat' || path === 'surehand/inbox',
       };
     });
     build.onResolve({ filter: /^\..*\.js$/ }, ({ path, importer, resolveDir }) => {

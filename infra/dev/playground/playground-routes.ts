@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import type { Plugin } from 'esbuild';
 import { sendJson } from '../../../shared/http/create-handler.js';
 import { bundleForBrowser } from '../../build/bundle/bundle-for-browser.js';
 import type { Health, ProjectView } from '../../playground/page/stack-api.js';
+import { libraryFile, packageDirectory } from '../../project/library.js';
 import type { FunctionLog } from '../processes/function-log.js';
 import { requireGet, type Route } from '../server/stack-server.js';
 import type { LiveBuild } from '../watch/live-build.js';
@@ -18,12 +19,19 @@ interface PlaygroundOptions {
 }
 
 // The page ships as source, and is bundled when it is asked for.
-const PAGE = join(
-  dirname(createRequire(import.meta.url).resolve('surehand/package.json')),
-  'infra/playground/page',
-);
+const PAGE = join(packageDirectory, 'infra/playground/page');
 const POLICY =
   "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+/** The page takes parts of the chat and the inbox, which an installed package has in `lib`. */
+const sharedParts: Plugin = {
+  name: 'surehand-parts',
+  setup(build) {
+    build.onResolve({ filter: /^(\.\.\/){3}shared\// }, ({ path }) => ({
+      path: libraryFile(path.replace(/^(\.\.\/)+|\.js$/g, '')),
+    }));
+  },
+};
 
 export function playgroundRoutes({ root, build, log, store, model }: PlaygroundOptions): Route[] {
   function readHealth(): Health {
@@ -72,5 +80,5 @@ function asset(label: string, pattern: RegExp, type: string, read: () => Promise
 }
 
 function bundle(entry: string): Promise<string> {
-  return bundleForBrowser(join(PAGE, entry), { format: 'esm' });
+  return bundleForBrowser(join(PAGE, entry), { format: 'esm', plugins: [sharedParts] });
 }

@@ -31,10 +31,11 @@ export function openFunctionLog(
       const entry = parseLogEntry(line);
       const time = new Date().toISOString();
       if (typeof entry?.error === 'string') {
-        const { message, reference } = entry;
+        const { message, isCrash } = entry;
+        const reference = typeof entry.reference === 'string' ? entry.reference : undefined;
         const stack = (entry.error = mapStack(entry.error, root));
-        if (typeof reference === 'string')
-          faults.push({ functionName: name, message: String(message), stack, reference, time });
+        const fault = { functionName: name, message: String(message), stack, reference, time };
+        if (reference || isCrash) faults.push({ ...fault, isCrash: isCrash === true });
         if (faults.length > MOST_FAULTS) faults.shift();
       }
       const fields = entry ?? {

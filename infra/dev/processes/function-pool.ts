@@ -37,7 +37,10 @@ export class FunctionPool {
   }
 
   /** Connects before anything is sent, so that replacing a dead process repeats no request. */
-  async connect(name: string, attemptsLeft = 2): Promise<{ socket: Socket; pid?: number }> {
+  async connect(
+    name: string,
+    attemptsLeft = 2,
+  ): Promise<{ socket: Socket } & Pick<FunctionProcess, 'pid' | 'ended'>> {
     const process = await this.#ensureRunning(name);
     const port = await process.port.catch((error: Error) => {
       if (process.wasStopped) return undefined;
@@ -48,7 +51,7 @@ export class FunctionPool {
       );
     });
     const socket = port && (await connectSocket(port).catch(() => undefined));
-    if (socket) return { socket, pid: process.pid };
+    if (socket) return { socket, pid: process.pid, ended: process.ended };
     if (this.#current.get(name)?.process === process) this.#retire(name);
     if (attemptsLeft > 0) return this.connect(name, attemptsLeft - 1);
     throw new HttpProblem(502, 'unavailable', `${name} accepts no connection.`);

@@ -18,6 +18,9 @@ export interface BuiltFunction {
   digest: string;
 }
 
+/** A function that is never deployed, made from the agent's plan. */
+type PlanMore = (agent: FunctionPlan, project: Project) => FunctionPlan;
+
 export interface LiveBuildOptions {
   root: string;
   buildDirectory: string;
@@ -37,6 +40,7 @@ export class LiveBuild {
   #built: Snapshot = new Map();
   #tried: Snapshot = new Map();
   #queue = Promise.resolve();
+  #planMore?: PlanMore;
 
   constructor(options: LiveBuildOptions) {
     this.#options = options;
@@ -57,6 +61,12 @@ export class LiveBuild {
   /** Resolves once the build reflects the files as they are now, or has failed to. */
   refresh(): Promise<void> {
     return (this.#queue = this.#queue.then(() => this.#rebuildIfChanged()));
+  }
+
+  /** Builds a further function at the next refresh, and from then on. */
+  add(planMore: PlanMore): void {
+    this.#planMore = planMore;
+    this.#queue = this.#queue.then(() => void (this.#tried = new Map()));
   }
 
   async #rebuildIfChanged(): Promise<void> {
@@ -82,7 +92,9 @@ export class LiveBuild {
     const project = await inspectProject({ root, scratch: buildDirectory, environment });
     const packagesChanged = this.#packageFiles().some((file) => changes.has(file));
 
-    const results = await mapLimited(planFunctions(project), async (plan) => {
+    const plans = planFunctions(project);
+    if (plans[0] && this.#planMore) plans.push(this.#planMore(plans[0], project));
+    const results = await mapLimited(plans, async (plan) => {
       const last = this.functions.get(plan.name);
       const isTouched = packagesChanged || last?.sources.some((file) => changes.has(file));
       if (last && !isTouched && isDeepStrictEqual(last.plan, plan)) return { built: last };

@@ -1,10 +1,29 @@
 import type { Call } from 'surehand/client';
-import { showDecision } from './decisions.js';
+import { chooseInboxLabels } from '../../../shared/inbox/labels.js';
+import { showDecision, showSteps } from '../../../shared/inbox/show-parts.js';
 import { make, showJson, showNote } from './dom.js';
 import { showStack } from './stack-health.js';
-import { showSteps } from './steps.js';
 
-export function showCall(call: Call & { repairedArgs?: unknown; latencyMs?: number }): HTMLElement {
+type ShownCall = Call & { repairedArgs?: unknown; latencyMs?: number };
+
+export type ShowCall = (call: ShownCall) => HTMLElement;
+
+export const LABELS = chooseInboxLabels('en');
+
+/** For calls in the order of a session. One that was approved was repaired when it asked. */
+export function createCallShower(): ShowCall {
+  const asked = new Map<string, ShownCall>();
+  return (call) => {
+    const key = JSON.stringify([call.name, call.args]);
+    const { repairs, repairedArgs } = (call.repairs.length === 0 && asked.get(key)) || call;
+    const shown = { ...call, repairs, repairedArgs };
+    if (call.result.status === 'NeedsConfirmation') asked.set(key, shown);
+    else asked.delete(key);
+    return showCall(shown);
+  };
+}
+
+function showCall(call: ShownCall): HTMLElement {
   const { name, args, repairs, repairedArgs, result, decisions = [], latencyMs } = call;
   const column = (label: string, value: unknown): HTMLElement =>
     make('div', '', showNote(label), showJson(value));
@@ -20,8 +39,8 @@ export function showCall(call: Call & { repairedArgs?: unknown; latencyMs?: numb
       make('span', `badge ${result.status}`, result.status),
       latencyMs !== undefined && showNote(`${latencyMs} ms`),
     ),
-    ...decisions.map(showDecision),
-    showSteps(call.steps),
+    ...decisions.map((decision) => showDecision(LABELS, decision)),
+    showSteps(LABELS, call.steps),
     make(
       'div',
       'pair',

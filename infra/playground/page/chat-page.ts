@@ -1,64 +1,33 @@
-import type { Client, Display, SessionDetail } from 'surehand/client';
-import { find, make, showError, showJson, showNote } from './dom.js';
-import 'surehand/chat';
-import type { DisplayRenderer, SurehandChat } from 'surehand/chat';
+import type { SurehandChat } from 'surehand/chat';
+import type { Client, SessionDetail } from 'surehand/client';
 import type { Caller } from './caller.js';
+import { find, make, showJson, showNote } from './dom.js';
+import { followChat } from './follow-chat.js';
 import { clearSessions, showSessions } from './session-list.js';
-import { Timeline } from './timeline.js';
 
 const chat = find<SurehandChat>('chat');
-const errorPlace = find('chat-error');
-let hasToken = false;
-let timeline = new Timeline(hasToken);
+const clearTimeline = followChat(chat, find('timeline'), find('chat-error'));
 /** Counts refreshes, so that a slow one does not draw over a later one. */
 let refreshes = 0;
 
-// A site has a renderer for each type that it knows. The playground knows none, and shows them all.
-chat.renderers = new Proxy<Record<string, DisplayRenderer>>(
-  {},
-  {
-    getOwnPropertyDescriptor: (_, type) => (type === 'link' ? undefined : { configurable: true }),
-    get: () => showAsJson,
-  },
-);
-
 chat.addEventListener('surehand-reset', () => {
-  clearPanels();
+  clearState();
   void refreshPanels();
 });
 chat.addEventListener('surehand-session', () => void refreshPanels());
-chat.addEventListener('surehand-read', ({ detail: { messages, isOlder } }) => {
-  if (isOlder) timeline.addOlder(messages);
-  else timeline.addStored(messages);
+chat.addEventListener('surehand-update', ({ detail }) => {
+  if (detail.messages.length > 0) void refreshPanels();
 });
-chat.addEventListener('surehand-update', ({ detail: { messages } }) => {
-  if (messages.length === 0) return;
-  errorPlace.replaceChildren();
-  timeline.addStored(messages);
-  void refreshPanels();
-});
-chat.addEventListener('surehand-turn-start', ({ detail }) => {
-  errorPlace.replaceChildren();
-  timeline.begin(detail.id);
-});
-chat.addEventListener('surehand-turn-event', ({ detail }) => timeline.ownTurn?.show(detail));
-chat.addEventListener('surehand-turn-end', ({ detail }) => {
-  if (detail.error) timeline.ownTurn?.rename('A turn that failed');
-});
-// The chat's own words are for a customer. A developer needs the agent's.
-chat.addEventListener('surehand-error', ({ detail }) =>
-  errorPlace.replaceChildren(showError(detail.error)),
-);
 find('new-session').addEventListener('click', () => {
   chat.newSession();
   chat.focus();
 });
 
 /** The same user keeps the open session, also over a reload. */
-export function openChat(client: Client, { token, locale }: Caller, isNewUser: boolean): void {
-  hasToken = token !== undefined;
+export function openChat(client: Client, { locale }: Caller, isNewUser: boolean): void {
   clearSessions();
-  clearPanels();
+  clearTimeline();
+  clearState();
   chat.lang = locale;
   chat.client = client;
   if (isNewUser) chat.newSession();
@@ -69,16 +38,8 @@ export function showSuggestions(suggestions: string[]): void {
   if (String(suggestions) !== String(chat.suggestions)) chat.suggestions = suggestions;
 }
 
-function showAsJson(display: Display): HTMLElement {
-  const json = showJson(display);
-  json.part.add('json');
-  return json;
-}
-
-function clearPanels(): void {
+function clearState(): void {
   refreshes++;
-  timeline = new Timeline(hasToken);
-  errorPlace.replaceChildren();
   showState();
 }
 

@@ -1,16 +1,6 @@
-type Child = Node | string | false | undefined;
+import { make } from '../../../shared/chat/dom.js';
 
-/** Strings become text nodes: nothing on this page is ever parsed as HTML. */
-export function make<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  className: string,
-  ...children: Child[]
-): HTMLElementTagNameMap[Tag] {
-  const element = document.createElement(tag);
-  element.className = className;
-  element.append(...children.filter((child) => child !== false && child !== undefined));
-  return element;
-}
+export { make };
 
 export function find<Found extends HTMLElement = HTMLElement>(id: string): Found {
   return document.getElementById(id) as Found;

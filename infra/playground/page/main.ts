@@ -1,42 +1,36 @@
 import { createClient, type Client } from 'surehand/client';
-import { openAudit } from './audit-page.js';
+import 'surehand/inbox';
 import { recallCaller, takeCaller } from './caller.js';
 import { openChat, showSuggestions } from './chat-page.js';
 import { find, onSubmit } from './dom.js';
-import { openInbox } from './inbox-page.js';
 import { followStack } from './stack-health.js';
 import { showToolChoices, openTools } from './tools-page.js';
 
-const PAGES = ['chat', 'tools', 'inbox', 'audit'];
+const PAGES = ['chat', 'tools', 'inbox'];
 
 recallCaller();
 let caller = takeCaller();
-let staffPage: AbortController | undefined;
+const inbox = Object.assign(document.createElement('surehand-inbox'), { pollMs: 1000 });
 
-function connect(): Client {
-  return createClient({ url: '/agent', retries: 1, ...caller });
+function connect(url: string): Client {
+  return createClient({ url, retries: 1, ...caller });
 }
 
 /** Every page drops the last caller at once, and waits for no answer of the stack's to do so. */
 function switchCaller(): void {
   const last = caller;
   caller = takeCaller();
-  const isNewUser = caller.userId !== last.userId || caller.token !== last.token;
-  openChat(connect(), caller, isNewUser);
-  openTools(caller, isNewUser);
-  openStaffPage();
+  openPages(caller.userId !== last.userId || caller.token !== last.token);
+}
+
+function openPages(isNewUser: boolean): void {
+  openChat(connect('/agent'), caller, isNewUser);
+  openTools(connect('/playground/trial'), caller, isNewUser);
+  Object.assign(inbox, { lang: caller.locale, client: connect('/agent') });
 }
 
 function readPage(): string {
   return PAGES.find((page) => location.hash === `#${page}`) ?? 'chat';
-}
-
-/** These pages ask the agent only while they are shown. */
-function openStaffPage(): void {
-  staffPage?.abort();
-  staffPage = new AbortController();
-  if (readPage() === 'inbox') openInbox(connect(), caller, staffPage.signal);
-  if (readPage() === 'audit') void openAudit(connect());
 }
 
 function showPage(): void {
@@ -45,7 +39,8 @@ function showPage(): void {
     find(`${page}-page`).hidden = page !== current;
     find(`${page}-link`).ariaCurrent = String(page === current);
   }
-  openStaffPage();
+  // It asks the agent for as long as it is on the page.
+  find('inbox-page').replaceChildren(...(current === 'inbox' ? [inbox] : []));
 }
 
 function setTheme(theme: string): void {
@@ -60,15 +55,13 @@ find('theme').addEventListener('click', () => {
 });
 addEventListener('hashchange', showPage);
 onSubmit('caller', switchCaller);
-onSubmit('audit-filter', openStaffPage);
 
 setTheme(
   localStorage.getItem('theme') ??
     (matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light'),
 );
 showPage();
-openChat(connect(), caller, false);
-openTools(caller, false);
+openPages(false);
 find('chat').focus({ preventScroll: true });
 followStack(({ model, store, tools, suggestions }) => {
   find('status').textContent = `Model: ${model} · Store: ${store}`;

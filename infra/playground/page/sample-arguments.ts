@@ -4,7 +4,7 @@ import type { ToolManifest } from '../../../shared/tool/manifest/manifest.js';
 type Schema = z.core.JSONSchema.JSONSchema;
 type Values = Record<string, unknown>;
 
-// In a chat these placeholders stand for what the user typed. Here nobody has, so test values do.
+// These placeholders stand for what the user typed, and here the arguments are what is typed.
 const TEST_VALUES = new Map([
   ['<CARD_1>', '4242 4242 4242 4242'],
   ['<CVV_1>', '123'],
@@ -21,7 +21,7 @@ const BY_FORMAT: Record<string, () => string> = {
 const DEEPEST = 6;
 
 /** Arguments that can be sent as they are. `keys` are those of earlier results, newest first. */
-export function sampleArguments(tool: ToolManifest, state: Values, keys: string[]): unknown {
+export function sampleArguments(tool: ToolManifest, keys: string[]): unknown {
   const root = tool.parameters as Schema;
 
   function resolve(given: unknown): Schema {
@@ -35,7 +35,6 @@ export function sampleArguments(tool: ToolManifest, state: Values, keys: string[
     const entries = Object.entries(properties).flatMap(([name, given]): [string, unknown][] => {
       const property = resolve(given);
       const isRemembered = depth === 0 && Object.hasOwn(tool.remember, name);
-      if (isRemembered && Object.hasOwn(state, name)) return [[name, state[name]]];
       // An optional field with an example is often one that a refinement needs, as a card is.
       const isOffered = property.examples !== undefined && !isKey(property);
       const isWanted = required.includes(name) || isRemembered || isOffered;

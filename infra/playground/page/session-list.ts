@@ -1,4 +1,5 @@
-import type { Client, SessionList, SessionSummary } from 'surehand/client';
+import type { Client, Session, SessionSummary } from 'surehand/client';
+import { maskPlaceholders } from '../../../shared/chat/card-text.js';
 import { button, find, make, showError, showNote } from './dom.js';
 import { formatTime } from './format-time.js';
 
@@ -6,10 +7,12 @@ const list = find('sessions');
 /** By session id. The agent's list has no titles, so each costs a read. */
 const titles = new Map<string, string>();
 let latest: object | undefined;
+let pages = 1;
 
 /** Also drops any list that is still on its way. */
 export function clearSessions(): void {
   latest = undefined;
+  pages = 1;
   list.replaceChildren();
 }
 
@@ -24,8 +27,7 @@ export async function showSessions(
 
   async function fillTitle(sessionId: string, place: HTMLElement): Promise<void> {
     if (request !== latest) return;
-    const { messages } = await client.session(sessionId).read();
-    const title = messages.find(({ role }) => role === 'user')?.text;
+    const title = await readTitle(client.session(sessionId));
     if (title) titles.set(sessionId, title);
     place.textContent = title ?? 'No messages yet';
   }
@@ -41,27 +43,35 @@ export async function showSessions(
     return make('li', '', link);
   }
 
-  function showPage({ sessions, nextCursor: cursor }: SessionList): HTMLElement[] {
-    const readOlder = (): Promise<void> =>
-      client.listSessions({ cursor }).then(
-        (page) => more.replaceWith(...showPage(page)),
-        (error: unknown) => more.append(showError(error)),
-      );
-    const more = make('li', '', button('Older…', readOlder));
-    return [...sessions.map(showItem), ...(cursor ? [more] : [])];
-  }
-
+  const again = (): Promise<unknown> => showSessions(client, currentId, open);
+  const readOlder = (): Promise<unknown> => {
+    pages++;
+    return again();
+  };
   const draw = (items: HTMLElement[]): void => {
     if (request === latest) list.replaceChildren(...items);
   };
   try {
-    const page = await client.listSessions();
-    const items = showPage(page);
-    draw(items.length > 0 ? items : [make('li', '', showNote('No sessions yet.'))]);
-    return page.sessions;
+    let { sessions, nextCursor: cursor } = await client.listSessions();
+    for (let page = 1; page < pages && cursor; page++) {
+      const older = await client.listSessions({ cursor });
+      [sessions, cursor] = [[...sessions, ...older.sessions], older.nextCursor];
+    }
+    const last = cursor
+      ? button('Older…', readOlder)
+      : sessions.length === 0 && showNote('No sessions yet.');
+    draw([...sessions.map(showItem), ...(last ? [make('li', '', last)] : [])]);
+    return sessions;
   } catch (error) {
-    const retry = (): Promise<unknown> => showSessions(client, currentId, open);
-    draw([make('li', '', showError(error, retry))]);
+    draw([make('li', '', showError(error, again))]);
     return [];
   }
+}
+
+/** Its very first message, so that the title stays as the session grows. */
+async function readTitle(session: Session, cursor?: string): Promise<string | undefined> {
+  const { messages, nextCursor } = await session.read({ cursor });
+  const earlier = nextCursor && (await readTitle(session, nextCursor));
+  const first = messages.find(({ role, text }) => role === 'user' && text);
+  return earlier ?? (first && maskPlaceholders(first.text));
 }

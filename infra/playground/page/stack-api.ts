@@ -7,7 +7,9 @@ export interface Fault {
   message: string;
   stack: string;
   /** The caller got this in the exception's place. */
-  reference: string;
+  reference?: string;
+  /** Nothing caught it, so it ended the function's process. */
+  isCrash: boolean;
   time: string;
 }
 

@@ -1,9 +1,10 @@
+import type { Call } from 'surehand/client';
 import { button, find, make } from './dom.js';
-import { fetchJson } from './fetch-json.js';
-import { keepLooking } from './keep-looking.js';
 import type { Fault, Health, ProjectView } from './stack-api.js';
 
 const BROKEN = 'Your edit does not build, so calls still run the last good build.';
+
+const PAUSE_MS = 1000;
 
 const problem = find('stack-problem');
 const faultBar = find('fault');
@@ -13,7 +14,7 @@ let lastSeen = new Date().toISOString();
 /** Shows a broken edit and each new exception, and gives the project anew after each good build. */
 export function followStack(onProject: (project: ProjectView) => void): void {
   let shownBuild: string | undefined;
-  void keepLooking(new AbortController().signal, async () => {
+  void (async function look(): Promise<void> {
     try {
       const { buildId } = await readHealth();
       if (buildId === shownBuild) return;
@@ -23,13 +24,22 @@ export function followStack(onProject: (project: ProjectView) => void): void {
       shownBuild = buildId;
     } catch (error) {
       showProblem((error as Error).message);
+    } finally {
+      setTimeout(() => void look(), PAUSE_MS);
     }
-  });
+  })();
 }
 
 /** For a call that has just ended. The stack tries any edit before it passes a call on. */
-export async function markIfOutdated(card: HTMLElement): Promise<void> {
+export async function explainCall(
+  card: HTMLElement,
+  { result, latencyMs }: Pick<Call, 'result'> & { latencyMs: number },
+): Promise<void> {
+  const since = Date.now() - latencyMs;
   const health = await readHealth().catch(() => undefined);
+  const crash = faults.findLast(({ isCrash, time }) => isCrash && Date.parse(time) >= since);
+  if (crash && result.status !== 'Success')
+    card.append(make('pre', 'stack', `${crash.functionName} crashed. ${crash.stack}`));
   if (!health?.buildError) return;
   card.querySelector('.badge')?.classList.add('outdated');
   const warning = make('p', 'old-build', 'This ran the last good build, and not your edit.');
@@ -45,7 +55,9 @@ export function showStack(errorMessage: string): HTMLElement {
 }
 
 function fillStack(place: HTMLElement): void {
-  const fault = faults.find(({ reference }) => place.dataset.error?.includes(reference));
+  const fault = faults.find(
+    ({ reference }) => reference && place.dataset.error?.includes(reference),
+  );
   place.textContent = fault?.stack ?? '';
   place.hidden = !fault;
 }
@@ -75,4 +87,13 @@ function showFault({ functionName, message, stack, time }: Fault): void {
     make('details', '', summary, make('pre', '', stack)),
     button('Dismiss', () => faultBar.replaceChildren()),
   );
+}
+
+async function fetchJson<Answer>(path: string): Promise<Answer> {
+  const response = await fetch(path).catch((cause: unknown) => {
+    throw new Error('The local stack does not answer. Is it running?', { cause });
+  });
+  const answer = (await response.json()) as Answer & { detail?: string };
+  if (!response.ok) throw new Error(answer.detail);
+  return answer;
 }

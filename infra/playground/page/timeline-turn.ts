@@ -1,8 +1,9 @@
 import type { Call, ClientEvent } from 'surehand/client';
-import { showCall } from './call-card.js';
-import { showDecision } from './decisions.js';
+import { maskPlaceholders } from '../../../shared/chat/card-text.js';
+import { showDecision } from '../../../shared/inbox/show-parts.js';
+import { LABELS, type ShowCall } from './call-card.js';
 import { make, showNote } from './dom.js';
-import { markIfOutdated } from './stack-health.js';
+import { explainCall } from './stack-health.js';
 
 export interface TimelineTurn {
   element: HTMLDetailsElement;
@@ -12,8 +13,8 @@ export interface TimelineTurn {
   rename(title: string): void;
 }
 
-export function createTurn(title: string): TimelineTurn {
-  const heading = make('summary', '', title);
+export function createTurn(title: string, showCall: ShowCall): TimelineTurn {
+  const heading = make('summary', '', maskPlaceholders(title));
   const element = make('details', 'turn', heading);
   /** By the stream's ids, or by position for a call that no stream brought. */
   const shown = new Map<string, { place: HTMLElement; name?: string }>();
@@ -42,15 +43,20 @@ export function createTurn(title: string): TimelineTurn {
       const tokens = `${inputTokens} tokens in, ${outputTokens + thinkingTokens} out`;
       element.append(showNote(`Model step · ${event.latencyMs} ms · ${tokens}`));
     }
-    if (event.type === 'decision') element.append(showDecision(event));
+    if (event.type === 'decision') element.append(showDecision(LABELS, event));
     if (event.type === 'call') put(event.id, showNote(`Calling ${event.name}…`));
     if (event.type === 'result') {
       const card = showCall(event);
       put(event.id, card, event.name);
-      void markIfOutdated(card);
+      void explainCall(card, event);
     }
     if (event.type === 'done') complete(event.calls);
   }
 
-  return { element, show, complete, rename: (text) => (heading.textContent = text) };
+  return {
+    element,
+    show,
+    complete,
+    rename: (text) => (heading.textContent = maskPlaceholders(text)),
+  };
 }

@@ -1,21 +1,23 @@
 import type { Message } from 'surehand/client';
-import { find, showNote } from './dom.js';
+import { createCallShower } from './call-card.js';
+import { showNote } from './dom.js';
 import { createTurn, type TimelineTurn } from './timeline-turn.js';
 
-const EMPTY = "Each turn's model steps and tool calls appear here.";
-const UNTRUSTED = 'An agent shows its calls only to a caller whose identity is trusted.';
+const EMPTY = "Each turn's model steps and tool calls appear here, if the agent trusts the caller.";
 
 /** One session's turns, newest first, from its stream and from its stored messages. */
 export class Timeline {
-  readonly #list = find('timeline');
+  readonly #list: HTMLElement;
+  readonly #showCall = createCallShower();
   /** This page's latest turn. It has no name until its message is stored, with cards hidden. */
   #own?: { id: string; turn: TimelineTurn; isNamed: boolean };
   #asked = 'An earlier turn';
   /** Where the calls of the next stored reply go. */
   #answering?: TimelineTurn;
 
-  constructor(hasToken: boolean) {
-    this.#list.replaceChildren(showNote(hasToken ? `${EMPTY} ${UNTRUSTED}` : EMPTY));
+  constructor(list: HTMLElement) {
+    this.#list = list;
+    list.replaceChildren(showNote(EMPTY));
   }
 
   get ownTurn(): TimelineTurn | undefined {
@@ -33,6 +35,8 @@ export class Timeline {
         if (calls.length > 0) (this.#answering ??= this.#add(this.#asked)).complete(calls);
         continue;
       }
+      // It tells how a call that waited has ended.
+      if (role === 'event' && calls.length > 0) this.#add(`Later: ${text}`).complete(calls);
       if (role !== 'user') continue;
       [this.#asked, this.#answering] = [text, undefined];
       if (!this.#own || this.#own.isNamed) continue;
@@ -45,10 +49,11 @@ export class Timeline {
   addOlder(messages: Message[]): void {
     let asked = 'An earlier turn';
     const older: HTMLElement[] = [];
+    const showCall = createCallShower();
     for (const { role, text, calls = [] } of messages) {
       if (role === 'user') asked = text;
       if (calls.length === 0) continue;
-      const turn = createTurn(asked);
+      const turn = createTurn(role === 'event' ? `Later: ${text}` : asked, showCall);
       turn.complete(calls);
       older.unshift(turn.element);
     }
@@ -60,7 +65,7 @@ export class Timeline {
     this.#list.querySelector(':scope > .muted')?.remove();
     for (const earlier of this.#list.querySelectorAll<HTMLDetailsElement>('.turn'))
       earlier.open = false;
-    const turn = createTurn(title);
+    const turn = createTurn(title, this.#showCall);
     turn.element.open = true;
     this.#list.prepend(turn.element);
     return turn;

@@ -126,6 +126,8 @@ export interface Action
   isReserved?: boolean;
   /** Its item in the inbox, while it waits for a person. */
   itemId?: string;
+  /** The item in which staff were asked to approve it. */
+  askedIn?: string;
   stuck?: Stuck['reason'];
   /** Its steps, once one has begun. */
   journal?: Journal;

@@ -16,10 +16,11 @@ import { seal, unsealJson } from '../storage/seal.js';
 import { NEVER, type ActionDocument } from '../storage/waiting-documents.js';
 import { findDueAt, type Action, type ActionEvent, type Advance, type EventOf } from './action.js';
 import { advance } from './advance.js';
+import { maskSteps, updateAudit } from './audit-view.js';
 import { findLocked, judgeRules, updateHolds } from './holds.js';
+import { updateInbox } from './inbox-view.js';
 import { perform } from './perform.js';
 import { findCallInItem, readOpenCall } from './upgrade.js';
-import { maskSteps, updateAudit, updateInbox } from './views.js';
 
 /** Whoever moves an action, with what the action never stores. */
 export interface Attendant {

@@ -88,7 +88,8 @@ export function showQuestion({ warning, summary }: ActionQuestion): string {
 
 export function refer(action: Action, now: number): Action {
   const endsAt = now + findWait(action.given.terms?.expiresInSeconds, LASTS_MS.withStaff);
-  const referred = { ...enter(action, 'withStaff', now, endsAt), itemId: sortedId(now, action.id) };
+  const itemId = sortedId(now, action.id);
+  const referred = { ...enter(action, 'withStaff', now, endsAt), itemId, askedIn: itemId };
   return announce(referred, WAITS_FOR_STAFF, now);
 }
 

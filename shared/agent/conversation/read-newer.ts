@@ -7,7 +7,7 @@ import type { Logged } from './entry.js';
 import type { EntryLog } from './entry-log.js';
 import { fold } from './fold.js';
 import { countEntriesPerRead, Page } from './page-size.js';
-import { viewMessages } from './views.js';
+import { viewMessages, type Sight } from './views.js';
 
 const CURSOR = /^([0-9a-f]{8})-(\d{1,15})-(\d{1,15})$/;
 
@@ -22,7 +22,7 @@ export function writeLatestCursor(session: SessionDocument, turnStart?: number):
 export async function readNewer(
   entryLog: EntryLog,
   session: StoredDocument<SessionDocument>,
-  { cursor, withCalls }: { cursor: string; withCalls: boolean },
+  { cursor, ...sight }: { cursor: string } & Sight,
 ): Promise<{ messages: Message[]; latestCursor: string }> {
   const { from, seen } = readCursor(session.data, cursor);
   const end = session.data.nextSequence;
@@ -43,7 +43,7 @@ export async function readNewer(
           latestCursor: writeLatestCursor(session.data, turn.start),
         };
       }
-      for (const { sequence, message } of viewMessages(turn, withCalls))
+      for (const { sequence, message } of viewMessages(turn, sight))
         if (sequence >= seen) page.add(message);
     }
     if (isAll) return { messages: page.messages, latestCursor: writeLatestCursor(session.data) };

@@ -6,7 +6,7 @@ import type { Logged } from './entry.js';
 import type { EntryLog } from './entry-log.js';
 import { fold } from './fold.js';
 import { countEntriesPerRead, holdsEnough, Page } from './page-size.js';
-import { viewMessages } from './views.js';
+import { viewMessages, type Sight } from './views.js';
 
 export interface TranscriptPage {
   messages: Message[];
@@ -18,7 +18,7 @@ export interface TranscriptPage {
 export async function readTranscript(
   entryLog: EntryLog,
   session: StoredDocument<SessionDocument>,
-  { before, withCalls }: { before: number; withCalls: boolean },
+  { before, ...sight }: { before: number } & Sight,
 ): Promise<TranscriptPage> {
   const count = countEntriesPerRead(session.data);
   let entries: Logged[] = [];
@@ -26,7 +26,7 @@ export async function readTranscript(
     const older = await entryLog.read(session, Math.max(0, end - count), end);
     entries = [...older, ...entries];
     const isAll = older.length === 0 || end <= count;
-    const page = fillPage(entries, withCalls, isAll);
+    const page = fillPage(entries, sight, isAll);
     if (isAll || page.olderBefore !== undefined) return page;
   }
 }
@@ -36,7 +36,7 @@ function mayBeCut({ start, openings }: TurnState, entries: Logged[]): boolean {
   return openings.length === 0 || start === entries[0]?.sequence;
 }
 
-function fillPage(entries: Logged[], withCalls: boolean, isAll: boolean): TranscriptPage {
+function fillPage(entries: Logged[], sight: Sight, isAll: boolean): TranscriptPage {
   const page = new Page();
   const isEnough = holdsEnough(entries);
   const end = (olderBefore?: number): TranscriptPage => ({
@@ -44,7 +44,7 @@ function fillPage(entries: Logged[], withCalls: boolean, isAll: boolean): Transc
     olderBefore,
   });
   for (const turn of fold(entries).turns.reverse()) {
-    for (const { sequence, message } of viewMessages(turn, withCalls).reverse()) {
+    for (const { sequence, message } of viewMessages(turn, sight).reverse()) {
       if (page.isFull) return end(sequence + 1);
       // The rest of this turn has yet to be read.
       if (mayBeCut(turn, entries) && !isAll)

@@ -29,17 +29,23 @@ export function allDisplays({ reply, displays }: TurnState): Display[] {
   return [...(reply?.carriedDisplays ?? []), ...displays];
 }
 
+/** What a reader gets beside the words: a trusted one the calls, and staff their colleagues' names. */
+export interface Sight {
+  withCalls: boolean;
+  withNames?: boolean;
+}
+
 /** The turn's inputs and its reply, as far as they are there, each with its place in the log. */
 export function viewMessages(
   turn: TurnState,
-  withCalls: boolean,
+  sight: Sight,
 ): { sequence: number; message: Message }[] {
   const { openings, reply, said, results } = turn;
   const messages = openings
     .filter(({ outcome }) => !outcome?.quiet)
     .map((opening) => ({
       sequence: opening.sequence,
-      message: viewOpening(opening, withCalls),
+      message: viewOpening(opening, sight),
     }));
   // An outcome's own are in its message.
   const receipts = turn.receipts.filter(
@@ -55,7 +61,7 @@ export function viewMessages(
     ...(reply.confirmation && { summary: reply.confirmation.summary }),
     ...(reply.links && { links: reply.links }),
     ...(reply.cutShort && { cutShort: true }),
-    ...(withCalls && results.length > 0 && { calls: viewCalls(turn) }),
+    ...(sight.withCalls && results.length > 0 && { calls: viewCalls(turn) }),
   };
   return [...messages, { sequence: reply.sequence, message }];
 }
@@ -64,10 +70,11 @@ export function viewFile({ fileId, name, type, size }: SentFile): SentFile {
   return { fileId, name, type, size };
 }
 
-function viewOpening(opening: Opening, withCalls: boolean): Message {
-  const { role, text, createdAt, outcome, files, page } = opening;
+function viewOpening(opening: Opening, { withCalls, withNames }: Sight): Message {
+  const { role, text, createdAt, outcome, files, page, by } = opening;
   const message: Message = {
     ...{ role, text, createdAt: createdAt.toISOString() },
+    ...(withNames && by && { by }),
     ...(files && { files: files.map(viewFile) }),
     ...(page !== undefined && { page }),
   };

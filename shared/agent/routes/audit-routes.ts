@@ -3,7 +3,7 @@ import type { AuditPage, AuditRecord } from '../../api/staff-api.js';
 import { HttpProblem } from '../../http/problem.js';
 import type { Filter } from '../../store/store.js';
 import { mayCall } from '../../tool/manifest/manifest.js';
-import { auditId } from '../actions/views.js';
+import { auditId } from '../actions/audit-view.js';
 import type { Settings } from '../settings.js';
 import { hasExpired, type Database } from '../storage/database.js';
 import { ownerOf } from '../storage/ids.js';

@@ -1,22 +1,23 @@
-import type { InboxList } from '../../api/staff-api.js';
+import type { InboxItem, InboxList } from '../../api/staff-api.js';
 import type { Log } from '../../http/log.js';
 import { HttpProblem } from '../../http/problem.js';
 import { MOST_ROLES } from '../../result/envelope-schema.js';
-import type { StoredDocument } from '../../store/store.js';
+import type { Filter, StoredDocument } from '../../store/store.js';
 import type { OpenItem } from '../jobs/tend-item.js';
 import { isLive } from '../sessions/access.js';
 import { hasExpired, type Database } from '../storage/database.js';
 import type { SessionDocument } from '../storage/documents.js';
 import type { Draft } from '../storage/draft.js';
-import { isId } from '../storage/ids.js';
+import { isId, sortedId } from '../storage/ids.js';
 import { unsealItem, viewItem } from '../storage/items.js';
 import { cannotOpen } from '../storage/problems.js';
 import type { Closing, ItemDocument } from '../storage/waiting-documents.js';
 import type { RouteContext } from './route.js';
 
 const PAGE_ITEMS = 50;
+const EARLIER = { withinMs: 30 * 86_400_000, most: 3 };
 
-/** The open items for any of these roles, oldest first. */
+/** The items that have any of these roles in `openTo`, oldest first. */
 export async function listItems(
   { inbox }: Database,
   roles: string[],
@@ -41,9 +42,31 @@ export async function listItems(
   const items = page.flatMap(({ id, data }) => {
     const content = unsealItem(id, data);
     if (!content) cannotOpen(log, 'An item of the inbox');
-    return content && !isOverdue(data) ? viewItem(id, data, content) : [];
+    const isOver = data.closed ? hasExpired(data) : isOverdue(data);
+    return content && !isOver ? viewItem(id, data, content) : [];
   });
   return { items, nextCursor: found.length > page.length ? page.at(-1)?.id : undefined };
+}
+
+/** So that a request that comes back says what became of it before. */
+export async function listEarlier(
+  { inbox }: Database,
+  { id, item, content }: OpenItem,
+  roles: string[],
+): Promise<InboxItem[]> {
+  const earlier: InboxItem[] = [];
+  let after = { id: sortedId(+item.createdAt - EARLIER.withinMs, '') };
+  while (item.kind === 'approval' && after.id < id) {
+    const where: Filter<'owner'>[] = [['owner', '==', item.owner]];
+    const found = await inbox.query({ where, after, limit: PAGE_ITEMS });
+    for (const { id, data } of found) {
+      const maySee = data.roles.some((role) => roles.includes(role)) && !hasExpired(data);
+      const past = maySee ? unsealItem(id, data) : undefined;
+      if (past?.failure && past.tool === content.tool) earlier.push(viewItem(id, data, past));
+    }
+    after = { id: found[PAGE_ITEMS - 1]?.id ?? id };
+  }
+  return earlier.slice(-EARLIER.most);
 }
 
 /** Finds an item for one of the caller's roles, open or closed. Nobody may act on their own. */

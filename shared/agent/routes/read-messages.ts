@@ -17,8 +17,9 @@ export async function readMessages(
   session: StoredDocument<SessionDocument>,
   query: Query<'after' | 'cursor'>,
   identity: Identity,
+  { withNames = false } = {},
 ): Promise<Pick<SessionDetail, 'messages' | 'latestCursor' | 'nextCursor'>> {
-  const withCalls = identity.trusted === true;
+  const sight = { withCalls: identity.trusted === true, withNames };
   // One user's reads take turns, so that many at once hold the memory of one.
   async function inTurn<Page extends Pick<SessionDetail, 'messages'>>(
     read: () => Promise<Page>,
@@ -29,10 +30,10 @@ export async function readMessages(
     return { ...page, messages: page.messages.map((message) => numbers.show(message)) };
   }
   const cursor = query.get('after');
-  if (cursor !== null) return inTurn(() => readNewer(entryLog, session, { cursor, withCalls }));
+  if (cursor !== null) return inTurn(() => readNewer(entryLog, session, { cursor, ...sight }));
   const before = Number(readCursor(query, /^(\d{1,15})$/)[0] ?? Infinity);
   const { messages, olderBefore } = await inTurn(() =>
-    readTranscript(entryLog, session, { before, withCalls }),
+    readTranscript(entryLog, session, { before, ...sight }),
   );
   return {
     messages,

@@ -13,17 +13,15 @@ import type { Scheduler } from '../schedule/scheduler.js';
 import type { Storage } from '../sessions/session-store.js';
 import type { Settings } from '../settings.js';
 import { expiryAfter } from '../storage/database.js';
-import { Draft, Snapshot } from '../storage/draft.js';
+import { Snapshot, type Draft } from '../storage/draft.js';
 import { deriveId, isId } from '../storage/ids.js';
-import { viewItem } from '../storage/items.js';
 import { maskInData } from '../storage/mask.js';
 import { cannotOpen } from '../storage/problems.js';
 import { blindEach } from '../storage/seal.js';
 import type { ItemDocument } from '../storage/waiting-documents.js';
 import { QUEUED } from '../turns/request-records.js';
 import { checkText } from './check-text.js';
-import { findItem, itemClosed, listItems, reachThrough } from './find-items.js';
-import { readCursor, readMessages } from './read-messages.js';
+import { findItem, itemClosed, reachThrough } from './find-items.js';
 import type { RouteContext, Routes } from './route.js';
 
 const WHAT_IT_TAKES = {
@@ -37,12 +35,12 @@ const DONE = { status: 200, body: {} } as const;
 type Word = { by: string; note?: string; requestId?: string };
 
 export function staffRoutes(
-  { database, entryLog }: Storage,
+  { database }: Storage,
   settings: Settings,
   actions: Actions,
   scheduler: Scheduler,
   jobs: Jobs,
-): Routes<`POST /inbox${string}` | 'GET /inbox' | 'GET /inbox/{itemId}'> {
+): Routes<`POST /inbox${string}`> {
   /** Does something to an open item, unless an earlier attempt at this request already has. */
   function act(
     context: RouteContext,
@@ -104,26 +102,16 @@ export function staffRoutes(
     return DONE;
   }
 
+  /** Takes a failure off its list. Doing so twice is no fault. */
+  function dismiss(context: RouteContext): Promise<typeof DONE> {
+    return new Snapshot(database.store).commit(async (draft) => {
+      const item = await findItem(draft, database, context, { toAct: true });
+      draft.put(database.inbox, context.id, { ...item, openTo: [] });
+      return DONE;
+    });
+  }
+
   return {
-    async 'GET /inbox'({ identity, log }, { query }) {
-      const [cursor] = readCursor(query, /^([0-9a-f]{32})$/);
-      const roles = (identity.roles ?? []).filter((role) => typeof role === 'string');
-      return { status: 200, body: await listItems(database, roles, cursor, log) };
-    },
-    async 'GET /inbox/{itemId}'(context, { query }) {
-      const { id, identity, log } = context;
-      const found = await findItem(new Draft(new Snapshot(database.store)), database, context, {
-        toAct: false,
-      });
-      scheduler.revive({ kind: 'tend', id });
-      const { item, content, session } = await reachThrough(database, id, found, log);
-      const page = session
-        ? await readMessages(entryLog, session, query, identity)
-        : { messages: [], latestCursor: '' };
-      // A summary is stored as it is, since its approval is compared with it.
-      const messages = page.messages.map((message) => maskInData(settings, message));
-      return { status: 200, body: { ...viewItem(id, item, content), ...page, messages } };
-    },
     async 'POST /inbox/{itemId}/answer'(context, { readBody }) {
       const { approve, note } = await readBody(staffAnswerRequest);
       const body = { approve, note };
@@ -170,9 +158,10 @@ export function staffRoutes(
     },
     async 'POST /inbox/{itemId}/close'(context, { readBody }) {
       const body = await readBody(closeRequest);
-      if (isId(context.id) && (await database.inbox.get(context.id))?.data.kind === 'stuck') {
+      const found = isId(context.id) ? (await database.inbox.get(context.id))?.data : undefined;
+      if (found?.kind === 'stuck')
         return decide(context, 'stuck', body, (word) => ({ type: 'resolve', ...word }));
-      }
+      if (found?.closed && found.sealed) return dismiss(context);
       const { sessionId } = await act(context, 'hand_over', body, (draft, open, word) =>
         endHandOver(draft, database, settings, open, { ...word, how: 'handed_back' }),
       );

@@ -4,6 +4,7 @@ import type { StoredDocument } from '../../store/store.js';
 import type { Limits } from '../agent-options.js';
 import type { Settings } from '../settings.js';
 import { expiryAfter } from './database.js';
+import { deriveId } from './ids.js';
 import { seal, unsealJson } from './seal.js';
 import { NEVER, type Closing, type ItemDocument } from './waiting-documents.js';
 
@@ -11,10 +12,10 @@ import { NEVER, type Closing, type ItemDocument } from './waiting-documents.js';
 
 export type StoredItem = StoredDocument<ItemDocument>;
 
-/** What an item holds while it is open. */
+/** What an item holds while it is open, and again if its call was not done. */
 export interface ItemContent extends Pick<
   InboxItem,
-  'summary' | 'display' | 'tool' | 'locale' | 'stuck'
+  'summary' | 'display' | 'tool' | 'locale' | 'stuck' | 'approvals' | 'resolutions' | 'failure'
 > {
   /** Who asked. */
   actor: Actor;
@@ -42,14 +43,18 @@ export function describeItem(
     expiresAt: new Date(Math.min(+NEVER, until + limits.retentionDays * 86_400_000)),
     lastsMs: until - from,
     failedAlerts: onInboxItem ? 0 : null,
-    sealed: seal(['inbox item', id], JSON.stringify(content)),
+    sealed: sealItem(id, content),
     closed: null,
   };
 }
 
-/** Nothing, if it is closed or sealed under another secret. */
-export function unsealItem(id: string, item: ItemDocument): ItemContent | undefined {
-  return item.closed ? undefined : unsealJson(['inbox item', id], item.sealed);
+function sealItem(id: string, content: ItemContent): string {
+  return seal(['inbox item', id], JSON.stringify(content));
+}
+
+/** Nothing, if it is empty or sealed under another secret. */
+export function unsealItem(id: string, { sealed }: ItemDocument): ItemContent | undefined {
+  return sealed ? unsealJson(['inbox item', id], sealed) : undefined;
 }
 
 export function viewItem(id: string, item: ItemDocument, content: ItemContent): InboxItem {
@@ -58,7 +63,9 @@ export function viewItem(id: string, item: ItemDocument, content: ItemContent): 
   const { locale } = (content as { call?: Pick<ItemContent, 'locale'> }).call ?? content;
   const times = { createdAt: item.createdAt.toISOString(), expiresAt: item.endsAt.toISOString() };
   const about = { tool, stuck, userId: actor.userId, sessionId, roles: item.roles };
-  return { id, kind: item.kind, summary, display, locale, ...about, ...times };
+  const { approvals, resolutions, failure } = content;
+  const history = { approvals, resolutions, failure };
+  return { id, kind: item.kind, summary, display, locale, ...about, ...history, ...times };
 }
 
 export function closeItem(
@@ -75,4 +82,15 @@ export function closeItem(
     dueAt: NEVER,
     expiresAt: expiryAfter(retentionDays),
   };
+}
+
+/** For a closed item whose call was not done. If staff had approved, they have yet to hear of it. */
+export function noteFailure(id: string, item: ItemDocument, content: ItemContent): ItemDocument {
+  const openTo = item.closed?.how === 'approved' ? item.roles.map(failedFor) : [];
+  return { ...item, openTo, sealed: sealItem(id, content) };
+}
+
+/** Stands in `openTo` for a role's list of failures. */
+export function failedFor(role: string): string {
+  return deriveId('failed', role);
 }

@@ -49,7 +49,7 @@ export interface DeliveryDocument extends Due {
   delivery: string;
 }
 
-/** What waits for staff. Once closed it stays, without its content, to say how it ended. */
+/** What waits for staff. Once closed it stays to say how it ended, with no content unless its call was not done. */
 export interface ItemDocument extends Due {
   nonce: string;
   kind: InboxItem['kind'];
@@ -58,7 +58,7 @@ export interface ItemDocument extends Due {
   /** The action that it shows. A hand-over has none. */
   openCallId?: string;
   roles: string[];
-  /** The inbox is queried by this: the roles while it is open, and then none. */
+  /** The inbox is queried by this: the roles while it is open, and then none. See also `failedFor`. */
   openTo: string[];
   createdAt: Date;
   endsAt: Date;

@@ -1,21 +1,17 @@
 import type { AuditRecord } from '../../api/staff-api.js';
 import { splitEnvelope } from '../../result/envelope.js';
 import { splitResponse } from '../../tool/protocol/protocol.js';
-import { isInDoubt } from '../../tool/steps/journal.js';
 import { cutResult } from '../../toolbox/cut-result.js';
 import { digest } from '../../values/digest.js';
 import type { Settings } from '../settings.js';
 import { expiryAfter, type Database } from '../storage/database.js';
 import type { Draft } from '../storage/draft.js';
 import { sortedId } from '../storage/ids.js';
-import { closeItem, describeItem } from '../storage/items.js';
 import { maskInData, maskSealed } from '../storage/mask.js';
-import type { Closing, ItemDocument } from '../storage/waiting-documents.js';
-import { callId, idempotencyKeyOf, listSteps, type Action, type ActionEvent } from './action.js';
-import { describeCall, writeReceipt } from './receipts.js';
-import { showQuestion } from './stages.js';
+import { idempotencyKeyOf, listSteps, type Action } from './action.js';
+import { writeReceipt } from './receipts.js';
 
-// What people see of an action: its item in the inbox, and its record in the audit.
+// What auditors see of an action: its record.
 
 const DEFAULT_AUDIT_DAYS = 365;
 const LAST_TIME = 2 ** 48 - 1;
@@ -46,7 +42,6 @@ export function updateAudit(
 
 function describeRecord(action: Action, settings: Settings): AuditRecord {
   const { id, nonce, actor, sessionId, name, createdAt, summaries, refusal, resolutions } = action;
-  const approvals = [...action.voidApprovals, ...action.approvals];
   return {
     id: auditId(createdAt, id),
     userId: actor.userId,
@@ -56,12 +51,16 @@ function describeRecord(action: Action, settings: Settings): AuditRecord {
     createdAt: new Date(createdAt).toISOString(),
     input: maskSealed(action.input ?? action.given.args),
     ...maskInData(settings, { summaries, outcome: describeOutcome(action, settings) }),
-    approvals: approvals.map((one) => ({ ...one, summary: maskInData(settings, one.summary) })),
+    approvals: maskApprovals([...action.voidApprovals, ...action.approvals], settings),
     refusal,
     resolutions,
     steps: maskSteps(action, settings),
     decisions: action.decisions ?? [],
   };
+}
+
+export function maskApprovals(given: Action['approvals'], settings: Settings): Action['approvals'] {
+  return given.map((one) => ({ ...one, summary: maskInData(settings, one.summary) }));
 }
 
 export function maskSteps(action: Action, settings: Settings): AuditRecord['steps'] {
@@ -80,59 +79,4 @@ function describeOutcome(action: Action, { languages }: Settings): AuditRecord['
   const { status, text, isVague } = writeReceipt(action, standing, languages.phrasesFor(actor));
   const result = cutResult(splitEnvelope(splitResponse(standing.response).envelope).forModel);
   return { status, at, result, receipt: isVague ? undefined : text };
-}
-
-export async function updateInbox(
-  draft: Draft,
-  { inbox }: Database,
-  settings: Settings,
-  { before, after, event }: { before?: Action; after: Action; event?: ActionEvent },
-): Promise<void> {
-  if (before?.itemId === after.itemId) return;
-  const item = before?.itemId && (await draft.read(inbox, before.itemId));
-  if (item && before.itemId) {
-    draft.put(inbox, before.itemId, closeItem(item, describeClosing(item, event), settings.limits));
-  }
-  if (after.itemId)
-    draft.put(inbox, after.itemId, describeActionItem(after.itemId, after, settings));
-}
-
-function describeClosing({ kind }: ItemDocument, event?: ActionEvent): Omit<Closing, 'at'> {
-  const { by, requestId } = event?.type === 'staffAnswer' || event?.type === 'resolve' ? event : {};
-  if (kind === 'stuck') return { how: 'resolved', by, requestId };
-  if (event?.type === 'staffAnswer')
-    return { how: event.approve ? 'approved' : 'refused', by, requestId };
-  return { how: event?.type === 'look' ? 'expired' : 'withdrawn' };
-}
-
-function describeActionItem(itemId: string, action: Action, settings: Settings): ItemDocument {
-  const { id, owner, sessionId, nonce, name: tool, actor, question, given } = action;
-  const facts = {
-    nonce,
-    waitingId: callId(action),
-    openCallId: id,
-    from: action.since,
-    until: action.endsAt,
-  };
-  const summary = question
-    ? showQuestion(question)
-    : describeCall(tool, action.input ?? given.args);
-  const shown = maskInData(settings, { summary, display: question?.display });
-  const content = { ...shown, tool, actor, locale: given.locale };
-  if (!action.stuck) {
-    const roles = given.terms?.approvers ?? [];
-    return describeItem(
-      itemId,
-      { ...facts, owner, sessionId, kind: 'approval', roles },
-      content,
-      settings,
-    );
-  }
-  const { journal, stuck: reason } = action;
-  const stuck = {
-    ...{ reason, detail: journal?.problem, isInDoubt: !journal || isInDoubt(journal) },
-    ...{ idempotencyKey: idempotencyKeyOf(nonce, action), steps: maskSteps(action, settings) },
-  };
-  const apart = { owner: '', sessionId: '', kind: 'stuck', roles: settings.operators } as const;
-  return describeItem(itemId, { ...facts, ...apart }, { ...content, sessionId, stuck }, settings);
 }
