@@ -37,7 +37,7 @@ export function createStripeAccount() {
     refunds: [],
     /** The status that a new refund has. */
     refundStatus: 'succeeded',
-    /** PaymentIntents and Checkout Sessions, by id. */
+    /** PaymentIntents, Checkout Sessions, Refunds and Customers, by id. */
     objects,
     /** As Stripe's card form does. With a `customer`, the card is saved. */
     enterCard(number, customer?) {
@@ -93,9 +93,18 @@ export function createStripeAccount() {
       return [200, { id, customer, card: { brand: 'visa', last4: number.slice(-4) } }];
     },
     method(form): Answer {
+      if (form['card[token]'] === 'tok_visa')
+        return [200, { id: account.enterCard(TEST_METHODS.pm_card_visa[0]) }];
       if (!account.rawCards) return refuse(undefined, 'Raw card data is not enabled.', 402);
       return [200, { id: account.enterCard(form['card[number]']) }];
     },
+    addCustomer({ payment_method }): Answer {
+      if (!entered.has(payment_method)) return refuse('resource_missing');
+      const answer = add('cus', {});
+      entered.get(payment_method).customer = answer[1].id;
+      return answer;
+    },
+    deleteCustomer: (_form, id): Answer => [200, Object.assign(objects.get(id), { deleted: true })],
     create(form): Answer {
       const { amount, currency, payment_method, customer } = form;
       const fields = {

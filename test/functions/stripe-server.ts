@@ -10,7 +10,8 @@ export const SECRET_KEY = 'sk_test_loopback';
 export const READ_KEY = 'rk_test_loopback';
 
 const PARAMETERS = {
-  method: /^(type|card\[(number|exp_month|exp_year|cvc)\])$/,
+  method: /^(type|card\[(number|exp_month|exp_year|cvc|token)\])$/,
+  addCustomer: /^(description|payment_method)$/,
   create:
     /^(amount|currency|customer|payment_method|allowed_payment_method_types\[\d+\]|metadata\[\w+\])$/,
   confirm: /^(error_on_requires_action|return_url)$/,
@@ -64,6 +65,8 @@ export async function startStripeServer() {
       'POST payment_intents': action ?? 'create',
       'GET sessions': 'retrieve',
       'POST sessions': action ?? 'link',
+      'POST customers': 'addCustomer',
+      'DELETE customers': 'deleteCustomer',
       'GET refunds': 'listRefunds',
       'POST refunds': 'refund',
     }[`${method} ${resource}`];
@@ -76,6 +79,7 @@ export async function startStripeServer() {
       if (method === 'GET')
         return perform(step, id, Object.fromEntries(new URLSearchParams(query)));
       if (apiKey === READ_KEY) return refuse(undefined, 'This key only reads', 403);
+      if (method === 'DELETE') return perform(step, id, {});
       if (headers['content-type'] !== 'application/x-www-form-urlencoded') {
         return refuse(undefined, 'Not a form');
       }

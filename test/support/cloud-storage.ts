@@ -46,7 +46,8 @@ export function createCloudStorage(bucket) {
     if (!objects.has(key)) return refuse(404, 'No such object.');
     if (request.method === 'DELETE') return (objects.delete(key), answer(204));
     if (fault === 'reset') return answer(200);
-    const { bytes } = objects.get(key);
+    const { bytes, ...description } = objects.get(key);
+    if (searchParams.get('alt') !== 'media') return answer(200, description);
     response.writeHead(200, {
       'content-length': bytes.length,
       'x-goog-stored-content-encoding': 'identity',

@@ -1,8 +1,5 @@
 import type { TestProject } from 'vitest/node';
-import {
-  findFirestoreEmulator,
-  startFirestoreEmulator,
-} from '../../infra/dev/store/firestore-emulator.js';
+import { openEmulator } from './emulator.js';
 
 declare module 'vitest' {
   interface ProvidedContext {
@@ -11,19 +8,15 @@ declare module 'vitest' {
 }
 
 export default async function setUp(project: TestProject) {
-  const givenHost = process.env.FIRESTORE_EMULATOR_HOST;
+  const given = { ...process.env };
   // Left in place, it would decide the store of every process that a test starts.
   delete process.env.FIRESTORE_EMULATOR_HOST;
 
   if (project.vite.config.mode === 'fast') return;
-  if (process.env.SUREHAND_TEST_STORE === 'embedded') return warn('SUREHAND_TEST_STORE=embedded');
-  if (givenHost) return project.provide('emulatorHost', givenHost);
-  const jar = findFirestoreEmulator();
-  if (!jar) return warn("Google's Firestore emulator or Java is not installed");
-
-  const emulator = await startFirestoreEmulator({ jar, projectId: 'demo-surehand' });
-  project.provide('emulatorHost', emulator.host);
-  return () => emulator.stop();
+  const { host, stop, missing } = await openEmulator(given);
+  if (missing) return warn(missing);
+  project.provide('emulatorHost', host);
+  return stop;
 }
 
 function warn(reason: string) {
