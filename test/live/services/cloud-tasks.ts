@@ -174,7 +174,7 @@ export const cloudTasks: Service<Awaited<ReturnType<typeof open>>> = {
       schedule,
     }) {
       const sent = schedule(newJob(), inAnHour(), `${queue}-missing`);
-      await expect(sent).rejects.toThrow(/Cloud Tasks answered 40[04]/);
+      expect(await sent.then(() => 'no error', String)).toMatch(/Cloud Tasks answered 40[04]/);
     },
   },
 };

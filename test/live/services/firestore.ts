@@ -215,9 +215,8 @@ export const firestore: Service<Awaited<ReturnType<typeof open>>> = {
 
     async [NEEDS_INDEX]({ fill }) {
       const { find } = await fill(LISTED);
-      await expect(find({ where: [['kind', '==', 'x']], orderBy: 'rank' })).rejects.toThrow(
-        /requires an index/,
-      );
+      const query = find({ where: [['kind', '==', 'x']], orderBy: 'rank' });
+      expect(await query.then(() => 'answered', String)).toMatch(/requires an index/);
     },
 
     async [NO_DATABASE]({ id, connect }) {
