@@ -5,7 +5,7 @@ import { defineConfig, type TestUserConfig } from 'vitest/config';
 /** Tests that build, start processes, drive a browser, read recordings or play 1,000 turns. */
 const slow = [
   'test/**/*.slow.test.ts',
-  'test/{build,cli,deploy,dev,e2e,eval,external,faults,mcp,openapi,playground}/**/*.test.ts',
+  'test/{build,cli,deploy,dev,e2e,eval,external,faults,inbox,mcp,openapi,playground}/**/*.test.ts',
   'test/agent/long-conversations.test.ts',
   'test/chat/!(bundle|replies).test.ts',
   'test/firebase/files.test.ts',

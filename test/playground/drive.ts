@@ -65,6 +65,7 @@ function drive(page: Page) {
     /** Without `args`, it sends the sample. */
     async callTool(name: string, args?: string) {
       await openTool(name);
+      await page.locator('#tool-chat .send[aria-disabled=false]').waitFor({ state: 'attached' });
       if (args !== undefined) await page.fill('#tool-args', args);
       await page.click('#tool-call');
     },

@@ -33,7 +33,7 @@ describe.skipIf(!chromiumPath)('the playground, on the reference app', () => {
     await ui.page.locator('.suggestion', { hasText: 'Pay $25 on B-1001' }).click();
     await ui.expectText('.confirmation').toContain('Charge 25.00 USD to Visa ending 4242');
     await ui.expectText('#state').toContain('"billingId": "B-1001"');
-    await ui.expectText('#sessions .title').toContain('Pay $25');
+    await ui.expectText('#sessions .title').toMatch(/^Pay \$25.*Visa •••• 4242[^<]*$/);
     expect(await ui.readAll('#inspector, #sessions, #chat .log')).not.toContainEqual(
       expect.stringContaining('4242 4242'),
     );
@@ -159,6 +159,20 @@ describe.skipIf(!chromiumPath)('the playground, on the reference app', () => {
     await ui.page.bringToFront();
     await ui.expectAll('.receipt .text').toEqual([expect.stringMatching(/^Paid 49\.99 USD/)]);
     expect(await ui.readAll('.display.ended')).toEqual(['This link is no longer active.']);
+    const ending = /^Later: Paid 49\.99 USD.*sendPaymentLinkSuccess/s;
+    await ui.expectText('.turn[open]').toMatch(ending);
+    await ui.page.reload();
+    await ui.expectText('#timeline').toMatch(ending);
+  });
+
+  it("says on the sandbox's page why a link is closed", async () => {
+    await ui.say('Send me a link to pay 12.34 on B-1001');
+    const replaced = await ui.page.getAttribute('.display a', 'href');
+    await ui.say(payment('12.34'));
+    await ui.press('Approve');
+    await ui.expectText('.receipt.done').toContain('Paid 12.34');
+    await ui.page.goto(replaced);
+    await ui.expectText('body').toContain('replaced by a newer payment');
   });
 
   it("finishes a card's payment after the bank's challenge", async () => {
@@ -173,42 +187,40 @@ describe.skipIf(!chromiumPath)('the playground, on the reference app', () => {
     await ui.expectAll('.receipt .text').toEqual([expect.stringMatching(/^Paid 30\.00 USD/)]);
   });
 
+  const status = '#tool-timeline .turn[open] .row:first-child .badge';
+
   it('pays on the Tools page with the samples as they are, after a Decline', async () => {
-    const status = '#tool-answer .row:first-child .badge';
     await ui.callTool('processPayment');
-    await ui.expectText('#tool-answer').toContain('Call processAuthorization first');
+    await ui.expectText('#tool-timeline').toContain('processAuthorization');
     await ui.callTool('processAuthorization');
     await ui.expectAll(status).toEqual(['Success']);
-    expect(JSON.parse(await ui.page.inputValue('#tool-context'))).toMatchObject({
-      state: { billingId: 'B-1001' },
-      prerequisites: { processAuthorization: { BillingId: 'B-1001' } },
-    });
     const before = await listPayments();
     await ui.callTool('processPayment');
     await ui.press('Decline');
-    await ui.expectText('#tool-answer').toContain('Declined, so the tool did not run.');
-    expect(await ui.readAll('#tool-answer button')).toEqual([]);
+    await ui.expectText('#tool-chat .receipt').toContain('you declined');
     expect(await listPayments()).toBe(before);
 
-    await ui.page.click('#tool-call');
+    await ui.callTool('processPayment');
     await ui.press('Approve');
     await ui.expectAll(status).toEqual(['Success']);
     await ui.callTool('getPayment');
-    await ui.expectText('#tool-answer').toMatch(/^getPaymentSuccess.*49\.99/s);
+    await ui.expectText('#tool-timeline .turn[open] .call').toMatch(/^getPaymentSuccess.*49\.99/s);
   });
 
   it("drops the last user's Approve and results on the Tools page, and names bad JSON", async () => {
     await ui.callTool('processAuthorization', '{"billingId":["B-1001"]}');
-    await ui.expectText('#tool-answer').toMatch(/Success.*one-element-list.*To remember/s);
-    await ui.callTool('processPayment');
-    await ui.expectAll('#tool-answer button').toEqual(['Approve', 'Decline']);
+    await ui.expectText('#tool-timeline').toMatch(/Success.*one-element-list/s);
+    const card = { cardNumber: 4242424242424242, expiry: '12/39', cvv: '123' };
+    await ui.callTool('processPayment', JSON.stringify({ amount: 7.5, ...card }));
+    await ui.expectText('#tool-chat .confirmation').toContain('7.50 USD to Visa ending 4242');
     await ui.switchTo({ user: 'other' });
-    expect(await ui.readAll('#tool-answer button')).toEqual([]);
-    expect(await ui.page.inputValue('#tool-context')).toBe('{}');
+    expect(await ui.readAll('.approve, .call')).toEqual([]);
     await ui.callTool('processAuthorization');
-    await ui.expectText('#tool-answer').toContain('"code": "not_found"');
-    await ui.callTool('processAuthorization', '{');
-    await ui.expectText('#tool-answer').toContain('The arguments must be JSON');
+    await ui.expectText('#tool-timeline').toContain('"code": "not_found"');
+    for (const text of ['{', '[]']) {
+      await ui.callTool('processAuthorization', text);
+      await ui.expectText('#tool-error').toContain('The arguments must be JSON');
+    }
   });
 
   it('fits a screen of 375 px, and remembers the theme', async () => {
@@ -223,7 +235,7 @@ describe.skipIf(!chromiumPath)('the playground, on the reference app', () => {
     await ui.say(payment('3.50'));
     expect(await findOverflow()).toEqual([]);
     await ui.callTool('processAuthorization');
-    await ui.expectText('#tool-answer').toContain('Success');
+    await ui.expectText('#tool-timeline').toContain('Success');
     expect(await findOverflow()).toEqual([]);
 
     await ui.press('Dark');

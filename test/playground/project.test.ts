@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createClient } from 'surehand/client';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { startGeminiServer } from '../../shared/testing/gemini-server.js';
@@ -34,9 +36,10 @@ const SUMMARY = 'Refund order A-2?\nAmount: 30.00 USD\nItem: <i>Kettle</i>';
 const OPTIONS = `
   checkReply: ({ text }) => (text.includes('promise') ? { replace: 'No.' } : undefined),
   limits: { messagesPerMinute: 1000 },
+  audit: { roles: ['auditor'] },
   authenticate: ({ headers }) => headers.authorization
     ? headers.authorization === 'Bearer good' && { userId: 'signed-in' }
-    : { userId: headers['x-user-id'], trusted: true },`;
+    : { userId: headers['x-user-id'], roles: [headers['x-user-roles'] ?? 'none'], trusted: true },`;
 const BOOK = `${toolImports}export default defineTool({
   name: 'bookTable',
   description: 'Books a table.',
@@ -47,6 +50,15 @@ const BOOK = `${toolImports}export default defineTool({
     code: z.string().length(8),
   }),
   confirm: () => 'Book it?',
+  run: () => success({}),
+});`;
+const CREDIT = `${toolImports}import { readFileSync } from 'node:fs';
+export default defineTool({
+  name: 'credit',
+  description: 'Gives credit.',
+  parameters: z.object({ amount: z.number() }),
+  budget: { amount: ({ amount }) => amount, most: 20, hours: 24 },
+  confirm: ({ amount }) => 'Credit ' + amount + ' at ' + readFileSync(process.env.PRICE, 'utf8') + '?',
   run: () => success({}),
 });`;
 const tideFile = (run: string, description = 'Reports the tide.') =>
@@ -61,18 +73,21 @@ describe.skipIf(!chromiumPath)('the playground, on a project of its own', () => 
   const open = useWindows();
   const script = [];
   const project = createProject({
-    'functions/agent.ts': writeAgent(['refund', 'book', 'tide']),
+    'functions/agent.ts': writeAgent(['refund', 'book', 'tide', 'credit']),
     'functions/refund.ts': REFUND,
     'functions/book.ts': BOOK,
     'functions/tide.ts': TIDE,
+    'functions/credit.ts': CREDIT,
+    price: '1',
   });
+  const PRICE = join(project, 'price');
   let model: Awaited<ReturnType<typeof startGeminiServer>>;
   let stack: Stack;
   let ui: Playground;
 
   beforeAll(async () => {
     model = await startGeminiServer(() => script.shift() ?? say('OK.'));
-    const env = { GEMINI_API_KEY: 'scripted', GOOGLE_GEMINI_BASE_URL: model.url };
+    const env = { GEMINI_API_KEY: 'scripted', GOOGLE_GEMINI_BASE_URL: model.url, PRICE };
     stack = await startStack({ store: 'embedded', project, env });
   });
   afterAll(() => Promise.all([stack?.stop(), model?.close()]));
@@ -85,7 +100,7 @@ describe.skipIf(!chromiumPath)('the playground, on a project of its own', () => 
   }
 
   it('suggests its tools, since it has no scenarios', async () => {
-    await ui.expectAll('.suggestion').toEqual(['Refund', 'Book table', 'Tide']);
+    await ui.expectAll('.suggestion').toEqual(['Refund', 'Book table', 'Tide', 'Credit']);
   });
 
   it("tells a call's verdicts apart, live and after a reload", async () => {
@@ -126,36 +141,62 @@ describe.skipIf(!chromiumPath)('the playground, on a project of its own', () => 
     });
   });
 
-  it('shows decisions on the Tools page, and approves there on the terms that were shown', async () => {
-    await ui.callTool('refund', '{ "order": "A-2" }');
-    expect(await ui.page.innerText('#tool-answer .summary')).toBe(SUMMARY);
-    expect(await ui.readAll('#tool-answer .decision')).toEqual(['check ✓ allowed']);
+  const statuses = '#tool-timeline .turn[open] .row:first-child .badge';
 
-    const sent = ui.page.waitForRequest(/\/tools\/refund$/);
+  it("tries a tool's budget on the Tools page, and leaves audit records", async () => {
+    await ui.switchTo({ user: 'spender', roles: 'auditor' });
+    await ui.callTool('credit', '{ "amount": "15" }');
     await ui.press('Approve');
-    expect((await sent).postDataJSON().context.terms.version).toEqual(expect.any(String));
-    await ui.expectAll('#tool-answer .badge').toEqual(['Success']);
+    await ui.expectAll(statuses).toEqual(['Success']);
+    await ui
+      .expectAll('#tool-timeline .turn[open] code.badge')
+      .toEqual([expect.stringMatching(/^amount: /)]);
+    await ui.callTool('credit', '{ "amount": 6 }');
+    await ui.expectText('#tool-timeline .turn[open]').toContain('over_budget');
+    await ui.page.click('#inbox-link');
+    await ui.press('Audit');
+    await ui.page.getByLabel('User', { exact: true }).last().fill('spender');
+    await ui.press('Search');
+    await ui.expectAll('.record .badge').toEqual(['Not done', 'Done']);
+  });
+
+  it.each(['tool-chat', 'chat'])('takes no second click for a new summary in #%s', async (id) => {
+    await ui.switchTo({ user: id });
+    writeFileSync(PRICE, '1');
+    if (id === 'chat') await send('Credit me', [call('credit', { amount: 2 })]);
+    else await ui.callTool('credit', '{ "amount": 2 }');
+    const approve = ui.page.locator(`#${id} .approve`);
+    await ui.expectAll('.summary').toEqual(['Credit 2 at 1?']);
+    writeFileSync(PRICE, '9');
+    await approve.click();
+    await ui.expectAll('.summary').toEqual(['Credit 2 at 9?']);
+
+    const answers = [];
+    ui.page.on(
+      'request',
+      (request) => /confirmations/.test(request.url()) && answers.push(request),
+    );
+    await approve.hover();
+    await ui.page.locator('.approve:not([aria-disabled])').waitFor();
+    await ui.page.mouse.down({ clickCount: 2 });
+    await ui.page.mouse.up({ clickCount: 2 });
+    await ui.press('Decline');
+    await ui.expectText('.receipt.not_done').toContain('at 9');
+    expect(answers.map((request) => request.postDataJSON())).toEqual([{ approve: false }]);
   });
 
   it('offers sample arguments that pass a nested schema', async () => {
     await ui.callTool('bookTable');
-    await ui.expectAll('#tool-answer .badge').toEqual(['NeedsConfirmation']);
+    await ui.expectAll(statuses).toEqual(['NeedsConfirmation']);
   });
 
-  it('looks again at a pending call on the Tools page, and opens only web links', async () => {
-    const display = { type: 'link', label: 'Run', url: 'javascript:alert(1)' };
-    await ui.page.route(/\/tools\/tide$/, (route) =>
-      route.fulfill({ json: { status: 'Pending', display, repairs: [] } }),
-    );
-    const sent = Promise.all(
-      [/tide$/, /tide\/recover$/].map((path) => ui.page.waitForRequest(path)),
-    );
-    await ui.callTool('tide');
-    await ui.press('Look again');
-    await ui.expectAll('#tool-answer .badge').toEqual(['Pending', 'Unknown']);
-    expect(await ui.readAll('#tool-answer a')).toEqual([]);
-    const [first, look] = (await sent).map((request) => request.postDataJSON().context);
-    expect(look).toEqual(first);
+  it('keeps older sessions unfolded', async () => {
+    for (let count = 0; count < 51; count++) await connect('busy').createSession();
+    await ui.switchTo({ user: 'busy' });
+    await ui.press('Older…');
+    await ui.expectAll('#sessions .title').toHaveLength(51);
+    await ui.say('One more');
+    await ui.expectAll('#sessions .title').toHaveLength(52);
   });
 
   it('explains a confirmation that has expired', async () => {
@@ -191,6 +232,7 @@ describe.skipIf(!chromiumPath)('the playground, on a project of its own', () => 
     await ui.switchTo({ user: 'talker' });
     await ui.page.getByTitle(session.id).click();
     await ui.expectAll('.message.user').toHaveLength(50);
+    await ui.expectAll('#sessions .title').toEqual(['Message 0']);
     expect(await ui.readAll('.call')).toEqual([]);
     await ui.press('Show older messages');
     await ui.expectAll('.message.user').toHaveLength(51);
@@ -218,14 +260,14 @@ describe.skipIf(!chromiumPath)('the playground, on a project of its own', () => 
     expect(sessions.map(({ sessionId }) => sessionId)).toEqual([await ui.sessionId()]);
   });
 
-  // These two change the project, so they come last.
+  // These change the project, so they come last.
   it('shows a broken edit with its place, and marks calls that ran the old build', async () => {
     writeFiles(project, { 'functions/tide.ts': tideFile('return success(;') });
     await ui.expectText('#stack-problem').toMatch(/functions\/tide\.ts:4:\d+: Unexpected ";"/);
     await send('Tide?', [call('tide')]);
     await ui.expectAll('#timeline .old-build').toHaveLength(1);
     await ui.callTool('tide');
-    await ui.expectText('#tool-answer').toContain('This ran the last good build');
+    await ui.expectText('#tool-timeline').toContain('This ran the last good build');
 
     writeFiles(project, { 'functions/tide.ts': `${TIDE}\nthrow new Error('No <b>moon</b>');` });
     await ui.expectText('#stack-problem').toMatch(/functions\/tide\.ts:6:\d+: .*No <b>moon/);
@@ -244,13 +286,26 @@ describe.skipIf(!chromiumPath)('the playground, on a project of its own', () => 
 
     const trace = /^Error: No sea\n +at .*functions\/tide\.ts:4:\d+/;
     await ui.page.click('#tool-call');
-    await ui.expectText('#tool-answer .stack').toMatch(trace);
+    await ui.expectText('#tool-timeline .stack').toMatch(trace);
     expect(await ui.readAll('.old-build')).toEqual([]);
     await ui.expectText('#fault summary').toBe('A tool threw in tide. Error: No sea');
     await ui.press('Dismiss');
     await ui.page.click('#chat-link');
     await send('Tide?', [call('tide')]);
     await ui.expectText('#timeline .stack').toMatch(trace);
+  });
+
+  it("shows a tool's unhandled rejection, in the timeline and to a direct caller", async () => {
+    const run = `void Promise.reject(new Error('No moon')); return new Promise(() => {});`;
+    writeFiles(project, { 'functions/tide.ts': tideFile(run) });
+    const trace = /^tide crashed\. Error: No moon\n +at .*functions\/tide\.ts:4:\d+/;
+    await ui.callTool('tide');
+    await ui.expectText('#tool-timeline .stack:not([hidden])').toMatch(trace);
+    await ui
+      .expectText('#fault summary')
+      .toBe('A rejection was not handled in tide. Error: No moon');
+    const answer = await fetch(`${stack.url}/tools/tide`, { method: 'POST', body: '{}' });
+    expect((await answer.json()).detail).toMatch(trace);
   });
 });
 
