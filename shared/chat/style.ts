@@ -40,6 +40,7 @@ small { display: block; color: var(--muted); font-size: .82em; }
 .markdown a { color: var(--accent); }
 blockquote { padding-inline-start: .7em; border-inline-start: 3px solid var(--border); }
 pre, table { display: block; overflow-x: auto; overflow-wrap: normal; border-collapse: collapse; }
+pre { white-space: pre-wrap; }
 code { font-size: .9em; }
 th, td { padding: .2em .5em; border: 1px solid var(--border); text-align: start; }
 .unsent { display: grid; justify-items: end; gap: .3em; }

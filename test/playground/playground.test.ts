@@ -103,7 +103,9 @@ describe.skipIf(!chromiumPath)('the playground, on the reference app', () => {
     await ui.expectText('.receipt.done').toContain('Paid 19.75 USD');
     await ui.settle();
     await ui.expectText('.turn[open]').toContain('The connection was lost');
-    expect(await ui.readAll('.turn[open] .call .row')).toEqual(['processPaymentSuccess']);
+    // They were made when it asked, in the turn before.
+    const repairs = expect.stringContaining('amount: value-wrapper');
+    expect(await ui.readAll('.turn[open] .call .row')).toEqual(['processPaymentSuccess', repairs]);
     expect((await listPayments()).match(/19\.75/g)).toHaveLength(1);
   });
 
@@ -159,7 +161,7 @@ describe.skipIf(!chromiumPath)('the playground, on the reference app', () => {
     await ui.page.bringToFront();
     await ui.expectAll('.receipt .text').toEqual([expect.stringMatching(/^Paid 49\.99 USD/)]);
     expect(await ui.readAll('.display.ended')).toEqual(['This link is no longer active.']);
-    const ending = /^Later: Paid 49\.99 USD.*sendPaymentLinkSuccess/s;
+    const ending = /^Later: Paid 49\.99 USD.*createPaymentLinkSuccess/s;
     await ui.expectText('.turn[open]').toMatch(ending);
     await ui.page.reload();
     await ui.expectText('#timeline').toMatch(ending);
@@ -210,7 +212,7 @@ describe.skipIf(!chromiumPath)('the playground, on the reference app', () => {
   it("drops the last user's Approve and results on the Tools page, and names bad JSON", async () => {
     await ui.callTool('processAuthorization', '{"billingId":["B-1001"]}');
     await ui.expectText('#tool-timeline').toMatch(/Success.*one-element-list/s);
-    const card = { cardNumber: 4242424242424242, expiry: '12/39', cvv: '123' };
+    const card = { creditCardNumber: 4242424242424242, expiryDate: '12/39', cvv: '123' };
     await ui.callTool('processPayment', JSON.stringify({ amount: 7.5, ...card }));
     await ui.expectText('#tool-chat .confirmation').toContain('7.50 USD to Visa ending 4242');
     await ui.switchTo({ user: 'other' });

@@ -262,6 +262,9 @@ describe.skipIf(!chromiumPath)('the playground, on a project of its own', () => 
 
   // These change the project, so they come last.
   it('shows a broken edit with its place, and marks calls that ran the old build', async () => {
+    await ui.callTool('tide');
+    await ui.expectAll(statuses).toEqual(['Success']);
+    await ui.page.click('#chat-link');
     writeFiles(project, { 'functions/tide.ts': tideFile('return success(;') });
     await ui.expectText('#stack-problem').toMatch(/functions\/tide\.ts:4:\d+: Unexpected ";"/);
     await send('Tide?', [call('tide')]);
