@@ -97,6 +97,6 @@ test("Gemini's client at another version is bundled whole, with one line that sa
 });
 
 test('the architecture page lists every tested version', () => {
-  const page = readFileSync('docs/architecture.md', 'utf8');
+  const page = readFileSync('docs/maintainers/architecture.md', 'utf8');
   expect(TESTED_GEMINI.filter((version) => !page.includes(version))).toEqual([]);
 });

@@ -9,9 +9,7 @@ import { readPage } from './read-page.js';
 
 const root = resolve(import.meta.dirname, '../..');
 const load = (path) => ({ path, ...readPage(readFileSync(join(root, path), 'utf8')) });
-const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)]
-  .filter((path) => path.endsWith('.md'))
-  .map(load);
+const pages = globSync(['README.md', 'CHANGELOG.md', 'docs/**/*.md'], { cwd: root }).map(load);
 
 const importedShop = writeModules(
   await readOpenApi(join(root, 'test/import/shop.yaml'), { name: 'shop' }),
@@ -116,7 +114,9 @@ describe('links', () => {
 
 test('every source file that the architecture page names is there', () => {
   const sources = globSync('{shared,infra,functions,test}/**/*.ts');
-  const named = readFileSync('docs/architecture.md', 'utf8').match(/(?<=`)[\w/.-]+\.ts(?=`)/g);
+  const named = readFileSync('docs/maintainers/architecture.md', 'utf8').match(
+    /(?<=`)[\w/.-]+\.ts(?=`)/g,
+  );
   const exists = (name) => sources.some((path) => `/${path}`.endsWith(`/${name}`));
   expect(named.length).toBeGreaterThan(15);
   expect(named.filter((name) => !name.startsWith('vitest') && !exists(name))).toEqual([]);

@@ -4,7 +4,7 @@ import { locatePackage, readPackageFile } from './installed-package.js';
 export const GEMINI = '@google/genai';
 export const FIRESTORE = '@google-cloud/firestore';
 
-/** What the tests have passed with, trimmed. docs/architecture.md lists the same. */
+/** What the tests have passed with, trimmed. docs/maintainers/architecture.md lists the same. */
 export const TESTED_GEMINI = ['2.32.0', '3.6.1', '3.12.0'];
 
 /** The version of a package that Surehand's own code gets. */
