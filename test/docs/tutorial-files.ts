@@ -1,8 +1,12 @@
-import { readFileSync } from 'node:fs';
-import { readPage } from './read-page.js';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { createProject, writeFiles } from '../build/fixture-project.js';
+import { repository, runCli } from '../support/stack.js';
+import { readBlocks, readPage } from './read-page.js';
 
-export const readDoc = (name) =>
-  readFileSync(new URL(`../../docs/${name}`, import.meta.url), 'utf8');
+export const readDoc = (name) => readFileSync(join(repository, 'docs', name), 'utf8');
 
 /** The text under the heading that begins with these words, up to the next of its level. */
 export function readSection(page, heading) {
@@ -11,7 +15,34 @@ export function readSection(page, heading) {
   return section;
 }
 
-/** The files that a text has the reader write, by path. A later one replaces an earlier one. */
-export function readFiles(text) {
-  return Object.fromEntries(readPage(text).samples.map(({ file, code }) => [file, code]));
+export const step = (number) => readSection(readDoc('tutorial.md'), `${number}. `);
+
+export const findCommand = (text, start) =>
+  readBlocks(text, 'sh')
+    .flatMap((block) => block.split('\n'))
+    .find((line) => line.startsWith(start));
+
+/** Writes the files that a step of the tutorial has the reader write. */
+export function writeStep(project, number) {
+  const { samples } = readPage(step(number));
+  writeFiles(project, Object.fromEntries(samples.map(({ file, code }) => [file, code])));
+}
+
+/** Follows the tutorial's first three steps, with this checkout in place of the tarball. */
+export async function beginTutorial() {
+  const folder = createProject({ 'node_modules/.keep': '', 'shop/.keep': '' });
+  const project = join(folder, 'shop');
+  const run = (command) => execFileSync('sh', ['-c', command], { cwd: project });
+  symlinkSync(repository, join(folder, 'node_modules/surehand'));
+  expect(await runCli(['init'], { project })).toMatchObject({ code: 0 });
+  symlinkSync(join(repository, 'node_modules'), join(project, 'node_modules'));
+  run(findCommand(step(1), 'rm '));
+  run(findCommand(step(1), 'cp ').replace('node_modules', '../node_modules'));
+
+  const words = findCommand(step(2), 'npx surehand ').split(' ').slice(2);
+  expect(await runCli(words, { project })).toMatchObject({ code: 0 });
+  run(findCommand(step(2), 'echo '));
+  writeStep(project, 2);
+  writeStep(project, 3);
+  return project;
 }

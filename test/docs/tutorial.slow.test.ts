@@ -1,41 +1,68 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { symlinkSync, writeFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { createProject, writeFiles } from '../build/fixture-project.js';
+import { createClient } from 'surehand/client';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { startShop } from '../../docs/shop-api/shop.js';
+import { drive } from '../chat/open-chat.js';
+import { startProvider } from '../dev/documented-project.js';
+import { chromiumPath, launchBrowser } from '../playground/browser.js';
 import { png } from '../support/files.js';
-import { cliArguments, repository, runCli, startStack } from '../support/stack.js';
+import {
+  cliArguments,
+  runCli,
+  spawnCommand,
+  startStack,
+  waitUntilReady,
+} from '../support/stack.js';
 import { readBlocks } from './read-page.js';
-import { readDoc, readFiles, readSection } from './tutorial-files.js';
+import {
+  beginTutorial,
+  findCommand,
+  readDoc,
+  readSection,
+  step,
+  writeStep,
+} from './tutorial-files.js';
 
-const page = readDoc('tutorial.md');
-const step = (number) => readSection(page, `${number}. `);
-const findCommand = (text, start) =>
-  readBlocks(text, 'sh')
-    .flatMap((block) => block.split('\n'))
-    .find((line) => line.startsWith(start));
 const TYPED = /^(?:you>|Approve\? \[y\/N\]) (.+)$/;
 
-/** The project as it stands after these steps. */
-async function followSteps(...numbers) {
-  const project = createProject({});
-  expect(await runCli(['init'], { project })).toMatchObject({ code: 0 });
-  symlinkSync(join(repository, 'node_modules'), join(project, 'node_modules'));
-  execFileSync('sh', ['-c', findCommand(step(1), 'rm ')], { cwd: project });
-  for (const number of numbers) writeFiles(project, readFiles(step(number)));
-  return project;
+const requests = [];
+const script = [
+  { functionCall: { name: 'returnOrder', args: { orderId: 'A-2' } } },
+  { text: 'Sorry.' },
+];
+const gemini = await startProvider((_, body) => {
+  const parts = [script[requests.push(JSON.parse(body)) - 1]];
+  return { candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }] };
+});
+
+const shop = await startShop();
+afterAll(shop.close);
+
+let project;
+beforeAll(async () => {
+  project = await beginTutorial();
+});
+
+async function start(env = {}) {
+  const stack = await startStack({
+    store: 'embedded',
+    project,
+    env: { SHOP_URL: shop.url, ...env },
+  });
+  onTestFinished(() => stack.stop());
+  return stack.url;
 }
 
-async function openChat(project) {
-  const stack = await startStack({ store: 'embedded', project });
-  onTestFinished(() => stack.stop());
-  const chat = spawn(process.execPath, [...cliArguments, 'chat', `${stack.url}/agent`]);
+/** Its function types what a listing has the reader type, and waits for each other line in turn. */
+function openChat(url) {
+  const chat = spawn(process.execPath, [...cliArguments, 'chat', url]);
   onTestFinished(() => void chat.kill());
   let unread = '';
   chat.stdout.setEncoding('utf8').on('data', (text) => (unread += text));
 
-  /** Types what a listing has the reader type, and waits for each of its other lines in turn. */
-  async function play(listing) {
+  return async function play(listing) {
     for (const line of listing.trimEnd().split('\n')) {
       const typed = TYPED.exec(line)?.[1];
       if (typed) {
@@ -45,60 +72,88 @@ async function openChat(project) {
       await vi.waitFor(() => expect(unread).toContain(`${line}\n`), 20_000);
       unread = unread.slice(unread.indexOf(`${line}\n`) + line.length);
     }
-  }
-  const readSessionId = () => vi.waitFor(() => /Session ([\w-]+)[,\n]/.exec(unread)[1], 20_000);
-  return { url: stack.url, play, readSessionId };
+  };
 }
 
-let finished;
-beforeAll(async () => {
-  finished = await followSteps(2, 5, 6);
-  execFileSync('sh', ['-c', findCommand(step(5), 'echo ')], { cwd: finished });
+test('the four returns go as the page shows, and only two stand', async () => {
+  const url = `${await start()}/agent`;
+  const play = openChat(url);
+  const listings = readBlocks(step(4), 'text');
+  for (const listing of listings.slice(0, -1)) await play(listing);
+
+  const sam = createClient({ url, userId: 'sam', roles: ['staff'] });
+  await sam.inboxItem((await sam.listInbox()).items[0].id).approve();
+  await play(listings.at(-1));
+
+  for (const made of [shop.pickups, shop.refunds])
+    expect([...made.values()].map(({ orderId }) => orderId)).toEqual(['A-1', 'A-4']);
 });
 
-test('the approval and the rule go as the page shows', async () => {
-  const { play } = await openChat(await followSteps(2));
-  await play(readBlocks(step(3), 'text')[0]);
-  await play(readBlocks(step(4), 'text')[0]);
+test('the page of concepts shows what this agent sends to the model', async () => {
+  const url = await start({ GEMINI_API_KEY: 'scripted', GOOGLE_GEMINI_BASE_URL: gemini });
+  const session = await createClient({ url: `${url}/agent`, userId: 'demo' }).createSession();
+  await session.send('Return order A-2');
+
+  const section = readSection(readDoc('concepts.md'), 'What the model sees');
+  const [first, second] = requests;
+  expect(first.systemInstruction.parts).toEqual([
+    { text: readBlocks(section, 'text')[0].trimEnd() },
+  ]);
+  expect(second.contents.at(-1).parts[0].functionResponse.response.output).toEqual(
+    JSON.parse(readBlocks(section, 'json')[0]),
+  );
 });
 
-test('the refund waits for the bank, whose webhook takes only the right token', async () => {
-  const { url, play } = await openChat(finished);
-  const [untilPending, afterWebhook] = readBlocks(step(5), 'text');
-  const [, path, header, token, body] =
-    /^curl http:\/\/127\.0\.0\.1:8080(\S+) -H '(\S+): (\S+)' -d (\S+)$/.exec(
-      findCommand(step(5), 'curl '),
-    );
-  const post = async (token) =>
-    (await fetch(url + path, { method: 'POST', headers: { [header]: token }, body })).status;
-
-  expect(await post(token)).toBe(404);
-  await play(untilPending);
-  expect(await post('a guess')).toBe(403);
-  expect(await post(token)).toBe(200);
-  await play(afterWebhook);
+test("the page's test passes, and prints those rows", async () => {
+  writeStep(project, 5);
+  const env = { NODE_OPTIONS: '--conditions=surehand-source' };
+  const { closed, output } = spawnCommand('npm', ['test'], { project, env });
+  expect(await closed, output()).toBe(0);
+  for (const row of readBlocks(step(5), 'text')[0].trimEnd().split('\n'))
+    expect(output()).toContain(row);
 });
 
-test('the dry run begins with the summary on the page', async () => {
-  const flags = findCommand(step(7), 'npm run deploy').split(' -- ')[1].split(' ');
-  expect(flags).toContain('--dry-run');
-  const { code, output } = await runCli(['deploy', ...flags], { project: finished });
-  expect(output).toContain(readBlocks(step(7), 'text')[0]);
-  expect(code).toBe(0);
-});
+describe('the finished project', () => {
+  beforeAll(() => writeStep(project, 6));
 
-test("a photo reaches the tool by the page's commands", async () => {
-  const project = await followSteps(2, 5, 8);
-  execFileSync('sh', ['-c', findCommand(step(5), 'echo ')], { cwd: project });
-  writeFileSync(join(project, 'chair.png'), png());
-  const { url, readSessionId } = await openChat(project);
-  const [address, upload, send] = readBlocks(step(8), 'sh')[0]
-    .replace('http://127.0.0.1:8080', url)
-    .replace('SESSION_ID', await readSessionId())
-    .split('\n');
-  const run = (command) =>
-    JSON.parse(execFileSync('sh', ['-c', `${address}\n${command} -s`], { cwd: project }));
+  test.skipIf(!chromiumPath)('serves a guest, who signs in and sends a photo', async () => {
+    const [, ...tsx] = findCommand(step(1), 'npx tsx ').split(' ');
+    const server = spawnCommand(process.execPath, ['--import', ...tsx], {
+      project,
+      env: { PORT: '0' },
+    });
+    onTestFinished(() => void server.child.kill());
+    const site = await waitUntilReady(server);
+    const agent = join(project, 'functions/agent.ts');
+    writeFileSync(agent, readFileSync(agent, 'utf8').replace('http://127.0.0.1:3000', site));
+    const [url, browser] = await Promise.all([start(), launchBrowser()]);
+    onTestFinished(() => browser.close());
+    const [html] = readBlocks(step(6), 'html');
+    writeFileSync(join(project, 'index.html'), html.replaceAll('http://127.0.0.1:8080', url));
+    const [asGuest, asCustomer] = [...step(6).matchAll(/write `(.+?)`/g)].map(([, text]) => text);
+    const { page, expectAll, write, press } = drive(await browser.newPage());
 
-  const { receipts } = run(send.replace('FILE_ID', run(upload).fileId));
-  expect(receipts).toMatchObject([{ status: 'done', text: /receipt `(.+)`/.exec(step(8))[1] }]);
+    await page.goto(site);
+    await write(asGuest);
+    await expectAll('.message.model').toEqual([expect.stringContaining('Sofa')]);
+    await Promise.all([page.waitForResponse('**/claim'), press('Sign in')]);
+    await expectAll('.message.model').toHaveLength(1);
+    const [chooser] = await Promise.all([
+      page.waitForEvent('filechooser'),
+      press('Attach a photo or a PDF'),
+    ]);
+    await chooser.setFiles({ name: 'lamp.png', buffer: png(), mimeType: 'image/png' });
+    await write(asCustomer);
+    await expectAll('.done .text').toEqual(['We have lamp.png.']);
+  });
+
+  test("has the page's plan, with the address from surehand.json", async () => {
+    writeFileSync(join(project, 'surehand.json'), /`(\{ "variables".+?)`/.exec(step(7))[1]);
+    const flags = findCommand(step(7), 'npm run deploy').split(' -- ')[1].split(' ');
+    expect(flags).toContain('--dry-run');
+    const { code, output } = await runCli(['deploy', ...flags], { project });
+    expect(output).toContain(readBlocks(step(7), 'text')[0]);
+    expect(output).toMatch(/run deploy return-order .*SHOP_URL=https:\/\/api\.example\.com/);
+    expect(code).toBe(0);
+  });
 });
