@@ -8,9 +8,9 @@ import { initdbPath, startPostgresql } from '../support/postgresql.js';
 import { readPage } from './read-page.js';
 
 const root = resolve(import.meta.dirname, '../..');
-const page = readFileSync(join(root, 'docs/postgresql.md'), 'utf8');
+const page = readFileSync(join(root, 'docs/records.md'), 'utf8');
 const skip = !initdbPath && !process.env.REQUIRE_POSTGRESQL;
-if (skip) process.stderr.write("SKIPPED: the PostgreSQL page's test needs Debian's postgresql.\n");
+if (skip) process.stderr.write("SKIPPED: the test of the records page needs Debian's postgresql.\n");
 
 /** The file is inside the package, so that the sample's imports resolve. */
 async function importSample() {
@@ -20,7 +20,7 @@ async function importSample() {
   return import(join(folder, 'sample.ts')).finally(() => rmSync(folder, { recursive: true }));
 }
 
-describe.skipIf(skip)('the PostgreSQL page', () => {
+describe.skipIf(skip)("the records page's PostgreSQL example", () => {
   let server, admin, database, saveProject, deleteProject, listProjects;
   beforeAll(async () => {
     server = await startPostgresql();
