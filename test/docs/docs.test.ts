@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import ts from 'typescript';
@@ -8,12 +8,20 @@ import { readOpenApi } from '../../infra/import/openapi/read-openapi.js';
 import { readPage } from './read-page.js';
 
 const root = resolve(import.meta.dirname, '../..');
-const load = (path) => ({ path, ...readPage(readFileSync(join(root, path), 'utf8')) });
+const read = (path) => readFileSync(join(root, path), 'utf8');
+const load = (path) => ({ path, ...readPage(read(path)) });
 const pages = globSync(['README.md', 'CHANGELOG.md', 'docs/**/*.md'], { cwd: root }).map(load);
 
-const importedShop = writeModules(
-  await readOpenApi(join(root, 'test/import/shop.yaml'), { name: 'shop' }),
-);
+const importShop = async (path) =>
+  writeModules(await readOpenApi(join(root, path), { name: 'shop' }));
+
+/** The files that samples import and their page does not show, by their folder. */
+const unshown = {
+  'README.md.samples': { 'services.ts': read('test/docs/readme-services.ts') },
+  'docs/import.md.samples/functions/shop': await importShop('test/import/shop.yaml'),
+  'docs/tutorial.md.samples/functions/shop': await importShop('docs/shop-api/openapi.yaml'),
+  'docs/tutorial.md.samples/shop-api': { 'shop.ts': read('docs/shop-api/shop.ts') },
+};
 
 const faulty = {
   path: 'docs/faulty.md',
@@ -45,14 +53,9 @@ function compileSamples(pages) {
       samples.map((sample) => [placeSample(path, sample, samples), { path, ...sample }]),
     ),
   );
-  const code = readFileSync(join(root, 'test/docs/readme-services.ts'), 'utf8');
-  samples.set(join(root, 'README.md.samples/services.ts'), { path: 'README.md', line: 0, code });
-  for (const [name, code = ''] of Object.entries(importedShop))
-    samples.set(join(root, 'docs/import.md.samples/functions/shop', name), {
-      path: name,
-      line: 0,
-      code,
-    });
+  for (const [folder, files] of Object.entries(unshown))
+    for (const [name, code = ''] of Object.entries(files))
+      samples.set(join(root, folder, name), { path: `${folder}/${name}`, line: 0, code });
   const { config } = ts.readConfigFile(join(root, 'tsconfig.json'), ts.sys.readFile);
   const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, root);
   const host = ts.createCompilerHost(options);
@@ -114,9 +117,7 @@ describe('links', () => {
 
 test('every source file that the architecture page names is there', () => {
   const sources = globSync('{shared,infra,functions,test}/**/*.ts');
-  const named = readFileSync('docs/maintainers/architecture.md', 'utf8').match(
-    /(?<=`)[\w/.-]+\.ts(?=`)/g,
-  );
+  const named = read('docs/maintainers/architecture.md').match(/(?<=`)[\w/.-]+\.ts(?=`)/g);
   const exists = (name) => sources.some((path) => `/${path}`.endsWith(`/${name}`));
   expect(named.length).toBeGreaterThan(15);
   expect(named.filter((name) => !name.startsWith('vitest') && !exists(name))).toEqual([]);

@@ -10,7 +10,8 @@ import { readPage } from './read-page.js';
 const root = resolve(import.meta.dirname, '../..');
 const page = readFileSync(join(root, 'docs/records.md'), 'utf8');
 const skip = !initdbPath && !process.env.REQUIRE_POSTGRESQL;
-if (skip) process.stderr.write("SKIPPED: the test of the records page needs Debian's postgresql.\n");
+if (skip)
+  process.stderr.write("SKIPPED: the test of the records page needs Debian's postgresql.\n");
 
 /** The file is inside the package, so that the sample's imports resolve. */
 async function importSample() {

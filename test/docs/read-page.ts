@@ -1,4 +1,16 @@
+import { readFileSync } from 'node:fs';
+
 const FENCE = /^( *)```(\w*).*\n([^]*?)^\1```$/gm;
+
+export const readDoc = (name) =>
+  readFileSync(new URL(`../../docs/${name}`, import.meta.url), 'utf8');
+
+/** The text under the heading that begins with these words, up to the next of its level. */
+export function readSection(page, heading) {
+  const section = page.split(/^## /m).find((text) => text.startsWith(heading));
+  if (!section) throw new Error(`The page has no heading "${heading}".`);
+  return section;
+}
 
 /**
  * A Markdown page's TypeScript samples, the targets of its links, and its headings' anchors.

@@ -1,19 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, symlinkSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { createProject, writeFiles } from '../build/fixture-project.js';
 import { repository, runCli } from '../support/stack.js';
-import { readBlocks, readPage } from './read-page.js';
-
-export const readDoc = (name) => readFileSync(join(repository, 'docs', name), 'utf8');
-
-/** The text under the heading that begins with these words, up to the next of its level. */
-export function readSection(page, heading) {
-  const section = page.split(/^## /m).find((text) => text.startsWith(heading));
-  if (!section) throw new Error(`The page has no heading "${heading}".`);
-  return section;
-}
+import { readBlocks, readDoc, readPage, readSection } from './read-page.js';
 
 export const step = (number) => readSection(readDoc('tutorial.md'), `${number}. `);
 

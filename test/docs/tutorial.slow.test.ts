@@ -15,15 +15,8 @@ import {
   startStack,
   waitUntilReady,
 } from '../support/stack.js';
-import { readBlocks } from './read-page.js';
-import {
-  beginTutorial,
-  findCommand,
-  readDoc,
-  readSection,
-  step,
-  writeStep,
-} from './tutorial-files.js';
+import { readBlocks, readDoc, readSection } from './read-page.js';
+import { beginTutorial, findCommand, step, writeStep } from './tutorial-files.js';
 
 const TYPED = /^(?:you>|Approve\? \[y\/N\]) (.+)$/;
 
