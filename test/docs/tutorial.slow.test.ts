@@ -106,7 +106,7 @@ test("the page's test passes, and prints those rows", async () => {
     expect(output()).toContain(row);
 });
 
-describe('the finished project', () => {
+describe('the finished project', { timeout: 180_000 }, () => {
   beforeAll(() => writeStep(project, 6));
 
   test.skipIf(!chromiumPath)('serves a guest, who signs in and sends a photo', async () => {

@@ -18,7 +18,7 @@ test('no recorded call needs a repair, or is refused for its arguments', () => {
   expect(readings.filter(({ ok, repairs }) => !ok || repairs.length > 0)).toEqual([]);
 });
 
-test("the counts in docs/rules.md are those of the recordings", () => {
+test('the counts in docs/rules.md are those of the recordings', () => {
   const writes = writesByStep.flat();
   const ordersByStep = writesByStep.map((calls) =>
     calls.flatMap(({ args }) => args.order_id ?? []),
