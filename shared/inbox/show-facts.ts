@@ -2,14 +2,7 @@ import { make, makeName, makeText } from '../chat/dom.js';
 import type { InboxItem, Stuck } from '../client/index.js';
 import type { Desk } from './desk.js';
 import type { InboxLabels } from './labels.js';
-import {
-  showAnswer,
-  showAnswers,
-  showAnyDisplay,
-  showKey,
-  showSteps,
-  showTime,
-} from './show-parts.js';
+import { showAnswers, showAnyDisplay, showKey, showSteps, showTime } from './show-parts.js';
 
 const REASONS: Record<Stuck['reason'], keyof InboxLabels> = {
   unknown_outcome: 'stuckUnknown',
@@ -52,13 +45,16 @@ export function showFacts(desk: Desk, item: InboxItem): HTMLElement {
 /** The same user has asked this tool before, and it was not done. */
 export function showEarlier(desk: Desk, { summary, approvals, failure }: InboxItem): HTMLElement {
   const { reason = '', refusedBy: by, at = '' } = failure ?? {};
+  const rest = [
+    makeText('p', 'text', summary),
+    ...showAnswers(desk, { approvals, refusal: by === undefined ? undefined : { by, at } }),
+  ];
   return make(
     'div',
     'facts earlier',
     make('strong', '', desk.labels.askedBefore),
-    makeText('p', 'text', summary),
     makeText('p', 'reason', reason),
-    ...showAnswers(desk, { approvals }),
-    by !== undefined && showAnswer(desk, 'refusedBy', { by, at }),
+    // Folded, its summary cannot be taken for the one that is to be approved.
+    make('details', '', make('summary', '', showTime(desk, at)), ...rest),
   );
 }

@@ -60,7 +60,7 @@ export function showAnyDisplay({ renderers, labels }: Desk, display: Display): H
 }
 
 /** Who did what and when, with their note. */
-export function showAnswer(
+function showAnswer(
   desk: Desk,
   label: Label,
   { by, at, note }: { by: string; at: string; note?: string },

@@ -40,7 +40,7 @@ summary { padding-block: .3em; cursor: pointer; }
 .field { display: grid; flex: 1 1 10em; gap: .15em; min-width: 0; }
 .field .input { width: 100%; }
 input.input { field-sizing: fixed; }
-.pane > .log { flex: 1 0 11em; min-height: 0; padding: .7em; border: 1px solid var(--border); border-radius: var(--radius); }
+.pane > .log { flex: 1 0 14em; min-height: 0; padding: .7em; border: 1px solid var(--border); border-radius: var(--radius); }
 .message.user { align-self: start; border-radius: var(--radius); background: var(--surface); color: inherit; }
 .message:is(.model, .staff) { align-self: end; border-radius: var(--radius); background: none; }
 .message.model { border-color: var(--border); }

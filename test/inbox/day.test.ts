@@ -149,7 +149,9 @@ describe.skipIf(!chromiumPath)("a day's work in the inbox", () => {
     await request('ann', 'refund', { amount: 80 });
     await choose('ann');
     await expectAll('.earlier').toEqual([
-      expect.stringMatching(/^Asked before.*Refund 80\?The account is <b>closed.*Approved by sam/),
+      expect.stringMatching(
+        /^Asked before.*The account is <b>closed.*Refund 80\?.*Approved by sam/,
+      ),
     ]);
   });
 
