@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import * as agent from './agent-api.js';
 import * as requests from './requests.js';
-import { cursor, NO_QUEUE, optional, QUEUE_FULL, type Row } from './route-row.js';
+import { NO_QUEUE, optional, QUEUE_FULL, type Row } from './route-row.js';
 import * as staff from './staff-api.js';
 import { STAFF_ROUTES } from './staff-route-table.js';
 

@@ -7,7 +7,7 @@ import { showFailure } from './show-parts.js';
 export interface Lookout {
   /** Shows why the last look failed. */
   element: HTMLElement;
-  lookNow(): void;
+  lookNow: () => void;
 }
 
 /** Looks now, and again after each pause. A refusal stops it until somebody tries again. */

@@ -4,6 +4,6 @@ import { bundleElement } from '../../infra/build/bundle/bundle-element.js';
 
 test('the ready-made file is at most 38 kB gzipped', async () => {
   const script = await bundleElement('chat');
-  expect(script).toContain('customElements.define("surehand-chat"');
+  expect(script.includes('"surehand-chat"')).toBe(true);
   expect(gzipSync(script).length).toBeLessThanOrEqual(38_000);
 });

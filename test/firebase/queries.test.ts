@@ -9,7 +9,8 @@ import { rootLog } from '../../shared/http/log.js';
 import { createEmbeddedStore } from '../../shared/store/embedded/embedded-store.js';
 import { probeStore } from '../../shared/store/probe-store.js';
 import { useTestStore } from '../../shared/testing/use-test-store.js';
-import { startAgent } from '../support/agent.js';
+import { call, startAgent } from '../support/agent.js';
+import { refundTool } from '../support/staff.js';
 import { isCovered } from './is-covered.js';
 
 const file = JSON.parse(readFileSync('firestore.indexes.json', 'utf8'));
@@ -32,6 +33,7 @@ async function recordQueries() {
 
   const client = await startAgent({
     store,
+    tools: [refundTool()],
     deliver() {},
     guests: true,
     audit: { roles: ['staff'] },
@@ -53,8 +55,12 @@ async function recordQueries() {
   const { token } = (await client.request('POST', '/guests')).body;
   await client.request('GET', '/sessions', undefined, { authorization: `Bearer ${token}` });
   const asStaff = { 'x-user-id': 'sam', 'x-user-roles': 'staff' };
+  client.model.script.push(call('refund', { amount: 80 }));
+  await session.approve(await session.send('Refund 80'));
+  const [item] = (await client.request('GET', '/inbox', undefined, asStaff)).body.items;
   for (const path of [
-    '/inbox',
+    `/inbox/${item.id}`,
+    '/inbox/failed',
     '/audit',
     '/audit?userId=demo',
     '/audit?tool=a',

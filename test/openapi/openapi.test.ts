@@ -93,6 +93,7 @@ test('every operation gives real answers that fit it', async () => {
     await ask('get', `/agent/${path}`);
   expect((await ask('delete', `${session}/waiting/{waitingId}`)).code).toBe('waiting_not_found');
   expect(await ask('get', '/agent/inbox')).toEqual({ items: [] });
+  expect(await ask('get', '/agent/inbox/failed')).toEqual({ items: [] });
   expect((await ask('get', '/agent/inbox/{itemId}')).code).toBe('item_not_found');
   const bodies = {
     answer: { approve: true },
@@ -206,6 +207,9 @@ test('the inbox, a hand-over and the audit fit it', async () => {
   const { body: detail } = await sam.read(items[1]);
   expect(detail.messages.at(-1).role).toBe('staff');
   expectFit('InboxDetail', detail);
+  const { body: again } = await sam.read(items[0]);
+  expect(again.earlier).toHaveLength(1);
+  expectFit('InboxDetail', again);
   const read = await session.read();
   expect(read.waiting.map(({ status }) => status).sort()).toEqual(['handed_over', 'with_staff']);
   expectFit('Session', read);
