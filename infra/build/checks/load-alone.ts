@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { WITH_EMPTY_STORE } from './empty-store.js';
 
 const LOAD_SECONDS = 60;
 
@@ -36,7 +37,7 @@ export async function loadAlone(
 ): Promise<LoadFault | undefined> {
   const loader = join(directory, '.load.mjs');
   await writeFile(loader, LOADER);
-  const child = spawn(process.execPath, [loader], {
+  const child = spawn(process.execPath, [WITH_EMPTY_STORE, loader], {
     cwd,
     // These two would let it find the project's packages.
     env: { ...env, NODE_PATH: undefined, NODE_OPTIONS: undefined },

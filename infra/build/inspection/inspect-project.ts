@@ -6,11 +6,14 @@ import { readText } from '../../common/read-text.js';
 import { libraryFile, sharedDirectory } from '../../project/library.js';
 import { findAgentFile, listResidents, type Project } from '../../project/project.js';
 import { bundle, specifier, writeBundle, type Bundle } from '../bundle/bundle.js';
+import { WITH_EMPTY_STORE } from '../checks/empty-store.js';
 import { LINKED_PACKAGES, linkPackages } from '../packages/link-packages.js';
 import { checkHomes } from './check-homes.js';
 import type { Findings, ProbeReport } from './probe.js';
 
 const LOAD_SECONDS = 60;
+/** Node's exit code when nothing is left that could settle a top-level `await`. */
+const UNSETTLED = 13;
 const probeFile = libraryFile('infra/build/inspection/probe');
 
 /** The project was bundled, but threw or exited as it was imported. */
@@ -33,14 +36,17 @@ export async function inspectProject(options: {
   const root = realpathSync(options.root);
   const file = realpathSync(findAgentFile(root));
   const directory = join(options.scratch, 'probe');
+  // Not with `import()`: the bundler would wrap each module, and those in a cycle await each other.
   const entry = `import { probe } from ${specifier(probeFile)};
-    await probe(${specifier(file)}, () => import(${specifier(file)}));`;
+    import * as exported from ${specifier(file)};
+    probe(${specifier(file)}, exported);`;
   const plugins = [noteModulesPlugin];
   const probe = { root, entry, directory, plugins, external: LINKED_PACKAGES };
   await linkPackages(options.scratch);
 
   async function load(built: Bundle): Promise<Findings> {
-    await writeBundle(built);
+    const code = dropWaitsForSelf(built.files['index.js'] ?? '');
+    await writeBundle({ ...built, files: { ...built.files, 'index.js': code } });
     return runProbe(join(directory, 'index.js'), root, options.environment);
   }
 
@@ -78,9 +84,16 @@ const noteModulesPlugin: Plugin = {
   },
 };
 
+/** A noted module imports itself. If the project loads it with `import()`, it would await its own end. */
+function dropWaitsForSelf(code: string): string {
+  return code.replace(/^var (\S+) = __esm\(\{$[^]*?^\}\);$/gm, (wrapper, start: string) =>
+    wrapper.replace(`await ${start}();`, ''),
+  );
+}
+
 function runProbe(file: string, cwd: string, env: NodeJS.ProcessEnv): Promise<Findings> {
   return new Promise((resolve, reject) => {
-    const child = spawn(process.execPath, [file], {
+    const child = spawn(process.execPath, [WITH_EMPTY_STORE, file], {
       cwd,
       env,
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
@@ -95,6 +108,7 @@ function runProbe(file: string, cwd: string, env: NodeJS.ProcessEnv): Promise<Fi
       else resolve(report);
     });
     child.once('close', (code) => {
+      if (code === UNSETTLED) return reject(new LoadError('a top-level await never ends.'));
       const ending = child.killed ? `took over ${LOAD_SECONDS} s` : `exited with code ${code}`;
       const cause = /^\w*Error\b.*/m.exec(errors)?.[0] ?? `importing it ${ending}.`;
       reject(new LoadError(cause));

@@ -1,3 +1,4 @@
+// Runs in a child process, bundled with the project and ahead of its modules.
 import { format } from 'node:util';
 import { readLimits, usesQueue } from '../../../shared/agent/agent-options.js';
 import type { Agent } from '../../../shared/agent/define-agent.js';
@@ -16,21 +17,26 @@ const modules: { file: string; exports: Exports }[] = [];
 
 const warnings: string[] = [];
 
+console.warn = (...parts: unknown[]) => void warnings.push(format(...parts));
+process.on('uncaughtException', (error: unknown) =>
+  report(
+    error instanceof Error
+      ? { error: error.message, stack: error.stack }
+      : { error: String(error) },
+  ),
+);
+
 export function noteModule(file: string, exports: Exports): void {
   modules.push({ file, exports });
 }
 
-/** Runs in a child process, bundled with the project: loads the agent and reports on it. */
-export async function probe(agentFile: string, loadAgent: () => Promise<Exports>): Promise<void> {
-  console.warn = (...parts: unknown[]) => void warnings.push(format(...parts));
-  const report: ProbeReport = await loadAgent()
-    .then((exports) => describeAgent(agentFile, exports))
-    .catch((error: unknown) =>
-      error instanceof Error
-        ? { error: error.message, stack: error.stack }
-        : { error: String(error) },
-    );
-  process.send?.(report);
+/** Reports on the agent, once it has loaded. */
+export function probe(agentFile: string, exports: Exports): void {
+  report(describeAgent(agentFile, exports));
+}
+
+function report(findings: ProbeReport): void {
+  process.send?.(findings);
 }
 
 function describeAgent(file: string, exports: Exports): Findings {
