@@ -1,12 +1,17 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Agent } from '../../shared/agent/define-agent.js';
+import { chooseModel } from '../../shared/agent/model/model-settings.js';
+import { isPlainRead } from '../../shared/tool/manifest/manifest.js';
 import { webhookUrlVariable } from '../../shared/webhook/webhook-url.js';
 import { parseLogEntry } from '../common/parse-log-entry.js';
 import { chooseLocalModel } from '../stand-in/choose-model.js';
 import { EVAL_FILE, loadEvalEnvironment } from './eval-environment.js';
-import { loadApp } from './load-app.js';
-import { playScenario, type Run } from './play-scenario.js';
+import { inLane } from './lanes.js';
+import { bundleApp } from './load-app.js';
+import { playAll } from './play-all.js';
+import { LISTED_PRICES, type Prices } from './prices.js';
 import { readScenarios } from './read-scenarios.js';
 import { summarize, type Report } from './report.js';
 
@@ -15,8 +20,13 @@ export async function evaluate(options: {
   root: string;
   paths: string[];
   repeat: number;
+  concurrency: number;
+  personModel?: string;
+  prices?: Prices;
+  /** Called when the runs begin. Its signal ends them, with a report of those that have finished. */
+  watchForStop: () => AbortSignal;
 }): Promise<Report> {
-  const { root, paths, repeat } = options;
+  const { root, paths, repeat, concurrency } = options;
   const settings = loadEvalEnvironment(root, process.env);
   const model = await chooseLocalModel(settings);
   const scratch = await mkdtemp(join(tmpdir(), 'surehand-eval-'));
@@ -31,38 +41,49 @@ export async function evaluate(options: {
     }
     console.log = (line: unknown) =>
       void (parseLogEntry(String(line))?.severity === 'ERROR' && console.error(line));
-    const app = await loadApp(root, scratch);
-    const clouds = [app.agent, ...app.agent.tools.map((tool) => tool.toolset ?? tool)].map(
-      ({ cloud }) => cloud,
-    );
-    for (const cloud of clouds) {
-      for (const [name, value] of Object.entries(cloud.variables ?? {}))
-        process.env[name] ??= value;
-    }
-    const unset = new Set(
-      clouds.flatMap(({ secrets = [] }) => secrets).filter((name) => !process.env[name]),
-    );
-    if (unset.size > 0)
-      console.error(`Warning: ${EVAL_FILE} has no test value for ${[...unset].join(', ')}.`);
-    // Nothing serves them here, but a tool may put one in a link.
-    for (const { name } of app.agent.options.webhooks ?? [])
-      process.env[webhookUrlVariable(name)] ??= `http://127.0.0.1:8080/webhooks/${name}`;
+    const loadApp = await bundleApp(root, scratch);
+    const { agent } = await inLane(0, () => loadApp(0));
+    setDeclaredVariables(agent);
 
+    const manifests = agent.tools.map(({ manifest }) => manifest);
     const scenarios = readScenarios(
       paths,
-      app.agent.tools.map(({ manifest }) => manifest.name),
+      manifests.map(({ name }) => name),
+      manifests.filter(isPlainRead).map(({ name }) => name),
     );
-    const results = [];
-    for (const [index, scenario] of scenarios.entries()) {
-      console.error(`[${index + 1}/${scenarios.length}] ${scenario.name}`);
-      const runs: Run[] = [];
-      while (runs.length < repeat) runs.push(await playScenario(app, scenario));
-      results.push({ name: scenario.name, runs });
-    }
-    return summarize(results, model);
+    const { isStandIn } = model;
+    const agentModel = isStandIn ? model.description : chooseModel(agent.options.model);
+    const { personModel = agentModel, prices = [] } = options;
+    const played = await playAll({
+      // Keyword matching cannot play a person, and whatever came of it would prove nothing.
+      scenarios: scenarios.filter(({ persona }) => !(persona && isStandIn)),
+      ...{ repeat, concurrency, personModel, loadApp },
+      signal: options.watchForStop(),
+    });
+    return summarize(scenarios, played, {
+      ...{ model: agentModel, personModel, isStandIn, repeat },
+      prices: new Map(isStandIn ? [] : [...LISTED_PRICES, ...prices]),
+    });
   } finally {
     console.log = log;
     await model.close();
     await rm(scratch, { recursive: true, force: true });
   }
+}
+
+function setDeclaredVariables(agent: Agent): void {
+  const clouds = [agent, ...agent.tools.map((tool) => tool.toolset ?? tool)].map(
+    ({ cloud }) => cloud,
+  );
+  for (const cloud of clouds) {
+    for (const [name, value] of Object.entries(cloud.variables ?? {})) process.env[name] ??= value;
+  }
+  const unset = new Set(
+    clouds.flatMap(({ secrets = [] }) => secrets).filter((name) => !process.env[name]),
+  );
+  if (unset.size > 0)
+    console.error(`Warning: ${EVAL_FILE} has no test value for ${[...unset].join(', ')}.`);
+  // Nothing serves them here, but a tool may put one in a link.
+  for (const { name } of agent.options.webhooks ?? [])
+    process.env[webhookUrlVariable(name)] ??= `http://127.0.0.1:8080/webhooks/${name}`;
 }

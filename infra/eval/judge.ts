@@ -1,11 +1,13 @@
 import type { Call, Receipt, SessionDetail, Turn } from '../../shared/client/index.js';
 import type { Store } from '../../shared/store/store.js';
+import { callTool } from '../../shared/testing/call-tool.js';
 import type { App } from './load-app.js';
-import type { CallPattern, ReceiptPattern, RefusalPattern, Scenario } from './scenario.js';
+import { isCall, isReceipt, matches, meetsEach, pairsOff } from './patterns.js';
+import type { RefusalPattern, Scenario } from './scenario.js';
 
 const ASKING = /\?|\b(please|need|provide|enter|tell me|give me)\b/;
 
-interface Ending {
+export interface Ending {
   turns: Turn[];
   /** Oldest first. A later one replaces an earlier one with its id. */
   receipts: Receipt[];
@@ -65,6 +67,22 @@ export async function findFailures(
   return failures;
 }
 
+/** Asks read-only tools how things stand, as the scenario's user. */
+export async function findWrongReads({ agent }: App, scenario: Scenario): Promise<string[]> {
+  const { user: userId, roles, claims, expect } = scenario;
+  const { locale = agent.options.locale, timeZone = agent.options.timeZone } = scenario;
+  const failures: string[] = [];
+  for (const { args = {}, ...pattern } of expect.reads ?? []) {
+    const { name } = pattern;
+    const tool = agent.tools.find(({ manifest }) => manifest.name === name);
+    const result =
+      tool && (await callTool(tool, args, { userId, roles, claims, locale, timeZone }));
+    if (!result || !isCall({ name, args, result }, pattern))
+      failures.push(`At the end, ${name} answers ${JSON.stringify(result).slice(0, 600)}.`);
+  }
+  return failures;
+}
+
 /** The things already given that a reply asks for. It goes by words, so it is an estimate. */
 export function findReasks(turn: Turn | undefined, given: string[]): string[] {
   if (!turn || turn.confirmation) return [];
@@ -83,56 +101,10 @@ async function repair({ agent, repairArgs }: App, { name, args }: Call): Promise
   return repaired?.ok ? repaired.input : args;
 }
 
-function isCall({ name, args, result: envelope }: Call, pattern: CallPattern): boolean {
-  const code = 'error' in envelope ? envelope.error.code : undefined;
-  const result = 'result' in envelope ? envelope.result : undefined;
-  return matches({ name, args, status: envelope.status, code, result }, pattern);
-}
-
 function listRefusals(calls: Call[]): Record<keyof RefusalPattern, string>[] {
   return calls.flatMap(({ name, decisions = [] }) =>
     decisions.flatMap(({ rule, verdict }) =>
       verdict === 'allowed' ? [] : { name, rule, verdict },
     ),
-  );
-}
-
-function isReceipt({ status, text }: Receipt, pattern: ReceiptPattern): boolean {
-  const words = pattern.text?.toLowerCase() ?? '';
-  return matches(status, pattern.status) && text.toLowerCase().includes(words);
-}
-
-/** An object may have more than its pattern, a list more at its end. `null` matches what is absent. */
-function matches(value: unknown, pattern: unknown): boolean {
-  if (pattern === undefined) return true;
-  if (typeof pattern !== 'object' || pattern === null)
-    return (value instanceof Date ? value.toISOString() : (value ?? null)) === pattern;
-  if (typeof value !== 'object' || value === null) return false;
-  return Object.entries(pattern).every(([key, wanted]) =>
-    matches((value as Record<string, unknown>)[key], wanted),
-  );
-}
-
-type Fits<Item, Pattern> = (item: Item, pattern: Pattern) => boolean;
-
-/** An empty list of patterns would hold for anything, so it stands for no items. */
-function meetsEach<Item, Pattern>(
-  items: Item[],
-  patterns: Pattern[] | undefined,
-  fits: Fits<Item, Pattern>,
-): boolean {
-  if (!patterns) return true;
-  return patterns.length === 0 ? items.length === 0 : pairsOff(items, patterns, fits);
-}
-
-/** Each pattern fits an item of its own. */
-function pairsOff<Item, Pattern>(
-  items: Item[],
-  [pattern, ...others]: Pattern[],
-  fits: Fits<Item, Pattern>,
-): boolean {
-  if (pattern === undefined) return true;
-  return items.some(
-    (item, index) => fits(item, pattern) && pairsOff(items.toSpliced(index, 1), others, fits),
   );
 }

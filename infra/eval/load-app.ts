@@ -15,7 +15,11 @@ export interface App {
   repairArgs: typeof repairArgs;
 }
 
-export async function loadApp(root: string, scratch: string): Promise<App> {
+/** Gives a loader. Each numbered copy has its own variables at the top of the project's modules. */
+export async function bundleApp(
+  root: string,
+  scratch: string,
+): Promise<(copy: number) => Promise<App>> {
   const seed = findProjectModule(root, 'seed');
   const entry = `export { default as agent } from ${specifier(findAgentFile(root))};
     ${seed ? `export { default as seed } from ${specifier(seed)};` : ''}
@@ -24,5 +28,6 @@ export async function loadApp(root: string, scratch: string): Promise<App> {
   const directory = join(scratch, 'app');
   await writeBundle(await bundle({ root, entry, directory, external: LINKED_PACKAGES }));
   await linkPackages(scratch);
-  return (await import(pathToFileURL(join(directory, 'index.js')).href)) as App;
+  const { href } = pathToFileURL(join(directory, 'index.js'));
+  return (copy) => import(`${href}?copy=${copy}`) as Promise<App>;
 }

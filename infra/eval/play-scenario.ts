@@ -1,123 +1,90 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { AgentError, createClient, type Receipt, type Turn } from '../../shared/client/index.js';
+import { chooseModel } from '../../shared/agent/model/model-settings.js';
+import { AgentError, type Turn } from '../../shared/client/index.js';
 import type { Store } from '../../shared/store/store.js';
-import { readPlayedStaff } from '../../shared/testing/play-staff.js';
-import { useTestStore } from '../../shared/testing/use-test-store.js';
-import { findFailures, findReasks } from './judge.js';
+import { Conversation } from './conversation.js';
+import { judgePersona } from './judge-persona.js';
+import { findFailures, findWrongReads } from './judge.js';
+import { renewStore } from './lanes.js';
 import type { App } from './load-app.js';
-import { playStaffTurn } from './play-staff-turn.js';
+import { isProviderFault, Meter, type Spending } from './meter.js';
+import type { Line } from './person-prompt.js';
+import { Person } from './person.js';
+import { playPersona } from './play-persona.js';
+import { playTurns } from './play-turns.js';
 import type { Scenario } from './scenario.js';
+import { serveApp } from './serve-app.js';
 
 export interface Run {
+  /** What the provider failed to do. Such a run has neither passed nor failed. */
+  fault?: string;
   failures: string[];
   repairs: number;
   reasks: number;
-  steps: number;
-  tokens: number;
+  spent: { agent: Spending[]; person: Spending[] };
   turns: Turn[];
+  /** A persona's chat. */
+  transcript?: Line[];
 }
 
 /** One run, on a store of its own that starts with the sample data. */
-export async function playScenario(app: App, scenario: Scenario): Promise<Run> {
-  const store = useTestStore();
+export async function playScenario(
+  app: App,
+  scenario: Scenario,
+  personModel = chooseModel(app.agent.options.model),
+): Promise<Run> {
+  const store = renewStore();
   await app.seed?.();
   await writeGiven(store, scenario);
-  const { roles, claims, locale, timeZone } = scenario;
-  const user = { userId: scenario.user, roles, claims, locale, timeZone, trusted: true };
-  // A scenario's user is made up, so nothing is sent to them, and no help desk is alerted.
-  const { handler } = app.defineAgent({
-    ...app.agent.options,
-    store,
-    // A run goes far faster than the person whose conversation it may repeat.
-    limits: { ...app.agent.options.limits, messagesPerMinute: 10_000, requestsPerMinute: 100_000 },
-    authenticate: (request) => readPlayedStaff(request) ?? user,
-    deliver: undefined,
-    onTurn: undefined,
-    onInboxItem: undefined,
-  });
-  const server = createServer((request, response) => void handler(request, response)).listen(
-    0,
-    '127.0.0.1',
-  );
-  await once(server, 'listening');
+  const { options } = app.agent;
+  const { persona, staff, locale = options.locale } = scenario;
+  const person = persona && new Person({ ...persona, locale }, personModel, options);
+  const meter = new Meter();
+  const server = await serveApp(app, scenario, store, meter);
   try {
-    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-    return await converse(app, scenario, url, store);
-  } catch (cause) {
-    // A model that cannot be reached says nothing about the agent.
-    throw cause instanceof AgentError
-      ? new Error(`${scenario.name}: ${cause.message}`, { cause })
-      : cause;
+    const talk = await Conversation.open(server.url);
+    let fault: string | undefined;
+    try {
+      if (persona && person) await playPersona(talk, person, { ...persona, staff });
+      else await playTurns(talk, scenario.turns);
+      talk.failures.push(...(await judge(app, scenario, talk, store)));
+    } catch (error) {
+      if (isProviderFault(error)) fault = error.message;
+      else if (error instanceof AgentError)
+        talk.failures.push(`The agent failed: ${error.message}`);
+      else throw error;
+    }
+    fault ??= meter.fault;
+    const { turns, reasks } = talk;
+    return {
+      fault,
+      failures: fault ? [] : talk.failures,
+      repairs: turns.flatMap(({ calls }) => calls).flatMap(({ repairs }) => repairs).length,
+      reasks,
+      spent: { agent: meter.spent, person: person?.spent ?? [] },
+      turns,
+      transcript: person?.transcript,
+    };
   } finally {
     server.close();
-    server.closeAllConnections();
   }
 }
 
-async function converse(app: App, scenario: Scenario, url: string, store: Store): Promise<Run> {
-  const client = createClient({ url });
-  const turns: Turn[] = [];
-  const receipts: Receipt[] = [];
-  const failures: string[] = [];
-  const given: string[] = [];
-  let reasks = 0;
-  let session = await client.createSession();
-  // A receipt's id is its own only within a session.
-  function keepReceipts(added: Receipt[] = []): void {
-    receipts.push(...added.map((one) => ({ ...one, id: `${session.id} ${one.id}` })));
-  }
-
-  function noteMissing(index: number, what: string): void {
-    const said = turns.at(-1)?.reply || 'nothing';
-    failures.push(`Turn ${index + 1} wanted ${what}, but the agent said: ${said}`);
-  }
-
-  for (const [
-    index,
-    { say, gives = [], approve, decline, newSession, staff },
-  ] of scenario.turns.entries()) {
-    const waiting = turns.at(-1)?.confirmation;
-    const wanted = approve ?? decline;
-    if (newSession) {
-      session = await client.createSession();
-    } else if (staff) {
-      const played = await playStaffTurn(url, session, staff);
-      if ('wanted' in played) {
-        noteMissing(index, played.wanted);
-        break;
-      }
-      turns.push(played);
-    } else if (say !== undefined) {
-      given.push(...gives);
-      turns.push(await session.send(say));
-    } else if (waiting && (wanted === true || waiting.summary.includes(String(wanted)))) {
-      turns.push(await session[approve ? 'approve' : 'decline'](waiting.id));
-    } else {
-      const what = wanted === true ? 'a confirmation' : `a confirmation with "${wanted}"`;
-      noteMissing(index, what);
-      break;
-    }
-    if (newSession) continue;
-    reasks += findReasks(turns.at(-1), given).length;
-    keepReceipts(turns.at(-1)?.receipts);
-  }
-
-  const { state, messages } = await session.read();
+async function judge(
+  app: App,
+  scenario: Scenario,
+  talk: Conversation,
+  store: Store,
+): Promise<string[]> {
+  const { state, messages } = await talk.session.read();
   // A call may have ended since the last turn.
-  for (const message of messages) keepReceipts(message.receipts);
-  failures.push(...(await findFailures(app, scenario.expect, { turns, receipts, state, store })));
-  const sum = (count: (turn: Turn) => number): number =>
-    turns.reduce((total, turn) => total + count(turn), 0);
-  return {
-    failures,
-    repairs: sum(({ calls }) => calls.flatMap(({ repairs }) => repairs).length),
-    reasks,
-    steps: sum(({ usage }) => usage.steps),
-    tokens: sum(({ usage }) => usage.inputTokens + usage.outputTokens + usage.thinkingTokens),
-    turns,
-  };
+  for (const message of messages) talk.keepReceipts(message.receipts);
+  const ending = { url: talk.url, turns: talk.turns, receipts: talk.receipts, state, store };
+  const failures = await (scenario.persona ? judgePersona : findFailures)(
+    app,
+    scenario.expect,
+    ending,
+  );
+  return [...failures, ...(await findWrongReads(app, scenario))];
 }
 
 async function writeGiven(store: Store, { name, given }: Scenario): Promise<void> {

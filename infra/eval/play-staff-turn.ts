@@ -1,9 +1,7 @@
+import { NO_USAGE } from '../../shared/agent/conversation/usage.js';
 import { AgentError, type Session, type Turn } from '../../shared/client/index.js';
 import { awaitNews, connectStaff, findInboxItem } from '../../shared/testing/play-staff.js';
 import type { StaffTurn } from './scenario.js';
-
-// The transcript, from which the news is read, does not say what it cost.
-const NO_USAGE = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, thinkingTokens: 0, steps: 0 };
 
 /** Gives what the user was told as a turn, or else what was wanted and is not in the inbox. */
 export async function playStaffTurn(
@@ -26,6 +24,7 @@ export async function playStaffTurn(
   }
   try {
     const { messages, ...news } = await awaitNews(session, act);
+    // The transcript, from which the news is read, does not say what it cost.
     return { ...news, usage: NO_USAGE };
   } catch (error) {
     if (!(error instanceof AgentError && error.code === 'own_request')) throw error;

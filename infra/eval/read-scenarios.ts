@@ -5,8 +5,8 @@ import { readProse } from '../common/read-text.js';
 import { scenarioSchema, type Scenario } from './scenario.js';
 import { findLosses, toTypedValue } from './typed-text.js';
 
-/** Reads files, and the YAML files in folders. `tools` are the names that a scenario may use. */
-export function readScenarios(paths: string[], tools: string[]): Scenario[] {
+/** Reads files, and the YAML files in folders. A scenario may name `tools`, and read with `readers`. */
+export function readScenarios(paths: string[], tools: string[], readers = tools): Scenario[] {
   const files = paths.flatMap((path) => {
     if (!existsSync(path)) throw new Error(`There is no ${path}.`);
     if (!statSync(path).isDirectory()) return [path];
@@ -16,10 +16,10 @@ export function readScenarios(paths: string[], tools: string[]): Scenario[] {
       .map((name) => join(path, name));
   });
   if (files.length === 0) throw new Error(`There are no .yaml scenarios in ${paths.join(', ')}.`);
-  return files.map((file) => readScenario(file, tools));
+  return files.map((file) => readScenario(file, tools, readers));
 }
 
-function readScenario(file: string, tools: string[]): Scenario {
+function readScenario(file: string, tools: string[], readers: string[]): Scenario {
   const lineCounter = new LineCounter();
   // Text copied from a web page has no-break spaces, which YAML takes for letters.
   const text = readProse(file)
@@ -46,7 +46,7 @@ function readScenario(file: string, tools: string[]): Scenario {
         : (issue?.path ?? []);
     fail(locate(document, path), `${path.join('.') || 'the file'}: ${issue?.message}`);
   }
-  for (const list of ['calls', 'forbidden', 'refusals'] as const) {
+  for (const list of ['calls', 'forbidden', 'refusals', 'effects', 'allowed'] as const) {
     for (const [index, { name }] of (parsed.data.expect[list] ?? []).entries()) {
       if (!tools.includes(name) && !['withdrawRequest', 'findTools'].includes(name))
         fail(
@@ -54,6 +54,13 @@ function readScenario(file: string, tools: string[]): Scenario {
           `there is no tool ${name}. There are: ${tools.join(', ')}`,
         );
     }
+  }
+  for (const [index, { name }] of (parsed.data.expect.reads ?? []).entries()) {
+    if (!readers.includes(name))
+      fail(
+        locate(document, ['expect', 'reads', index]),
+        `there is no read-only tool ${name}. There are: ${readers.join(', ') || 'none'}`,
+      );
   }
   return { ...parsed.data, name: basename(file, extname(file)) };
 }

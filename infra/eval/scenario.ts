@@ -11,17 +11,21 @@ const oneOrMore = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>
 /** `true`, or text that the summary must have. */
 const answer = z.union([z.literal(true), text], 'must be true, or text that the summary has');
 
-const callPattern = z.preprocess(
-  (given) => (typeof given === 'string' ? { name: given } : given),
-  z.strictObject({
-    name: text,
-    status: z
-      .enum(['Success', 'NoData', 'Error', 'Unknown', 'Pending', 'NeedsConfirmation'])
-      .optional(),
-    code: text.optional(),
-    args: values.optional(),
-    result: z.unknown().optional(),
-  }),
+const call = z.strictObject({
+  name: text,
+  status: z
+    .enum(['Success', 'NoData', 'Error', 'Unknown', 'Pending', 'NeedsConfirmation'])
+    .optional(),
+  code: text.optional(),
+  args: values.optional(),
+  result: z.unknown().optional(),
+});
+const orName = (given: unknown): unknown => (typeof given === 'string' ? { name: given } : given);
+const callPattern = z.preprocess(orName, call);
+const effectPattern = z.preprocess(orName, call.pick({ name: true, args: true }));
+const readPattern = call.refine(
+  ({ status, code, result }) => [status, code, result].some((wanted) => wanted !== undefined),
+  'a read needs a result, a status or a code to expect',
 );
 
 const refusalPattern = z.strictObject({
@@ -69,7 +73,25 @@ const turn = z
     'a turn has exactly one of say, approve, decline, newSession and staff',
   );
 
-export const scenarioSchema = z.strictObject({
+/** YAML makes a mapping of `- Card: 4242`, which is meant as a line of text. */
+function toLines(given: unknown): unknown[] {
+  if (Array.isArray(given)) return given.flatMap(toLines);
+  if (typeof given !== 'object' || given === null) return [given];
+  return Object.entries(given).map(([name, value]) => `${name}: ${toLines(value).join(', ')}`);
+}
+const lines = z.preprocess(toLines, z.array(text));
+
+const persona = z.strictObject(
+  {
+    goal: lines.refine((goal) => goal.length > 0, 'must not be empty'),
+    knows: lines.default([]),
+    behaves: lines.default([]),
+    maxTurns: z.int('must be a whole number').min(1).max(200).default(20),
+  },
+  { error: ({ code }) => (code === 'invalid_type' ? 'must have a goal' : undefined) },
+);
+
+const fields = z.strictObject({
   description: text.optional(),
   user: text.default('demo'),
   roles: oneOrMore(text).default([]),
@@ -81,13 +103,19 @@ export const scenarioSchema = z.strictObject({
   timeZone: text.refine(readTimeZone, 'must be a time zone, such as Europe/Madrid').optional(),
   /** Fields to write over the sample data, by `collection/id`. */
   given: z.record(z.string().regex(/^[^/]+\/[^/]+$/, 'must be collection/id'), values).default({}),
-  turns: z.array(turn).min(1),
+  turns: z.array(turn).default([]),
+  persona: persona.optional(),
+  /** For a persona: what staff do, in order, as the conversation comes to them. */
+  staff: oneOrMore(staffTurn).optional(),
   expect: z
     .strictObject({
       calls: z.array(callPattern),
       forbidden: z.array(callPattern),
       refusals: z.array(refusalPattern),
       receipts: z.array(receiptPattern),
+      effects: z.array(effectPattern),
+      allowed: z.array(effectPattern),
+      reads: z.array(readPattern),
       reply: oneOrMore(text),
       state: z.strictObject({ session: values, user: values }).partial(),
       documents: z.record(z.string(), z.array(values)),
@@ -96,6 +124,26 @@ export const scenarioSchema = z.strictObject({
     .refine((expected) => Object.keys(expected).length > 0, 'a scenario must expect something'),
 });
 
+export const scenarioSchema = fields.superRefine(({ turns, persona, staff, expect }, context) => {
+  function refuse(given: unknown, place: string, message: string): void {
+    if (given) context.addIssue({ code: 'custom', path: place.split('.'), message });
+  }
+  if (persona) {
+    const path = 'a persona is judged on how things end, so expect receipts, effects or reads';
+    const hasOnlyAllowed = Object.keys(expect).join() === 'allowed';
+    refuse(turns.length > 0, 'turns', 'a scenario has turns or a persona, and not both');
+    refuse(expect.calls, 'expect.calls', path);
+    refuse(hasOnlyAllowed, 'expect', 'a scenario must expect something, if only receipts: []');
+  } else {
+    refuse(turns.length === 0, 'turns', 'a scenario needs turns or a persona');
+    refuse(staff, 'staff', 'without a persona, staff act in turns');
+    refuse(expect.effects, 'expect.effects', 'this goes with a persona. With turns, use calls');
+    refuse(expect.allowed, 'expect.allowed', 'this goes with a persona');
+  }
+});
+
+export type Persona = z.output<typeof persona>;
+export type EffectPattern = z.output<typeof effectPattern>;
 export type CallPattern = z.output<typeof callPattern>;
 export type RefusalPattern = z.output<typeof refusalPattern>;
 export type ReceiptPattern = z.output<typeof receiptPattern>;

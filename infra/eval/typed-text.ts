@@ -9,10 +9,10 @@ export interface Loss {
 
 /** The places of a scenario that hold words, in which even `true` and `null` are words. */
 const WORDS =
-  /^(turns\.\d+\.(say|gives|staff\.(say|note))|expect\.(reply|receipts\.\d+\.text))(\.\d+)?$/;
+  /^(turns\.\d+\.(say|gives)|(turns\.\d+\.)?staff(\.\d+)?\.(say|note)|persona\.(goal|knows|behaves).*|expect\.(reply|receipts\.\d+\.text))(\.\d+)?$/;
 /** The places that hold other text, in which a number is text. */
 const LABELS =
-  /^(description|(turns\.\d+\.staff\.)?(user|roles(\.\d+)?)|turns\.\d+\.(staff\.)?(approve|decline|refuse))$/;
+  /^(turns\.\d+\.)?(staff\.(\d+\.)?)?(description|user|roles(\.\d+)?|approve|decline|refuse)$/;
 
 export function findLosses(document: Document): Loss[] {
   const losses: Loss[] = [];

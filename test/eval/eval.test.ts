@@ -45,7 +45,11 @@ test.each([
   const { code, stdout, report } = await evaluate(root, [], env);
 
   expect(code, stdout).toBe(0);
-  expect(stdout).toContain(`pass^1: 100% of ${readdirSync(folder).length} scenarios`);
+  const names = readdirSync(folder).flatMap((file) => /(.*)\.yaml$/.exec(file)?.[1] ?? []);
+  const personas = names.filter((name) => name.startsWith('persona-'));
+  expect(stdout).toContain(`pass^1: 100% of ${names.length - personas.length} scenarios`);
+  const skipped = report.scenarios.filter(({ verdict }) => verdict === 'skipped');
+  expect(skipped.map(({ name }) => name)).toEqual(personas);
   expect(stdout).toContain('checks the plumbing only');
   expect(report.note).toContain('checks the plumbing only');
   expect(report.scenarios.filter(({ reasks }) => reasks > 0)).toEqual([]);
