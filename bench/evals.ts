@@ -1,4 +1,4 @@
-// Times `surehand eval` on 100 runs of a persona, one at a time and eight at a time.
+// Times the compiled `surehand eval` on 100 runs of a persona, one at a time and eight at a time.
 import { execFile } from 'node:child_process';
 import { availableParallelism, loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -39,11 +39,7 @@ async function time(concurrency: number): Promise<number> {
   const command = ['eval', SCENARIO, `--repeat=${RUNS}`, `--concurrency=${concurrency}`];
   const started = performance.now();
   answers = 0;
-  await promisify(execFile)(
-    process.execPath,
-    [...process.execArgv, 'infra/cli/main.ts', ...command],
-    { env },
-  );
+  await promisify(execFile)(process.execPath, ['lib/infra/cli/main.js', ...command], { env });
   const seconds = (performance.now() - started) / 1000;
   console.log(
     `--concurrency ${concurrency}: ${seconds.toFixed(1)} s, ${answers} answers, load ${loadavg()[0]?.toFixed(1)}`,
