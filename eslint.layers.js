@@ -38,6 +38,10 @@ const LAYERS = {
     'phrases agent-options settings storage schedule actions conversation sessions model calls ' +
       'turns jobs routes define-agent serve-agent serve-wakeups',
   ),
+  'shared/tool': inOrder(
+    'keys protocol fields definition manifest invocation steps answers define-tool ' +
+      'define-toolset records server',
+  ),
   'shared/coerce': inOrder(
     'schema write-path fitted rules fit issues take-as-text repair-args coerce-args',
   ),

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Agent } from '../../shared/agent/define-agent.js';
 import { chooseModel } from '../../shared/agent/model/model-settings.js';
-import { isPlainRead } from '../../shared/tool/manifest/manifest.js';
+import { isPlainRead } from '../../shared/tool/protocol/manifest.js';
 import { webhookUrlVariable } from '../../shared/webhook/webhook-url.js';
 import { parseLogEntry } from '../common/parse-log-entry.js';
 import { chooseLocalModel } from '../stand-in/choose-model.js';

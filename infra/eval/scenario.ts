@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { TOOL_RULES } from '../../shared/tool/rules/decision.js';
+import { TOOL_RULES } from '../../shared/tool/protocol/decision.js';
 import { readLocale, readTimeZone } from '../../shared/values/locale.js';
 
 const text = z

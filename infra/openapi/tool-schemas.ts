@@ -1,11 +1,11 @@
 // A tool's side has these as types alone, which cost a function nothing. `satisfies` ties the two.
 import * as z from 'zod';
 import { decisions, envelope, repairs, values } from '../../shared/api/parts.js';
-import type { ToolManifest } from '../../shared/tool/manifest/manifest.js';
+import { TOOL_RULES } from '../../shared/tool/protocol/decision.js';
+import { guardedValueSchema } from '../../shared/tool/protocol/guarded-value.js';
+import type { ToolManifest } from '../../shared/tool/protocol/manifest.js';
 import { toolRequestSchema, type ToolPlan } from '../../shared/tool/protocol/protocol.js';
-import { TOOL_RULES } from '../../shared/tool/rules/decision.js';
-import { guardedValueSchema } from '../../shared/tool/rules/guarded-values.js';
-import { termsSchema } from '../../shared/tool/rules/terms.js';
+import { termsSchema } from '../../shared/tool/protocol/terms.js';
 
 const kinds = z.array(z.enum(['CARD', 'CVV']));
 const terms = termsSchema.optional().describe('Send them back in `context.terms` with the call.');

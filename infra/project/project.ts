@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { AuthKind } from '../../shared/auth/identity.js';
 import type { CollectionDefinition } from '../../shared/store/collection-definition.js';
 import type { CloudSettings } from '../../shared/tool/definition/cloud-settings.js';
-import type { ToolManifest } from '../../shared/tool/manifest/manifest.js';
+import type { ToolManifest } from '../../shared/tool/protocol/manifest.js';
 
 /** The name of the agent's function. */
 export const AGENT = 'agent';

@@ -3,10 +3,9 @@ import type { Delivery, DraftReply, ReplyVerdict, Turn } from '../api/agent-api.
 import type { InboxItem } from '../api/staff-api.js';
 import type { Authenticate, Identity } from '../auth/identity.js';
 import type { Store } from '../store/store.js';
-import type { Toolset } from '../tool/define-toolset.js';
 import type { CloudSettings } from '../tool/definition/cloud-settings.js';
 import type { Awaitable } from '../tool/definition/tool-definition.js';
-import type { Tool } from '../tool/tool.js';
+import type { Tool, Toolset } from '../tool/definition/tool.js';
 import type { Webhook } from '../webhook/define-webhook.js';
 import type { Phrases } from './phrases/languages.js';
 

@@ -2,7 +2,7 @@
 /* eslint @typescript-eslint/no-empty-object-type: off -- Unlike an alias, an interface keeps its name in an editor. */
 import * as z from 'zod';
 import type { Display } from '../result/envelope.js';
-import type { RuleDecision } from '../tool/rules/decision.js';
+import type { RuleDecision } from '../tool/protocol/decision.js';
 import type { StepView } from '../tool/steps/view-steps.js';
 import {
   decision,

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Repair } from '../coerce/repair-args.js';
 import { describeEnvelope, displaySchema } from '../result/envelope-schema.js';
 import type { Display } from '../result/envelope.js';
-import { TOOL_RULES, type RuleDecision } from '../tool/rules/decision.js';
+import { TOOL_RULES, type RuleDecision } from '../tool/protocol/decision.js';
 import type { StepView } from '../tool/steps/view-steps.js';
 
 export const time = z.iso.datetime();

@@ -2,7 +2,7 @@
 /* eslint @typescript-eslint/no-empty-object-type: off -- Unlike an alias, an interface keeps its name in an editor. */
 import * as z from 'zod';
 import { approvalSchema, type Approval } from '../tool/protocol/approval.js';
-import type { RuleDecision } from '../tool/rules/decision.js';
+import type { RuleDecision } from '../tool/protocol/decision.js';
 import { receipt, sentFile, sessionUpdate } from './agent-api.js';
 import { decision, display, envelope, nextCursor, steps, time, values } from './parts.js';
 
@@ -80,7 +80,7 @@ export const inboxDetail = inboxItem.extend({
 
 /** One side effect, from what was asked to how it ended. */
 export interface AuditRecord extends z.infer<typeof auditRecord> {}
-export const auditRecord = z.object({
+const auditRecord = z.object({
   id: z.string(),
   userId: z.string(),
   sessionId: z.string(),

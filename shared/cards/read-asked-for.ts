@@ -1,4 +1,4 @@
-import type { SensitiveKind } from '../tool/manifest/manifest.js';
+import type { SensitiveKind } from '../tool/protocol/manifest.js';
 import { foldText } from './fold-text.js';
 import { namesIdNumber } from './ids.js';
 import * as names from './names.js';

@@ -1,5 +1,5 @@
 import { nameBrand } from '../tool/fields/card-digits.js';
-import type { SensitiveKind } from '../tool/manifest/manifest.js';
+import type { SensitiveKind } from '../tool/protocol/manifest.js';
 import { findCards } from './find-cards.js';
 import { findCodes } from './find-codes.js';
 import { byStart, foldText, replaceSpans } from './fold-text.js';

@@ -52,10 +52,6 @@ export function emptyState(): ChatState {
   return { isLoading: false, messages: [], waiting: [], busy: false, unanswered: [] };
 }
 
-export function lastWrittenAt({ messages }: ChatState): string {
-  return messages.findLast(({ role }) => role === 'user')?.createdAt ?? '';
-}
-
 export function hasArrived({ messages }: ChatState, sent: SentTurn): boolean {
   return findStored(messages, sent) !== undefined;
 }

@@ -8,10 +8,10 @@ import {
 import type { Identity } from '../auth/identity.js';
 import { maskCardsInData } from '../cards/mask-cards.js';
 import { splitEnvelope, unknownOutcome, type Envelope } from '../result/envelope.js';
+import type { CallScope, Tool } from '../tool/definition/tool.js';
 import { withoutMemory } from '../tool/manifest/remembered-parameters.js';
 import { splitResponse } from '../tool/protocol/protocol.js';
 import { forbidden } from '../tool/protocol/refusals.js';
-import type { CallScope, Tool } from '../tool/tool.js';
 import { cutResult } from '../toolbox/cut-result.js';
 import { unavailable } from '../toolbox/send-call.js';
 import { MOST_MANIFEST_CHANGES, type Toolbox } from '../toolbox/toolbox.js';

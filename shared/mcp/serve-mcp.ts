@@ -13,9 +13,9 @@ import {
 import { readJson } from '../http/read-body.js';
 import { checkSettings } from '../http/settings.js';
 import { takeOverServer } from '../http/take-over-server.js';
-import { listTools, type Toolset } from '../tool/define-toolset.js';
-import { mayCall, mcpMayOffer } from '../tool/manifest/manifest.js';
-import type { Tool } from '../tool/tool.js';
+import { listTools } from '../tool/define-toolset.js';
+import type { Tool, Toolset } from '../tool/definition/tool.js';
+import { mayCall, mcpMayOffer } from '../tool/protocol/manifest.js';
 import { listUrlVariables } from '../toolbox/tool-url.js';
 import { Toolbox } from '../toolbox/toolbox.js';
 import { createMcpServer } from './create-mcp-server.js';

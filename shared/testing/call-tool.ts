@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { rootLog } from '../http/log.js';
 import { readTrace } from '../http/trace.js';
+import type { Tool } from '../tool/definition/tool.js';
 import type { ToolPlan, ToolRequest, ToolResponse } from '../tool/protocol/protocol.js';
-import type { Tool } from '../tool/tool.js';
 import { ensureTestStore } from './use-test-store.js';
 
 /** Anything: a test may send what a careless model would. Unlike `unknown`, it keeps the editor's hints. */

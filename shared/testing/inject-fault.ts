@@ -9,7 +9,7 @@ import {
 } from '../result/envelope.js';
 import { bareResponse, type ToolResponse } from '../tool/protocol/protocol.js';
 import { findCurrent } from '../tool/steps/journal.js';
-import type { StepPart } from '../tool/steps/step.js';
+import type { StepPart } from '../tool/steps/step-key.js';
 import type { Silence } from '../toolbox/send-call.js';
 import type { Courier, Errand } from './play-action.js';
 

@@ -6,8 +6,8 @@ import { ask, begin, end } from '../agent/actions/stages.js';
 import { Languages } from '../agent/phrases/languages.js';
 import type { Log } from '../http/log.js';
 import { readTrace } from '../http/trace.js';
+import type { Tool } from '../tool/definition/tool.js';
 import type { ToolPlan, ToolRequest, ToolResponse } from '../tool/protocol/protocol.js';
-import type { Tool } from '../tool/tool.js';
 import { sendCall, sendPlan, type Silence } from '../toolbox/send-call.js';
 import type { CallOptions } from './call-tool.js';
 

@@ -2,7 +2,7 @@ import type { Action } from '../agent/actions/action.js';
 import { readStatus } from '../agent/actions/receipts.js';
 import type { Receipt } from '../api/agent-api.js';
 import { rootLog, stringifyFields, type Log } from '../http/log.js';
-import type { Tool } from '../tool/tool.js';
+import type { Tool } from '../tool/definition/tool.js';
 import type { CallOptions, Sloppy } from './call-tool.js';
 import { injectFault, type Fault, type Target } from './inject-fault.js';
 import { playAction } from './play-action.js';

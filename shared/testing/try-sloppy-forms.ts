@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { repairArgs, type RepairResult } from '../coerce/repair-args.js';
+import type { Tool } from '../tool/definition/tool.js';
 import { withSecrets } from '../tool/fields/sensitive-field.js';
 import type { ToolResponse } from '../tool/protocol/protocol.js';
-import type { Tool } from '../tool/tool.js';
 import { callTool, type CallOptions } from './call-tool.js';
 import { listSloppyForms, type SloppyForm } from './sloppy-forms.js';
 

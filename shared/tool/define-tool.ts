@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { takeAsText } from '../coerce/take-as-text.js';
 import type { Outcome } from '../result/envelope.js';
+import { answerRequest } from './answers/answer-request.js';
 import { checkOptionNames } from './definition/check-option-names.js';
 import type {
   AnyDefinition,
@@ -9,10 +10,9 @@ import type {
   ToolParameters,
 } from './definition/tool-definition.js';
 import type { Prerequisite, ResultIn } from './definition/tool-types.js';
-import { answerRequest } from './invocation/answer-request.js';
+import type { Tool } from './definition/tool.js';
 import { beginInvocation } from './invocation/invocation.js';
 import { buildManifest } from './manifest/build-manifest.js';
-import type { Tool } from './tool.js';
 
 const OPTIONS = Object.keys({
   name: true,

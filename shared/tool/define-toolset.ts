@@ -1,7 +1,7 @@
 import { checkOptionNames } from './definition/check-option-names.js';
 import type { CloudSettings } from './definition/cloud-settings.js';
+import type { Tool, Toolset } from './definition/tool.js';
 import { checkFunctionName } from './manifest/build-manifest.js';
-import type { Tool } from './tool.js';
 
 export interface ToolsetDefinition {
   /** Its function's. The model does not see it. */
@@ -12,16 +12,6 @@ export interface ToolsetDefinition {
   /** Its tools are declared only once the model has found them, by `findTools`. For a toolset of many. */
   onDemand?: boolean;
   cloud?: CloudSettings;
-}
-
-export interface Toolset {
-  readonly kind: 'surehand.toolset';
-  readonly name: string;
-  readonly tools: readonly Tool[];
-  readonly instructions?: string;
-  readonly onDemand?: boolean;
-  /** With all that its tools need. */
-  readonly cloud: CloudSettings;
 }
 
 const LISTS = ['secrets', 'optionalSecrets', 'secretFlags', 'roles', 'packages', 'files'] as const;

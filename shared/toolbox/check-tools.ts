@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ToolManifest } from '../tool/manifest/manifest.js';
-import type { Tool } from '../tool/tool.js';
+import type { Tool } from '../tool/definition/tool.js';
+import type { ToolManifest } from '../tool/protocol/manifest.js';
 import { toolUrlVariable } from './tool-url.js';
 
 /** Throws for a set of tools that cannot work together. */

@@ -1,6 +1,6 @@
 // Words are compared by their start, so that "payment" finds "pay" and "groups" finds "group".
-import type { ToolManifest } from '../tool/manifest/manifest.js';
-import type { Tool } from '../tool/tool.js';
+import type { Tool } from '../tool/definition/tool.js';
+import type { ToolManifest } from '../tool/protocol/manifest.js';
 
 const STEM = 3;
 const LONGEST_TEXT = 2000;

@@ -1,12 +1,12 @@
 // A tool's answer is parsed, never cast: one that broke a turn would break every attempt to close it.
 import * as z from 'zod';
-import type { Envelope, Outcome } from '../result/envelope.js';
 import { describeEnvelope } from '../result/envelope-schema.js';
+import type { Envelope, Outcome } from '../result/envelope.js';
+import { decisionsSchema } from '../tool/protocol/decision.js';
+import { guardedValueSchema } from '../tool/protocol/guarded-value.js';
 import type { ToolPlan, ToolResponse } from '../tool/protocol/protocol.js';
-import { decisionsSchema } from '../tool/rules/decision.js';
-import { guardedValueSchema } from '../tool/rules/guarded-values.js';
-import { termsSchema } from '../tool/rules/terms.js';
-import { reportSchema } from '../tool/steps/orders.js';
+import { reportSchema } from '../tool/protocol/step-orders.js';
+import { termsSchema } from '../tool/protocol/terms.js';
 
 const values = z.record(z.string(), z.unknown());
 

@@ -2,10 +2,9 @@ import { fetchIdToken } from '../http/id-tokens.js';
 import { lightFetch } from '../http/light-fetch.js';
 import { requireSetting } from '../http/settings.js';
 import { formatTraceparent } from '../http/trace.js';
-import type { Toolset } from '../tool/define-toolset.js';
-import type { ToolManifest } from '../tool/manifest/manifest.js';
+import type { Tool, Toolset } from '../tool/definition/tool.js';
+import type { ToolManifest } from '../tool/protocol/manifest.js';
 import { DIFFERENT_RELEASES, PROTOCOL } from '../tool/protocol/protocol.js';
-import type { Tool } from '../tool/tool.js';
 import { toolUrlVariable } from './tool-url.js';
 
 // The connection was never made.

@@ -1,7 +1,7 @@
 import MiniSearch from 'minisearch';
 import { stemmer } from 'stemmer';
-import type { ToolManifest } from '../tool/manifest/manifest.js';
-import type { Tool } from '../tool/tool.js';
+import type { Tool } from '../tool/definition/tool.js';
+import type { ToolManifest } from '../tool/protocol/manifest.js';
 
 // The build leaves this file out of an agent that has no toolset on demand.
 

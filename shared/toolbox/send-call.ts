@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inSpan } from '../http/span.js';
 import { failure } from '../result/envelope.js';
+import type { CallScope, Tool } from '../tool/definition/tool.js';
 import {
   bareResponse,
   type ToolPlan,
@@ -8,7 +9,6 @@ import {
   type ToolResponse,
   type ToolRoute,
 } from '../tool/protocol/protocol.js';
-import type { CallScope, Tool } from '../tool/tool.js';
 import { readPlan, readResponse } from './read-response.js';
 import { NotDeliveredError, ToolGoneError } from './remote-tool.js';
 import { planSpan, toolSpan } from './spans.js';

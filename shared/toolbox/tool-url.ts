@@ -1,5 +1,5 @@
 import { toVariableName } from '../http/variable-name.js';
-import type { Tool } from '../tool/tool.js';
+import type { Tool } from '../tool/definition/tool.js';
 
 /** The variable from which a built agent reads a tool's URL: `SUREHAND_URL_GET_GROUP`. */
 export function toolUrlVariable(name: string): string {

@@ -1,8 +1,8 @@
 import type { Log } from '../http/log.js';
-import type { ToolManifest } from '../tool/manifest/manifest.js';
+import type { Tool } from '../tool/definition/tool.js';
 import { DISPLAY_RULE, isFitDisplay } from '../tool/protocol/display.js';
+import type { ToolManifest } from '../tool/protocol/manifest.js';
 import type { GivenFiles, ToolPlan, ToolRequest, ToolResponse } from '../tool/protocol/protocol.js';
-import type { Tool } from '../tool/tool.js';
 import { pick } from '../values/pick.js';
 import { rankTools, type Hints } from './rank-tools.js';
 import { sendCall, sendPlan, unavailable, type SendScope, type Silence } from './send-call.js';

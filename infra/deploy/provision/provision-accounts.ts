@@ -1,7 +1,7 @@
 import type { Deployment } from '../deployment.js';
 import { accountId, deploymentName } from '../target/names.js';
 
-export const ACCOUNTS_PER_MINUTE = 5;
+const ACCOUNTS_PER_MINUTE = 5;
 
 /** Empty if IAM's quota lets them all be created at once. */
 export function describeAccountWait(count: number): string {

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import type { CloudSettings } from '../../../shared/tool/definition/cloud-settings.js';
-import { mcpMayOffer } from '../../../shared/tool/manifest/manifest.js';
+import { mcpMayOffer } from '../../../shared/tool/protocol/manifest.js';
 import { toolUrlVariable } from '../../../shared/toolbox/tool-url.js';
 import type { Bundle } from '../../build/bundle/bundle.js';
 import { OWN_SECRETS } from '../../project/own-secrets.js';

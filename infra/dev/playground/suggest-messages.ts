@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { ToolManifest } from '../../../shared/tool/manifest/manifest.js';
+import type { ToolManifest } from '../../../shared/tool/protocol/manifest.js';
 import { readScenarios } from '../../eval/read-scenarios.js';
 import type { Scenario } from '../../eval/scenario.js';
 

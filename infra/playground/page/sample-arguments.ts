@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import type { ToolManifest } from '../../../shared/tool/manifest/manifest.js';
+import type { ToolManifest } from '../../../shared/tool/protocol/manifest.js';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 type Values = Record<string, unknown>;

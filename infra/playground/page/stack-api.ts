@@ -1,5 +1,5 @@
 // What the stack tells the page. Types only, so that both sides can share them.
-import type { ToolManifest } from '../../../shared/tool/manifest/manifest.js';
+import type { ToolManifest } from '../../../shared/tool/protocol/manifest.js';
 
 /** An exception that a function logged. */
 export interface Fault {

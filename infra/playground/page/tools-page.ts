@@ -1,6 +1,6 @@
 import type { SurehandChat } from 'surehand/chat';
 import type { Client } from 'surehand/client';
-import type { ToolManifest } from '../../../shared/tool/manifest/manifest.js';
+import type { ToolManifest } from '../../../shared/tool/protocol/manifest.js';
 import type { Caller } from './caller.js';
 import { find, onSubmit, showError } from './dom.js';
 import { followChat } from './follow-chat.js';

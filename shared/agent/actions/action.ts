@@ -1,12 +1,12 @@
 import type { AuditRecord, Stuck } from '../../api/staff-api.js';
 import type { Actor } from '../../auth/identity.js';
 import type { Display, Failure } from '../../result/envelope.js';
-import type { SensitiveKind, ToolManifest } from '../../tool/manifest/manifest.js';
+import type { RuleDecision } from '../../tool/protocol/decision.js';
+import type { SensitiveKind, ToolManifest } from '../../tool/protocol/manifest.js';
 import type { ToolPlan, ToolResponse } from '../../tool/protocol/protocol.js';
-import type { RuleDecision } from '../../tool/rules/decision.js';
-import type { Terms } from '../../tool/rules/terms.js';
+import type { Order } from '../../tool/protocol/step-orders.js';
+import type { Terms } from '../../tool/protocol/terms.js';
 import { findCurrent, type Journal } from '../../tool/steps/journal.js';
-import type { Order } from '../../tool/steps/orders.js';
 import { viewSteps, type StepView } from '../../tool/steps/view-steps.js';
 import type { Silence } from '../../toolbox/send-call.js';
 import type { KeptFile } from '../storage/documents.js';

@@ -1,9 +1,9 @@
 import type { Identity } from '../../auth/identity.js';
 import { withFields, type Log } from '../../http/log.js';
 import type { Awaitable } from '../../tool/definition/tool-definition.js';
-import type { ToolManifest } from '../../tool/manifest/manifest.js';
+import { logDecision, type RuleDecision } from '../../tool/protocol/decision.js';
+import type { ToolManifest } from '../../tool/protocol/manifest.js';
 import type { ToolPlan } from '../../tool/protocol/protocol.js';
-import { logDecision, type RuleDecision } from '../../tool/rules/decision.js';
 import type { SendScope } from '../../toolbox/send-call.js';
 import type { Toolbox } from '../../toolbox/toolbox.js';
 import { EARLY_MS, nextSlot } from '../schedule/job.js';

@@ -1,7 +1,7 @@
 import type { Failure } from '../../result/envelope.js';
 import type { Awaitable } from '../../tool/definition/tool-definition.js';
-import { decideRule, type RuleDecision, type ToolRule } from '../../tool/rules/decision.js';
-import type { Charge } from '../../tool/rules/terms.js';
+import { decideRule, type RuleDecision, type ToolRule } from '../../tool/protocol/decision.js';
+import type { Charge } from '../../tool/protocol/terms.js';
 import { digest } from '../../values/digest.js';
 import { hasExpired, type Database } from '../storage/database.js';
 import { NO_SPENDING } from '../storage/documents.js';

@@ -1,7 +1,7 @@
 import { failure, type Failure } from '../../result/envelope.js';
 import { formatMoney } from '../../tool/fields/format-money.js';
 import { bareResponse } from '../../tool/protocol/protocol.js';
-import type { Charge } from '../../tool/rules/terms.js';
+import type { Charge } from '../../tool/protocol/terms.js';
 import type { Shortfall } from '../storage/spending.js';
 import type { Given, Standing } from './action.js';
 

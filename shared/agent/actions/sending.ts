@@ -1,5 +1,5 @@
+import { mergeDecisions } from '../../tool/protocol/decision.js';
 import { bareResponse, type ToolResponse } from '../../tool/protocol/protocol.js';
-import { mergeDecisions } from '../../tool/rules/decision.js';
 import { unavailable } from '../../toolbox/send-call.js';
 import { MOST_MANIFEST_CHANGES } from '../../toolbox/toolbox.js';
 import { digest } from '../../values/digest.js';

@@ -1,11 +1,11 @@
 import { unknownOutcome, type Pending } from '../../result/envelope.js';
+import { mergeDecisions } from '../../tool/protocol/decision.js';
 import {
   bareResponse,
   splitResponse,
   type ToolNotes,
   type ToolResponse,
 } from '../../tool/protocol/protocol.js';
-import { mergeDecisions } from '../../tool/rules/decision.js';
 import { EARLY_MS } from '../schedule/job.js';
 import { backOff } from '../storage/backoff.js';
 import { deriveId, sortedId } from '../storage/ids.js';

@@ -1,7 +1,7 @@
 import type { AuditRecord } from '../../api/staff-api.js';
 import { pending, unknownOutcome } from '../../result/envelope.js';
-import type { ToolManifest } from '../../tool/manifest/manifest.js';
 import type { Approval } from '../../tool/protocol/approval.js';
+import type { ToolManifest } from '../../tool/protocol/manifest.js';
 import { bareResponse } from '../../tool/protocol/protocol.js';
 import type { Toolbox } from '../../toolbox/toolbox.js';
 import { isRecord } from '../../values/json.js';

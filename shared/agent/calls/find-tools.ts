@@ -1,6 +1,6 @@
 import { failure, noData, success, type Outcome } from '../../result/envelope.js';
+import type { Tool } from '../../tool/definition/tool.js';
 import { bareResponse } from '../../tool/protocol/protocol.js';
-import type { Tool } from '../../tool/tool.js';
 import type { Toolbox } from '../../toolbox/toolbox.js';
 import { shorten } from '../../values/json.js';
 import { callsOf, FIND_TOOLS_NAME, type CallState } from '../conversation/conversation.js';

@@ -5,7 +5,7 @@ import {
   type HandOver,
   type Identified,
 } from '../../result/envelope.js';
-import type { SensitiveKind, ToolManifest } from '../../tool/manifest/manifest.js';
+import type { SensitiveKind, ToolManifest } from '../../tool/protocol/manifest.js';
 import { bareResponse, splitResponse } from '../../tool/protocol/protocol.js';
 import { cutResult } from '../../toolbox/cut-result.js';
 import { isRecord } from '../../values/json.js';

@@ -1,4 +1,4 @@
-import type { Manifests } from '../../tool/manifest/manifest.js';
+import type { Manifests } from '../../tool/protocol/manifest.js';
 import type { CallState } from '../conversation/conversation.js';
 
 /** The model's order, except that a prerequisite which it wrote too late is moved ahead. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ToolManifest } from '../../tool/manifest/manifest.js';
+import type { ToolManifest } from '../../tool/protocol/manifest.js';
 import { bareResponse, type ToolPlan } from '../../tool/protocol/protocol.js';
 import type { Toolbox } from '../../toolbox/toolbox.js';
 import { fillIn } from '../../values/locale.js';

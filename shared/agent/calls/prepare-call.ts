@@ -1,7 +1,7 @@
 import { failure, type Failure } from '../../result/envelope.js';
-import type { Manifests, ToolManifest } from '../../tool/manifest/manifest.js';
+import type { Tool } from '../../tool/definition/tool.js';
+import type { Manifests, ToolManifest } from '../../tool/protocol/manifest.js';
 import type { ManifestNews, ToolRequest } from '../../tool/protocol/protocol.js';
-import type { Tool } from '../../tool/tool.js';
 import { isCut } from '../../toolbox/cut-result.js';
 import { MOST_MANIFEST_CHANGES, type Toolbox } from '../../toolbox/toolbox.js';
 import { foldSpelling } from '../../values/json.js';

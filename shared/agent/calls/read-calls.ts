@@ -1,4 +1,4 @@
-import type { ToolManifest } from '../../tool/manifest/manifest.js';
+import type { ToolManifest } from '../../tool/protocol/manifest.js';
 import { bareResponse } from '../../tool/protocol/protocol.js';
 import { unavailable } from '../../toolbox/send-call.js';
 import type { Toolbox } from '../../toolbox/toolbox.js';

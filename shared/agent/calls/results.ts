@@ -4,8 +4,8 @@ import {
   type Envelope,
   type Identified,
 } from '../../result/envelope.js';
+import { mergeDecisions } from '../../tool/protocol/decision.js';
 import { splitResponse } from '../../tool/protocol/protocol.js';
-import { mergeDecisions } from '../../tool/rules/decision.js';
 import type { StepView } from '../../tool/steps/view-steps.js';
 import { cutResult } from '../../toolbox/cut-result.js';
 import { pick } from '../../values/pick.js';

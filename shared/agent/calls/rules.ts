@@ -1,10 +1,10 @@
 import { withFields } from '../../http/log.js';
 import { failure, type Failure } from '../../result/envelope.js';
-import type { ToolManifest } from '../../tool/manifest/manifest.js';
+import type { Tool } from '../../tool/definition/tool.js';
+import { logDecision, mergeDecisions } from '../../tool/protocol/decision.js';
+import type { GuardedValue } from '../../tool/protocol/guarded-value.js';
+import type { ToolManifest } from '../../tool/protocol/manifest.js';
 import { bareResponse, type ToolPlan } from '../../tool/protocol/protocol.js';
-import { logDecision, mergeDecisions } from '../../tool/rules/decision.js';
-import type { GuardedValue } from '../../tool/rules/guarded-values.js';
-import type { Tool } from '../../tool/tool.js';
 import { actionId, type CallRef, type Given } from '../actions/action.js';
 import { applyRules, judgeBudget } from '../actions/holds.js';
 import { stale } from '../actions/refusals.js';

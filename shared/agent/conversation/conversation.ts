@@ -2,8 +2,8 @@
 import type { FunctionCall, Part } from '@google/genai';
 import type { Receipt, Usage } from '../../api/agent-api.js';
 import type { Display } from '../../result/envelope.js';
-import type { Manifests } from '../../tool/manifest/manifest.js';
-import type { RuleDecision } from '../../tool/rules/decision.js';
+import type { RuleDecision } from '../../tool/protocol/decision.js';
+import type { Manifests } from '../../tool/protocol/manifest.js';
 import type { CallRef, Given } from '../actions/action.js';
 import { readEffectStatus, type EffectStatus } from '../actions/receipts.js';
 import type { Cancellation } from '../actions/refusals.js';

@@ -1,6 +1,6 @@
 import type { FunctionDeclaration } from '@google/genai';
-import type { ToolManifest } from '../../tool/manifest/manifest.js';
-import type { Tool } from '../../tool/tool.js';
+import type { Tool } from '../../tool/definition/tool.js';
+import type { ToolManifest } from '../../tool/protocol/manifest.js';
 import { shorten } from '../../values/json.js';
 
 const STEP_LIMIT_NOTE =

@@ -2,7 +2,7 @@ import { auditQuery } from '../../api/requests.js';
 import type { AuditPage, AuditRecord } from '../../api/staff-api.js';
 import { HttpProblem } from '../../http/problem.js';
 import type { Filter } from '../../store/store.js';
-import { mayCall } from '../../tool/manifest/manifest.js';
+import { mayCall } from '../../tool/protocol/manifest.js';
 import { auditId } from '../actions/audit-view.js';
 import type { Settings } from '../settings.js';
 import { hasExpired, type Database } from '../storage/database.js';

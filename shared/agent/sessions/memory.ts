@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Log } from '../../http/log.js';
 import type { Envelope, Success } from '../../result/envelope.js';
-import type { StateScope, ToolManifest } from '../../tool/manifest/manifest.js';
-import type { Tool } from '../../tool/tool.js';
+import type { Tool } from '../../tool/definition/tool.js';
+import type { StateScope, ToolManifest } from '../../tool/protocol/manifest.js';
 import { keepWhole } from '../../toolbox/cut-result.js';
 import { isTooDeep } from '../../values/json.js';
 import { pick } from '../../values/pick.js';

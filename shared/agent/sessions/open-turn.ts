@@ -1,5 +1,5 @@
 import type { Identity } from '../../auth/identity.js';
-import type { Manifests } from '../../tool/manifest/manifest.js';
+import type { Manifests } from '../../tool/protocol/manifest.js';
 import type { AgentPhrases } from '../phrases/english.js';
 import type { Scope } from '../schedule/job.js';
 import type { Settings } from '../settings.js';

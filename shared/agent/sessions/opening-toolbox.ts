@@ -1,6 +1,6 @@
 import { replaceKnown } from '../../cards/replace-in-data.js';
+import type { Tool } from '../../tool/definition/tool.js';
 import type { ToolPlan, ToolRequest, ToolResponse } from '../../tool/protocol/protocol.js';
-import type { Tool } from '../../tool/tool.js';
 import type { SendScope, Silence } from '../../toolbox/send-call.js';
 import { Toolbox } from '../../toolbox/toolbox.js';
 import { Numbers } from '../storage/numbers.js';

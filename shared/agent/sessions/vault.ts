@@ -1,4 +1,4 @@
-import type { SensitiveKind, ToolManifest } from '../../tool/manifest/manifest.js';
+import type { SensitiveKind, ToolManifest } from '../../tool/protocol/manifest.js';
 import { findPlaceholders, writePlaceholder } from '../../tool/protocol/placeholders.js';
 import type { Action } from '../actions/action.js';
 import { hasExpired, type Database } from '../storage/database.js';

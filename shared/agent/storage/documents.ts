@@ -1,7 +1,7 @@
 // What is stored of a session and its user. `database.ts` declares the collections.
 import type { Confirmation, SentFile } from '../../api/agent-api.js';
 import type { AskedFor } from '../../cards/read-asked-for.js';
-import type { SensitiveKind } from '../../tool/manifest/manifest.js';
+import type { SensitiveKind } from '../../tool/protocol/manifest.js';
 
 /** How much of a conversation the model is sent, as positions in its log. */
 export interface WindowMarks {

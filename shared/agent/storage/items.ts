@@ -1,6 +1,5 @@
 import type { InboxItem } from '../../api/staff-api.js';
 import type { Actor } from '../../auth/identity.js';
-import type { StoredDocument } from '../../store/store.js';
 import type { Limits } from '../agent-options.js';
 import type { Settings } from '../settings.js';
 import { expiryAfter } from './database.js';
@@ -9,8 +8,6 @@ import { seal, unsealJson } from './seal.js';
 import { NEVER, type Closing, type ItemDocument } from './waiting-documents.js';
 
 // The inbox of staff. An item is a hand-over, or shows an action that waits for a person.
-
-export type StoredItem = StoredDocument<ItemDocument>;
 
 /** What an item holds while it is open, and again if its call was not done. */
 export interface ItemContent extends Pick<

@@ -1,7 +1,7 @@
 // What a user has used up, as pure functions of the one document that holds them.
 import * as z from 'zod';
 import { HttpProblem, retryAfter } from '../../http/problem.js';
-import type { Charge } from '../../tool/rules/terms.js';
+import type { Charge } from '../../tool/protocol/terms.js';
 import type { Database } from './database.js';
 import { NO_SPENDING, type SpendingDocument } from './documents.js';
 import type { Change } from './draft.js';

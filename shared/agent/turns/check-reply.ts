@@ -2,7 +2,7 @@ import type { Part } from '@google/genai';
 import type { ReplyVerdict } from '../../api/agent-api.js';
 import { inTime } from '../../http/in-time.js';
 import { logFault } from '../../http/log.js';
-import { decideRule, logDecision } from '../../tool/rules/decision.js';
+import { decideRule, logDecision } from '../../tool/protocol/decision.js';
 import { shorten } from '../../values/json.js';
 import { addUsage } from '../conversation/usage.js';
 import { viewTurn } from '../conversation/views.js';

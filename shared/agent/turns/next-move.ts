@@ -1,5 +1,5 @@
 import { failure, type Failure } from '../../result/envelope.js';
-import { isPlainRead, type Manifests, type ToolManifest } from '../../tool/manifest/manifest.js';
+import { isPlainRead, type Manifests, type ToolManifest } from '../../tool/protocol/manifest.js';
 import { bareResponse } from '../../tool/protocol/protocol.js';
 import type { Standing } from '../actions/action.js';
 import { writeRefusal, type RefusalReason, type Withdrawal } from '../actions/refusals.js';

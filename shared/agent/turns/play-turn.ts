@@ -1,6 +1,6 @@
 import { SEALED_START } from '../../cards/sealed-numbers.js';
-import { mayCall } from '../../tool/manifest/manifest.js';
-import type { Tool } from '../../tool/tool.js';
+import type { Tool } from '../../tool/definition/tool.js';
+import { mayCall } from '../../tool/protocol/manifest.js';
 import type { Toolbox } from '../../toolbox/toolbox.js';
 import { callId } from '../actions/action.js';
 import type { Actions } from '../actions/actions.js';

@@ -1,7 +1,8 @@
 import { createLazyTool } from '../../tool/define-tool.js';
-import { defineToolset, type Toolset, type ToolsetDefinition } from '../../tool/define-toolset.js';
+import { defineToolset, type ToolsetDefinition } from '../../tool/define-toolset.js';
 import { checkOptionNames } from '../../tool/definition/check-option-names.js';
 import type { Awaitable, HandlerContext } from '../../tool/definition/tool-definition.js';
+import type { Toolset } from '../../tool/definition/tool.js';
 import { pick } from '../../values/pick.js';
 import type { Operation, Source } from '../operation.js';
 import { defineOperationTool, type Rules } from './define-operation-tool.js';

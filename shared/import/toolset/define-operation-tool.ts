@@ -7,7 +7,7 @@ import type {
   HandlerContext,
   ToolParameters,
 } from '../../tool/definition/tool-definition.js';
-import type { Tool } from '../../tool/tool.js';
+import type { Tool } from '../../tool/definition/tool.js';
 import type { Source, Values } from '../operation.js';
 import { fillIn, findRival, listFillers, omitPath, type Filler } from './fill.js';
 import type { OperationRules } from './rules.js';

@@ -1,11 +1,11 @@
 import type * as z from 'zod';
 import type { Log } from '../../http/log.js';
 import type { Display, Failure, Issue, Outcome } from '../../result/envelope.js';
-import type { SensitiveKind, StateScope } from '../manifest/manifest.js';
 import type { Approval } from '../protocol/approval.js';
-import type { ToolRule } from '../rules/decision.js';
-import type { Step } from '../steps/step.js';
+import type { ToolRule } from '../protocol/decision.js';
+import type { SensitiveKind, StateScope } from '../protocol/manifest.js';
 import type { CloudSettings } from './cloud-settings.js';
+import type { Step } from './step.js';
 import type { AsJson, Prerequisite, ResultsOf } from './tool-types.js';
 
 export type Awaitable<Value> = Value | Promise<Value>;

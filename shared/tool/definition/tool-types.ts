@@ -1,7 +1,7 @@
 // The types that a tool carries to its callers. Nothing here exists at run time.
 import type { Success } from '../../result/envelope.js';
-import type { RelatedRecord } from '../records/define-relation.js';
-import type { Tool } from '../tool.js';
+import type { RelatedRecord } from './related-record.js';
+import type { Tool } from './tool.js';
 
 /** A tool that must have succeeded first, by its name or imported, and perhaps recently. */
 export type Prerequisite = string | Tool | { tool: string | Tool; withinSeconds: number };

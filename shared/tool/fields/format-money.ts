@@ -1,3 +1,4 @@
+import { isRecord } from '../../values/json.js';
 import { DEFAULT_LOCALE, readLocale } from '../../values/locale.js';
 import { findCurrency } from './find-currency.js';
 
@@ -35,4 +36,8 @@ export function formatMoney({ minor, currency }: Money, locale?: string): string
 export function writeDecimal(minor: number, decimals: number): string {
   const digits = String(minor).padStart(decimals + 1, '0');
   return decimals === 0 ? digits : `${digits.slice(0, -decimals)}.${digits.slice(-decimals)}`;
+}
+
+export function isMoney(value: unknown): value is Money {
+  return isRecord(value) && Number.isSafeInteger(value.minor) && typeof value.currency === 'string';
 }

@@ -3,7 +3,7 @@ import type * as z from 'zod';
 import { defineField, type FieldDefinition } from '../../coerce/schema/define-field.js';
 import { outlineOf, type Schema } from '../../coerce/schema/outline.js';
 import { holdsSecret } from '../../coerce/schema/secrets.js';
-import type { SensitiveKind } from '../manifest/manifest.js';
+import type { SensitiveKind } from '../protocol/manifest.js';
 import { findPlaceholders, writePlaceholder } from '../protocol/placeholders.js';
 import type { GivenFiles } from '../protocol/protocol.js';
 

@@ -1,8 +1,8 @@
 import type { Envelope, NeedsConfirmation } from '../../result/envelope.js';
 import { digest } from '../../values/digest.js';
-import { enforcesBudget, mayCall } from '../manifest/manifest.js';
+import { enforcesBudget, mayCall } from '../protocol/manifest.js';
 import * as refusals from '../protocol/refusals.js';
-import type { Terms } from '../rules/terms.js';
+import type { Terms } from '../protocol/terms.js';
 import { findCharge, findLock, runCheck } from './apply-rules.js';
 import { hideSecrets } from './hide-secrets.js';
 import type { Invocation } from './invocation.js';

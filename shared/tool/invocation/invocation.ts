@@ -9,11 +9,11 @@ import {
 } from '../../values/locale.js';
 import { pick } from '../../values/pick.js';
 import type { AnyDefinition, HandlerContext } from '../definition/tool-definition.js';
+import type { CallScope } from '../definition/tool.js';
 import type { Secrets } from '../fields/sensitive-field.js';
-import type { ToolManifest } from '../manifest/manifest.js';
+import type { ToolManifest } from '../protocol/manifest.js';
 import type { ToolNotes, ToolRequest, ToolResponse } from '../protocol/protocol.js';
 import { describeIgnored } from '../protocol/refusals.js';
-import type { CallScope } from '../tool.js';
 import { hideSecrets, hideSecretsInLog } from './hide-secrets.js';
 
 /** One request to a tool, while it is being answered. */

@@ -1,13 +1,13 @@
-import type { Display, Failure, NeedsConfirmation } from '../../result/envelope.js';
 import { MOST_ROLES, rolesSchema } from '../../result/envelope-schema.js';
+import type { Display, Failure, NeedsConfirmation } from '../../result/envelope.js';
 import { digest } from '../../values/digest.js';
 import { isRecord } from '../../values/json.js';
 import { writeJson } from '../../values/write-json.js';
 import type { Secrets } from '../fields/sensitive-field.js';
-import type { ToolManifest } from '../manifest/manifest.js';
 import { DISPLAY_RULE, isFitDisplay } from '../protocol/display.js';
-import type { Terms } from '../rules/terms.js';
-import { MOST_JOURNAL_BYTES } from '../steps/orders.js';
+import type { ToolManifest } from '../protocol/manifest.js';
+import { MOST_JOURNAL_BYTES } from '../protocol/step-orders.js';
+import type { Terms } from '../protocol/terms.js';
 import { checkOutcome } from './check-outcome.js';
 import { hideSecrets } from './hide-secrets.js';
 import type { Invocation } from './invocation.js';

@@ -33,7 +33,7 @@ export function packId(id: string): Buffer {
   return Buffer.from([UUID_MARK, ...Buffer.from(id.replaceAll('-', ''), 'hex')]);
 }
 
-export function unpackId(packed: Buffer): string {
+function unpackId(packed: Buffer): string {
   if (packed[0] !== UUID_MARK) return packed.toString();
   return packed.toString('hex', 1).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
 }

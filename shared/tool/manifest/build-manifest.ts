@@ -1,13 +1,13 @@
 import { listFields } from '../../coerce/schema/list-fields.js';
 import type { AnyDefinition } from '../definition/tool-definition.js';
-import { describeParameters } from './describe-parameters.js';
-import { describeRules } from './describe-rules.js';
 import {
   DEFAULT_TIMEOUT_SECONDS,
   digestManifest,
   type SensitiveKind,
   type ToolManifest,
-} from './manifest.js';
+} from '../protocol/manifest.js';
+import { describeParameters } from './describe-parameters.js';
+import { describeRules } from './describe-rules.js';
 import { markRemembered } from './remembered-parameters.js';
 
 // Narrower than Gemini's rule: the name is also a folder, a variable and a Cloud Run service.

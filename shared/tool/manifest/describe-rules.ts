@@ -2,8 +2,8 @@ import { isRecord } from '../../values/json.js';
 import { checkOptionNames } from '../definition/check-option-names.js';
 import type { AnyDefinition } from '../definition/tool-definition.js';
 import { findCurrency } from '../fields/find-currency.js';
-import { TOOL_RULES } from '../rules/decision.js';
-import type { ToolManifest } from './manifest.js';
+import { TOOL_RULES } from '../protocol/decision.js';
+import type { ToolManifest } from '../protocol/manifest.js';
 import { findReferenced, type JsonSchema } from './schema-references.js';
 
 const LONGEST_BUDGET_HOURS = 24 * 366;

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import type { DeclaredParameter, ToolManifest } from './manifest.js';
+import type { DeclaredParameter, ToolManifest } from '../protocol/manifest.js';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 

@@ -1,4 +1,4 @@
-import type { SensitiveKind } from '../manifest/manifest.js';
+import type { SensitiveKind } from './manifest.js';
 
 export function writePlaceholder(kind: SensitiveKind | 'FILE', count: number): string {
   return `<${kind}_${count}>`;

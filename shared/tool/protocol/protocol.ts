@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import type { Repair } from '../../coerce/repair-args.js';
 import type { Envelope } from '../../result/envelope.js';
-import type { SensitiveKind, ToolManifest } from '../manifest/manifest.js';
-import type { RuleDecision } from '../rules/decision.js';
-import type { GuardedValue } from '../rules/guarded-values.js';
-import { termsSchema, type Terms } from '../rules/terms.js';
-import { assignmentSchema, type StepReport } from '../steps/orders.js';
 import { approvalSchema } from './approval.js';
+import type { RuleDecision } from './decision.js';
+import type { GuardedValue } from './guarded-value.js';
+import type { SensitiveKind, ToolManifest } from './manifest.js';
+import { assignmentSchema, type StepReport } from './step-orders.js';
+import { termsSchema, type Terms } from './terms.js';
 
 const values = z.record(z.string(), z.unknown());
 

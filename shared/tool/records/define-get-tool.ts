@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { success } from '../../result/envelope.js';
 import type { Awaitable, HandlerContext } from '../definition/tool-definition.js';
+import type { Tool } from '../definition/tool.js';
 import { keyField } from '../fields/id-key.js';
 import { spellType } from '../keys/record-type.js';
-import type { Tool } from '../tool.js';
 import { notFound } from './not-found.js';
 import {
   defineRecordTool,

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { failure, noData, success, type Failure } from '../../result/envelope.js';
 import type { Awaitable, HandlerContext } from '../definition/tool-definition.js';
-import type { Tool } from '../tool.js';
+import type { Tool } from '../definition/tool.js';
 import { readCursor, writeCursor, type Position, type SortValue } from './cursor.js';
 import {
   defineRecordTool,

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { noData, success } from '../../result/envelope.js';
 import type { Awaitable, HandlerContext } from '../definition/tool-definition.js';
-import type { Tool } from '../tool.js';
+import type { Tool } from '../definition/tool.js';
 import {
   defineRecordTool,
   formatRecords,

@@ -8,8 +8,8 @@ import type {
   ToolParameters,
 } from '../definition/tool-definition.js';
 import type { AsJson } from '../definition/tool-types.js';
+import type { Tool } from '../definition/tool.js';
 import { toIdKey, type RecordId } from '../keys/id-keys.js';
-import type { Tool } from '../tool.js';
 import { loadRelated } from './define-relation.js';
 
 /** A record from any data source. */

@@ -11,6 +11,7 @@ import { HttpProblem } from '../../http/problem.js';
 import { MIB, readBody } from '../../http/read-body.js';
 import { checkSettings } from '../../http/settings.js';
 import { takeOverServer } from '../../http/take-over-server.js';
+import type { Tool } from '../definition/tool.js';
 import {
   DIFFERENT_RELEASES,
   PROTOCOL,
@@ -19,7 +20,6 @@ import {
   type ToolResponse,
   type ToolRoute,
 } from '../protocol/protocol.js';
-import type { Tool } from '../tool.js';
 import { respondReady } from './respond-ready.js';
 
 const ROUTES = new Map<string, ToolRoute>([

@@ -8,7 +8,7 @@ import {
 } from '../../http/create-handler.js';
 import { checkSettings } from '../../http/settings.js';
 import { takeOverServer } from '../../http/take-over-server.js';
-import type { Toolset } from '../define-toolset.js';
+import type { Toolset } from '../definition/tool.js';
 import { respondReady } from './respond-ready.js';
 import { respondAsTool } from './serve-tool.js';
 

@@ -2,10 +2,11 @@ import { noData, success, type Outcome } from '../../result/envelope.js';
 import { isList, isRecord } from '../../values/json.js';
 import { writeJson } from '../../values/write-json.js';
 import { checkOptionNames } from '../definition/check-option-names.js';
+import type { StepOptions } from '../definition/step.js';
 import { hideSecrets } from '../invocation/hide-secrets.js';
 import type { Invocation } from '../invocation/invocation.js';
-import type { Order, StepShape } from './orders.js';
-import { stepKey, type StepOptions } from './step.js';
+import type { Order, StepShape } from '../protocol/step-orders.js';
+import { stepKey } from './step-key.js';
 
 // One effect of a step: what its options say, and what comes of calling them.
 

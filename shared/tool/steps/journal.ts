@@ -4,8 +4,8 @@ import {
   type Outcome,
   type UnknownOutcome,
 } from '../../result/envelope.js';
-import type { Assignment, Order, StepReport, StepShape } from './orders.js';
-import type { StepPart } from './step.js';
+import type { Assignment, Order, StepReport, StepShape } from '../protocol/step-orders.js';
+import type { StepPart } from './step-key.js';
 
 // The journal of an action's steps, as pure functions. It decides what happens next, and not the handler.
 

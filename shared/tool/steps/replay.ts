@@ -1,9 +1,9 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { success, unknownOutcome, type Outcome } from '../../result/envelope.js';
+import type { Step, StepOptions } from '../definition/step.js';
 import { checkOutcome } from '../invocation/check-outcome.js';
 import type { Invocation } from '../invocation/invocation.js';
 import type { Arguments } from '../invocation/read-arguments.js';
-import { describeStep, openEffector, type Effector } from './attempt.js';
 import {
   MOST_JOURNAL_BYTES,
   MOST_STEPS,
@@ -11,8 +11,9 @@ import {
   type Order,
   type StepReport,
   type StepShape,
-} from './orders.js';
-import { stepKey, type Step, type StepOptions } from './step.js';
+} from '../protocol/step-orders.js';
+import { describeStep, openEffector, type Effector } from './attempt.js';
+import { stepKey } from './step-key.js';
 import { noteSteps } from './uses-steps.js';
 
 // The handler gives up this early, so that the result of a step before it is not lost with it.

@@ -3,6 +3,7 @@ import { pending, unknownOutcome, withInstructions, type Envelope } from '../../
 import { toResponse, type Invocation } from '../invocation/invocation.js';
 import { readArguments, type Arguments } from '../invocation/read-arguments.js';
 import type { ToolResponse } from '../protocol/protocol.js';
+import type { Assignment, Order } from '../protocol/step-orders.js';
 import {
   assign,
   decideNext,
@@ -12,7 +13,6 @@ import {
   takeReport,
   type Journal,
 } from './journal.js';
-import type { Assignment, Order } from './orders.js';
 import { replay, type Replayed } from './replay.js';
 import { viewSteps } from './view-steps.js';
 

@@ -1,5 +1,5 @@
 import type { Effort, Journal } from './journal.js';
-import { stepKey } from './step.js';
+import { stepKey } from './step-key.js';
 
 /** How one step stands, with the keys to look for at its provider. */
 export interface StepView {

@@ -1,6 +1,6 @@
 import { isCurrencyCode } from '../../../tool/fields/find-currency.js';
-import { formatMoney } from '../../../tool/fields/format-money.js';
-import { isMoney, type GuardedValue, type Scalar } from '../../../tool/rules/guarded-values.js';
+import { formatMoney, isMoney } from '../../../tool/fields/format-money.js';
+import type { GuardedValue, Scalar } from '../../../tool/protocol/guarded-value.js';
 import { isList, isRecord } from '../../../values/json.js';
 import {
   canBeIn,

@@ -1,6 +1,7 @@
 import type { Envelope } from '../../../result/envelope.js';
-import type { ToolManifest } from '../../../tool/manifest/manifest.js';
-import { listAt, type GuardedValue } from '../../../tool/rules/guarded-values.js';
+import { listAt } from '../../../tool/invocation/list-guarded-values.js';
+import type { GuardedValue } from '../../../tool/protocol/guarded-value.js';
+import type { ToolManifest } from '../../../tool/protocol/manifest.js';
 import { readVisible } from '../../../toolbox/cut-result.js';
 import { callsOf, type Conversation } from '../../conversation/conversation.js';
 import { findOffset } from '../../model/describe-user.js';

@@ -1,6 +1,6 @@
 import type { FunctionDeclaration } from '@google/genai';
-import type { ToolManifest } from '../../../tool/manifest/manifest.js';
 import type { JsonSchema } from '../../../tool/manifest/schema-references.js';
+import type { ToolManifest } from '../../../tool/protocol/manifest.js';
 import { adaptKeys } from './adapt-keys.js';
 import { adaptKeywords } from './adapt-keywords.js';
 import { adaptReferences } from './adapt-references.js';

@@ -1,9 +1,9 @@
 // A record's schema says what a whole record is. A save's parameters follow from it.
 import * as z from 'zod';
 import { listFields } from '../../../coerce/schema/list-fields.js';
+import type { RelatedRecord } from '../../definition/related-record.js';
 import { idKey } from '../../fields/id-key.js';
 import { spellType } from '../../keys/record-type.js';
-import type { RelatedRecord } from '../define-relation.js';
 
 export type Relation = (id: string) => RelatedRecord | null;
 

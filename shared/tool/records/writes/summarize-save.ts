@@ -2,9 +2,8 @@ import { isBlank, isList, isRecord, shorten } from '../../../values/json.js';
 import { fillIn } from '../../../values/locale.js';
 import { toJsonValue } from '../../../values/write-json.js';
 import type { HandlerContext } from '../../definition/tool-definition.js';
-import { formatMoney } from '../../fields/format-money.js';
+import { formatMoney, isMoney } from '../../fields/format-money.js';
 import { LONGEST_SUMMARY } from '../../invocation/read-confirmation.js';
-import { isMoney } from '../../rules/guarded-values.js';
 import { chooseRecordPhrases, type RecordPhrases } from './record-phrases.js';
 import { writeTime } from './write-time.js';
 

@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
 import type { Failure, Pending, UnknownOutcome } from '../../result/envelope.js';
-import type { Awaitable } from '../definition/tool-definition.js';
-import type { AsJson } from '../definition/tool-types.js';
+import type { Awaitable } from './tool-definition.js';
+import type { AsJson } from './tool-types.js';
 
 /** What a step's function gives when it has no result. */
 type NoResult = Failure | Pending | UnknownOutcome;
@@ -52,12 +51,3 @@ export type Step = <Ran, Found = Ran | NoResult | null | undefined>(
   name: string,
   options: StepOptions<Ran, Found>,
 ) => Promise<StepResult<Ran, Found>>;
-
-/** A step has two effects: itself, and its undo. */
-export type StepPart = 'run' | 'undo';
-
-/** The same for every attempt at one effect, and another for any other. */
-export function stepKey(idempotencyKey: string, name: string, part: StepPart): string {
-  const parts = JSON.stringify([idempotencyKey, name, part]);
-  return createHash('sha256').update(parts).digest('hex').slice(0, 32);
-}

@@ -1,14 +1,14 @@
 import { logFault } from '../../http/log.js';
 import { unknownOutcome, type Envelope } from '../../result/envelope.js';
 import { pick } from '../../values/pick.js';
+import { admitToRun, type Admission } from '../invocation/admit.js';
+import { checkOutcome } from '../invocation/check-outcome.js';
+import { toResponse, type Invocation } from '../invocation/invocation.js';
+import type { Arguments } from '../invocation/read-arguments.js';
 import type { ToolResponse } from '../protocol/protocol.js';
 import { changedMeanwhile, checksTimedOut, internalFault } from '../protocol/refusals.js';
 import { runHandler } from '../steps/run-steps.js';
 import { usesSteps } from '../steps/uses-steps.js';
-import { admitToRun, type Admission } from './admit.js';
-import { checkOutcome } from './check-outcome.js';
-import { toResponse, type Invocation } from './invocation.js';
-import type { Arguments } from './read-arguments.js';
 
 // Checks that give up this early can still tell the agent that nothing happened.
 const CHECKS_SHARE_OF_TIMEOUT = 0.8;

@@ -1,5 +1,5 @@
 import { digest } from '../../values/digest.js';
-import type { ToolRule } from '../rules/decision.js';
+import type { ToolRule } from './decision.js';
 
 export const DEFAULT_TIMEOUT_SECONDS = 30;
 

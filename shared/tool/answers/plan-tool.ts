@@ -1,12 +1,12 @@
 import { logFault } from '../../http/log.js';
 import { digest, isPlainData } from '../../values/digest.js';
+import { admit, type Admission } from '../invocation/admit.js';
+import { hideSecrets } from '../invocation/hide-secrets.js';
+import { toResponse, type Invocation } from '../invocation/invocation.js';
+import { listGuardedValues } from '../invocation/list-guarded-values.js';
 import type { ToolPlan } from '../protocol/protocol.js';
 import { internalFault } from '../protocol/refusals.js';
-import { listGuardedValues } from '../rules/guarded-values.js';
 import { usesSteps } from '../steps/uses-steps.js';
-import { admit, type Admission } from './admit.js';
-import { hideSecrets } from './hide-secrets.js';
-import { toResponse, type Invocation } from './invocation.js';
 
 /** What a call would come to, short of running it. It is safe to repeat, and never throws. */
 export async function planTool(invocation: Invocation): Promise<ToolPlan> {

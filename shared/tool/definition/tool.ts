@@ -1,10 +1,9 @@
 import type * as z from 'zod';
-import type { Log } from '../http/log.js';
-import type { Trace } from '../http/trace.js';
-import type { Toolset } from './define-toolset.js';
-import type { CloudSettings } from './definition/cloud-settings.js';
-import type { ToolManifest } from './manifest/manifest.js';
-import type { ToolRequest, ToolRoute } from './protocol/protocol.js';
+import type { Log } from '../../http/log.js';
+import type { Trace } from '../../http/trace.js';
+import type { ToolManifest } from '../protocol/manifest.js';
+import type { ToolRequest, ToolRoute } from '../protocol/protocol.js';
+import type { CloudSettings } from './cloud-settings.js';
 
 export interface CallScope {
   signal: AbortSignal;
@@ -33,4 +32,14 @@ export interface Tool<Args = unknown, Result = unknown, Name extends string = st
   sweep?(context: { log: Log }): object | Promise<object>;
   /** @internal What a tool behind a URL says of itself now. */
   fetchManifest?(signal: AbortSignal): Promise<ToolManifest>;
+}
+
+export interface Toolset {
+  readonly kind: 'surehand.toolset';
+  readonly name: string;
+  readonly tools: readonly Tool[];
+  readonly instructions?: string;
+  readonly onDemand?: boolean;
+  /** With all that its tools need. */
+  readonly cloud: CloudSettings;
 }

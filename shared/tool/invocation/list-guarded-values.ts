@@ -1,25 +1,9 @@
-import * as z from 'zod';
 import { isList, isRecord } from '../../values/json.js';
-import type { Money } from '../fields/format-money.js';
-import type { ToolManifest } from '../manifest/manifest.js';
+import { isMoney } from '../fields/format-money.js';
+import { guardedValueSchema, type GuardedValue } from '../protocol/guarded-value.js';
+import type { ToolManifest } from '../protocol/manifest.js';
 
-const scalar = z.union([z.string(), z.number()]);
 const DATE_OR_TIME = /^\d{4}-\d\d-\d\d|^\d\d:\d\d/;
-
-/** A value that `from` guards. Only the agent has the conversation in which to look for it. */
-export const guardedValueSchema = z.object({
-  /** As `from` writes it. */
-  path: z.string(),
-  sources: z.array(z.string()),
-  value: scalar,
-  /** For an amount of money. */
-  currency: z.string().optional(),
-  /** For a date or a time, as it stood before its repair. */
-  written: z.string().optional(),
-});
-
-export type Scalar = z.infer<typeof scalar>;
-export type GuardedValue = z.infer<typeof guardedValueSchema>;
 
 /** One value at the three stages of a call. */
 interface Stages {
@@ -57,7 +41,7 @@ export function listAt(
       ...names.flatMap((key) => listAt(keys.slice(1), descend(stages, key), declared)),
     ];
   }
-  const { data: value } = scalar.safeParse(input);
+  const { data: value } = guardedValueSchema.shape.value.safeParse(input);
   if (value === undefined || keys.length > 0) return [];
   const isRespelt = typeof written === 'string' && DATE_OR_TIME.test(String(value));
   return [
@@ -80,8 +64,4 @@ function listDeclaredKeys(schema: unknown): string[] {
   if (!isRecord(schema) && !isList(schema)) return [];
   const own = isRecord(schema) && isRecord(schema.properties) ? Object.keys(schema.properties) : [];
   return [...own, ...Object.values(schema).flatMap(listDeclaredKeys)];
-}
-
-export function isMoney(value: unknown): value is Money {
-  return isRecord(value) && Number.isSafeInteger(value.minor) && typeof value.currency === 'string';
 }

@@ -1,6 +1,8 @@
 import { logFault } from '../../http/log.js';
 import { unknownOutcome } from '../../result/envelope.js';
-import { hasSameRules, mayCall } from '../manifest/manifest.js';
+import { checkOutcome } from '../invocation/check-outcome.js';
+import { toResponse, type Invocation } from '../invocation/invocation.js';
+import { hasSameRules, mayCall } from '../protocol/manifest.js';
 import {
   bareResponse,
   type ToolPlan,
@@ -9,8 +11,6 @@ import {
 } from '../protocol/protocol.js';
 import { changedMeanwhile } from '../protocol/refusals.js';
 import { continueSteps } from '../steps/run-steps.js';
-import { checkOutcome } from './check-outcome.js';
-import { toResponse, type Invocation } from './invocation.js';
 import { planTool } from './plan-tool.js';
 import { runTool } from './run-tool.js';
 
