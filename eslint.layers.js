@@ -36,7 +36,7 @@ const LAYERS = {
   },
   'shared/agent': inOrder(
     'phrases agent-options settings storage schedule actions conversation sessions model calls ' +
-      'turns jobs routes define-agent serve-agent serve-wakeups',
+      'turns jobs requests routes define-agent serve-agent serve-wakeups',
   ),
   'shared/tool': inOrder(
     'keys protocol fields definition manifest invocation steps answers define-tool ' +

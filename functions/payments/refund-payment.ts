@@ -18,6 +18,7 @@ export default defineTool({
   }),
   budget: { amount: ({ amount }) => amount.minor, currency: CURRENCY, ...REFUND_BUDGET },
   cloud: { firestore: 'write', optionalSecrets: ['STRIPE_SECRET_KEY'] },
+  // Only for refunds that were stored before this tool had steps.
   recover: recoverEarlierRefund,
 
   async confirm({ paymentIdKey: paymentId, amount }, context) {

@@ -41,8 +41,6 @@ export function followSession(
   async function watch(signal: AbortSignal): Promise<void> {
     await sleep(IDLE_MS, undefined, { signal });
     for await (const update of session.watch({ after: cursor, signal })) {
-      // An agent of an earlier release has no cursor, and would give all its messages each time.
-      if (!update.latestCursor) return;
       cursor = update.latestCursor;
       follower.confirmation = update.confirmation;
       update.messages.forEach(showLate);

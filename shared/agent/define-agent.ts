@@ -31,8 +31,8 @@ import { postWakeup } from './routes/wakeup-route.js';
 import { withdrawRoutes } from './routes/withdraw-route.js';
 import { Scheduler } from './schedule/scheduler.js';
 import { Timers } from './schedule/timers.js';
-import { OpeningToolbox } from './sessions/opening-toolbox.js';
-import { openStorage } from './sessions/session-store.js';
+import { UnsealingToolbox } from './sessions/unsealing-toolbox.js';
+import { openStorage } from './sessions/storage.js';
 import { readSettings } from './settings.js';
 import { openBucket } from './storage/bucket/bucket.js';
 import { Turns } from './turns/turns.js';
@@ -71,7 +71,7 @@ export function defineAgent(given: AgentOptions<Tool | Toolset>): Agent {
   const storage = openStorage(store, bucket, retentionDays);
   const { database } = storage;
   const gemini = createGemini(options);
-  const toolbox = new OpeningToolbox(options.tools, (key) => bucket.read(key));
+  const toolbox = new UnsealingToolbox(options.tools, (key) => bucket.read(key));
   const timers = new Timers(
     (job) => jobs.run(job, { log: rootLog, trace: readTrace({}) }),
     () => sweep(database, scheduler, { everything: false }),

@@ -9,9 +9,7 @@ export interface Learner {
 export function learnFeatures(client: Client, onKnown: () => void): Learner {
   let asking: Promise<Features> | undefined;
   async function read(): Promise<Features> {
-    const features = await client.readFeatures().catch((error: { status?: number }) => {
-      // An agent of an earlier release has no such route.
-      if (error.status === 404) return { guests: false, filesPerMessage: 0 };
+    const features = await client.readFeatures().catch((error: unknown) => {
       asking = undefined;
       throw error;
     });

@@ -21,7 +21,7 @@ export interface HttpExchange {
 export function createHandler(respond: (exchange: HttpExchange) => Promise<void>): Handler {
   return (request, response) => {
     const { method = '', url = '', headers } = request;
-    const [pathname = '', search] = url.split('?', 2);
+    const [pathname = '', search] = url.split(/\?(.*)/s);
     const path = pathname.replace(/\/$/, '');
     const attributes = { 'http.request.method': method };
     return inSpan(

@@ -13,7 +13,7 @@ import {
   readToken,
   refusal,
   unreached,
-  type Call,
+  type SendOptions,
   type Operation,
   type OperationDefinition,
   type Values,
@@ -62,7 +62,7 @@ export async function connectMcp(
 async function send(
   { name, url }: { name: string; url?: string },
   request: { name: string; arguments: Values },
-  call: Call,
+  call: SendOptions,
 ): Promise<Success | Failure> {
   const token = readToken(name, call);
   const hide = (text: string): string => hideCredentials(text, [token]);

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import { toVariableName } from '../http/variable-name.js';
 import { failure, type Failure, type Success } from '../result/envelope.js';
-import { isRecord, shorten } from '../values/json.js';
+import { shorten } from '../values/json.js';
 
 export type Values = Record<string, unknown>;
 
@@ -30,7 +30,7 @@ export interface Operation<Args = never, Result = unknown> {
   /** For a lookup, as in a step's `find`: a 404 gives `undefined`, and any other refusal throws. */
   find(args: Args, options?: OperationOptions): Promise<Result | undefined>;
   /** @internal */
-  readonly source: Source;
+  readonly core: OperationCore;
 }
 
 /** What generated code says of any operation. */
@@ -43,13 +43,15 @@ export interface OperationDefinition<Parameters, Result> {
   result?: Result;
 }
 
-export interface Call extends OperationOptions {
+export interface SendOptions extends OperationOptions {
   signal: AbortSignal;
   readOnly: boolean;
+  /** How long it may take, if not the usual time. */
+  timeoutSeconds?: number;
 }
 
 /** All that a tool is made from. */
-export interface Source {
+export interface OperationCore {
   description: string;
   parameters(): z.ZodObject;
   readOnly: boolean;
@@ -59,13 +61,13 @@ export interface Source {
   /** Throws for arguments that could not be sent. */
   check?(args: Values): void;
   /** It throws if a write is in doubt, or a read has no answer. */
-  send(args: Values, call: Call): Promise<Success | Failure>;
+  send(args: Values, call: SendOptions): Promise<Success | Failure>;
 }
 
-export function createOperation<Args, Result>(source: Source): Operation<Args, Result> {
+export function createOperation<Args, Result>(core: OperationCore): Operation<Args, Result> {
   const send = (args: Args, options: OperationOptions = {}): Promise<Success | Failure> => {
     const { signal = AbortSignal.timeout(DEFAULT_TIMEOUT_MS) } = options;
-    return source.send(args as Values, { ...options, signal, readOnly: source.readOnly });
+    return core.send(args as Values, { ...options, signal, readOnly: core.readOnly });
   };
   async function call(args: Args, options?: OperationOptions): Promise<Result | Failure> {
     const answer = await send(args, options);
@@ -77,21 +79,12 @@ export function createOperation<Args, Result>(source: Source): Operation<Args, R
     if (answer.error.code === 'not_found') return undefined;
     throw new Error(answer.error.message);
   }
-  return Object.assign(call, { find, source });
+  return Object.assign(call, { find, core });
 }
 
 /** Gives an operation the type of its result, which nothing checks. */
 export function typeOf<Result>(): Result {
   return undefined as Result;
-}
-
-/**
- * Tells an operation's refusal from its result.
- * @example if (isFailure(order)) return order;
- */
-export function isFailure(value: unknown): value is Failure {
-  const { status, error } = isRecord(value) ? value : {};
-  return status === 'Error' && isRecord(error) && typeof error.retryable === 'boolean';
 }
 
 export function variableOf(api: string, setting: string): string {
@@ -126,7 +119,7 @@ export function refusal(api: string, words: string, status?: number): Failure {
 }
 
 /** The request never left, so a write has failed. A read has merely said nothing, and throws. */
-export function unreached(api: string, cause: unknown, { readOnly }: Call): Failure {
+export function unreached(api: string, cause: unknown, { readOnly }: SendOptions): Failure {
   const message = `${api} was not reached: ${(cause as Error).message}`;
   if (readOnly) throw new Error(message);
   return failure('unavailable', message, { retryable: true });

@@ -4,7 +4,7 @@ export interface Issue {
   message: string;
 }
 
-/** Surehand's own codes. A tool may add others, such as `card_declined`. */
+/** The commonest of Surehand's own codes. A tool may add others, such as `card_declined`. */
 export type ErrorCode =
   | 'invalid_arguments'
   | 'not_found'
@@ -200,4 +200,15 @@ export function withInstructions<Form extends Envelope>(
 ): Form {
   if (added.length === 0) return envelope;
   return { ...envelope, instructions: [...(envelope.instructions ?? []), ...added] };
+}
+
+/**
+ * Tells a refusal, such as an imported operation's, from a result.
+ * @example if (isFailure(order)) return order;
+ */
+export function isFailure(value: unknown): value is Failure {
+  const { status, error } = (value ?? {}) as Partial<Failure>;
+  return (
+    status === 'Error' && typeof error?.retryable === 'boolean' && typeof error.message === 'string'
+  );
 }

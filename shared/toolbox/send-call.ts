@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { inSpan } from '../http/span.js';
+import { inSpan, type SpanOptions } from '../http/span.js';
 import { failure } from '../result/envelope.js';
 import type { CallScope, Tool } from '../tool/definition/tool.js';
 import {
@@ -11,7 +11,6 @@ import {
 } from '../tool/protocol/protocol.js';
 import { readPlan, readResponse } from './read-response.js';
 import { NotDeliveredError, ToolGoneError } from './remote-tool.js';
-import { planSpan, toolSpan } from './spans.js';
 
 // Requests to a tool, with retries inside one deadline.
 
@@ -96,4 +95,18 @@ function untilAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise
     signal.addEventListener('abort', () => reject(new Error('The deadline passed.')));
     work.then(resolve, reject);
   });
+}
+
+// Spans follow OpenTelemetry's GenAI conventions. None holds an argument or a result.
+export function toolSpan(name: string): SpanOptions {
+  const attributes = {
+    'gen_ai.operation.name': 'execute_tool',
+    'gen_ai.tool.name': name,
+    'gen_ai.tool.type': 'function',
+  };
+  return { name: `execute_tool ${name}`, kind: 'INTERNAL', attributes };
+}
+
+export function planSpan(name: string): SpanOptions {
+  return { name: `plan_tool ${name}`, kind: 'INTERNAL', attributes: { 'gen_ai.tool.name': name } };
 }

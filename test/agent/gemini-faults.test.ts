@@ -107,16 +107,6 @@ describe.each(['API key', 'Vertex'])('by %s', (backend) => {
       reply: 'I cannot go on right now. Some or all of what you asked for was done.',
     });
   });
-
-  test('a stream fails with a status before its first event, and with an event after', async () => {
-    const { session } = await start([fault(404), call('look'), fault(404)]);
-    expect((await session.post('Go', { accept: 'text/event-stream' })).status).toBe(502);
-    expect((await session.stream('Go')).at(-1)).toMatchObject({
-      type: 'error',
-      code: 'model_not_found',
-    });
-    expect((await session.send('Again')).reply).toBe('OK.');
-  });
 });
 
 test('an answer that stalls is given up at the deadline, streamed or not', async () => {

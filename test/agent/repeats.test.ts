@@ -149,13 +149,12 @@ describe("a model's repeat of a side effect", () => {
     expect(notesOf(pay)).toEqual(['a']);
   });
 
-  test('of a tool too old to plan is known, though the first call was remembered', async () => {
+  test('with a misspelt key is known, though the first call was remembered', async () => {
     const award = spyTool('award', {
       parameters: z.object({ accountId: z.string() }),
       remember: { accountId: 'session' },
     });
-    const old = { ...award, manifest: { ...award.manifest, protocol: undefined } };
-    await play([old], Array(2).fill(call('award', { account_id: 'A' })));
+    await play([award], Array(2).fill(call('award', { account_id: 'A' })));
     expect(award.runs).toHaveLength(1);
   });
 

@@ -32,7 +32,7 @@ test.each([
 test.each([
   [{ arguments: {} }, 'invalid_request'],
   [{ context: { user: 'demo' } }, 'invalid_request'],
-  [{ context: { planned: true, fromModel: true } }, 'different_releases'],
+  [{ context: { planned: true, fromModel: true } }, 'invalid_request'],
 ])('a tool refuses %j', async (request, code) => {
   const tool = spyTool('pay');
   const { body } = await connect(await serve(serveTool(tool))).request('POST', '/', request);

@@ -77,4 +77,5 @@ test('a failure is a problem document before the first event, and an event after
     status: 502,
     code: 'model_not_found',
   });
+  expect((await session.send('Again')).reply).toBe('OK.');
 });

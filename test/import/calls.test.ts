@@ -308,8 +308,8 @@ describe("the user's file", () => {
 
   test('builds the schema of no tool but the one that is called', async () => {
     await serve();
-    const built = Object.values(shop.operations).map(({ source }) =>
-      vi.spyOn(source, 'parameters'),
+    const built = Object.values(shop.operations).map(({ core }) =>
+      vi.spyOn(core, 'parameters'),
     );
     const { call } = shop.withRules({});
     await call('listOrders');

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
 import { defineAgent } from '../../shared/agent/index.js';
-import { dateClaim, findShortfall } from '../../shared/agent/storage/spending.js';
+import { dateSpend, findShortfall } from '../../shared/agent/storage/spending.js';
 import { NO_SPENDING } from '../../shared/agent/storage/documents.js';
 import { failure, pending, success, unknownOutcome } from '../../shared/index.js';
 import { callTool } from '../../shared/testing/index.js';
@@ -235,7 +235,7 @@ test('thousands of amounts keep the document small, and none is freed early or k
   let document = NO_SPENDING;
   for (let index = 0; index < 3000; index++) {
     skipTime(2000);
-    document = dateClaim(document, { id: String(index), charge }, Date.now());
+    document = dateSpend(document, { id: String(index), charge }, Date.now());
   }
   expect(document.budgets.length).toBeLessThan(30_000);
   const { left } = findShortfall(document, { id: 'new', charge: { ...charge, amount: 1000 } });

@@ -2,7 +2,7 @@ import type Stripe from 'stripe';
 import { defineWebhook, type Log } from 'surehand';
 import { showPage } from './page.js';
 
-// An event is only a hint. The tool's `recover` reads the payment from Stripe itself.
+// An event is only a hint. A payment's `recover`, or a refund's `find`, asks Stripe itself.
 export default defineWebhook({
   name: 'stripe',
   cloud: { optionalSecrets: ['STRIPE_WEBHOOK_SECRET'] },

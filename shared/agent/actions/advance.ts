@@ -60,9 +60,9 @@ export function advance(action: Action, event: ActionEvent, now: number): Advanc
 
 function tell(action: Action, event: EventOf<'told'>): Action {
   const { stage, standing, news, dueAt } = action;
-  // A turn tells what it has staged, and other news may have been stored first under that number.
+  // A turn tells what it has staged, which a conflict may have dropped, or replaced by other news.
   const status = event.status && standing && readStatus(standing);
-  let told = event.news;
+  let told = Math.min(event.news, news);
   if (status && status !== event.status) told = Math.min(told, news - 1);
   else if (stage === 'ended' && (status === 'done' || status === 'not_done')) told = news;
   if (told <= action.told) return action;

@@ -10,8 +10,8 @@ import { deriveId } from '../storage/ids.js';
 import {
   ALL_GUESTS,
   changeSpending,
-  claimOf,
-  dateClaim,
+  spendOf,
+  dateSpend,
   findShortfall,
   spendingId,
   type Shortfall,
@@ -71,7 +71,7 @@ export async function judgeBudget(
   const find = async (anew: boolean): Promise<Shortfall | undefined> =>
     findShortfall(
       (await draft.read(spending, spendingId(spenderOf(action)), { anew })) ?? NO_SPENDING,
-      claimOf(action.id, charge),
+      spendOf(action.id, charge),
     );
   // Another session may have freed some since it was read.
   const lack = (await find(false)) && (await find(true));
@@ -106,8 +106,8 @@ export async function updateHolds(
   const [had, has] = [before && findSpend(before), findSpend(after)];
   if (digest(had) !== digest(has)) {
     await changeSpending(database, spenderOf(after), (spending) => {
-      const freed = had ? dateClaim(spending, claimOf(after.id, had.charge), undefined) : spending;
-      return has ? dateClaim(freed, claimOf(after.id, has.charge), has.at) : freed;
+      const freed = had ? dateSpend(spending, spendOf(after.id, had.charge), undefined) : spending;
+      return has ? dateSpend(freed, spendOf(after.id, has.charge), has.at) : freed;
     })(draft);
   }
 

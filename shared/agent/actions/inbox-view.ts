@@ -7,7 +7,7 @@ import { maskInData } from '../storage/mask.js';
 import type { Closing, ItemDocument } from '../storage/waiting-documents.js';
 import { callId, idempotencyKeyOf, type Action, type ActionEvent } from './action.js';
 import { maskApprovals, maskSteps } from './audit-view.js';
-import { describeCall } from './receipts.js';
+import { describeCall, readStatus, writeReceipt } from './receipts.js';
 import { showQuestion } from './stages.js';
 
 // What staff see of an action: its item in the inbox.
@@ -30,11 +30,16 @@ export async function updateInbox(
 
   const { askedIn, stage, news, standing, since, refusal } = after;
   const isNews = stage === 'ended' && news !== before?.news;
-  if (!askedIn || !isNews || standing?.response.status !== 'Error') return;
+  if (!askedIn || !isNews || !standing || readStatus(standing) === 'done') return;
   // It is gone if its session was deleted.
   const asked = await draft.read(inbox, askedIn);
   if (!asked) return;
-  const reason = maskInData(settings, standing.response.error.message);
+  const { response } = standing;
+  const words =
+    response.status === 'Error'
+      ? response.error.message
+      : writeReceipt(after, standing, settings.languages.phrasesFor(after.actor)).text;
+  const reason = maskInData(settings, words);
   const failure = { reason, at: new Date(since).toISOString(), refusedBy: refusal?.by };
   const content = { ...describeContent(after, settings), failure };
   draft.put(inbox, askedIn, noteFailure(askedIn, asked, content));

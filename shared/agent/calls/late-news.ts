@@ -1,23 +1,10 @@
 // How a call stands that did not end with its turn.
-import {
-  splitEnvelope,
-  type Envelope,
-  type HandOver,
-  type Identified,
-} from '../../result/envelope.js';
-import type { SensitiveKind, ToolManifest } from '../../tool/protocol/manifest.js';
+import { splitEnvelope } from '../../result/envelope.js';
+import type { ToolManifest } from '../../tool/protocol/manifest.js';
 import { bareResponse, splitResponse } from '../../tool/protocol/protocol.js';
 import { cutResult } from '../../toolbox/cut-result.js';
 import { isRecord } from '../../values/json.js';
-import {
-  callId,
-  canCancel,
-  listSteps,
-  type Action,
-  type CallRef,
-  type Given,
-  type Standing,
-} from '../actions/action.js';
+import { callId, canCancel, listSteps, type Action, type Standing } from '../actions/action.js';
 import { writeReceipt } from '../actions/receipts.js';
 import type { OutcomeEntry } from '../conversation/entry.js';
 import type { AgentPhrases } from '../phrases/english.js';
@@ -30,25 +17,10 @@ import {
   noteRemembered,
 } from '../sessions/waiting-list.js';
 import { hideInSteps, takeIdentity } from './results.js';
+import type { CallNews } from '../sessions/input.js';
 
+// The model's history holds them again, beside a late outcome, and is bounded.
 const LONGEST_ARGUMENTS = 4000;
-
-/** How an action stands. The queue of format 2 holds these as JSON. */
-export interface CallNews
-  extends
-    Pick<OutcomeEntry, 'staffNote' | 'tells' | 'steps' | 'quiet'>,
-    Pick<Standing, 'notRun' | 'isKnown' | 'isPartlyDone'> {
-  call: CallRef &
-    Pick<Action, 'name' | 'provenance'> &
-    Pick<Given, 'args' | 'state'> & { shownSummary?: string };
-  result: Envelope;
-  erase?: SensitiveKind[];
-  handOver?: HandOver;
-  identify?: Identified;
-  /** Given when it stays open. */
-  endsAt?: number;
-  canCancel?: boolean;
-}
 
 export function reportOn(action: Action, standing: Standing, phrases: AgentPhrases): CallNews {
   const { id, news, stage, step, index, name, input, given, provenance, refusal, endsAt } = action;

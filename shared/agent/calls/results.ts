@@ -20,7 +20,6 @@ import { changeWaiting, noteRemembered } from '../sessions/waiting-list.js';
 
 // All that follows in a session from a call's result, in its own turn.
 
-// The model's history holds them again, beside a late outcome, and is bounded.
 const STAYS_WITH_ITS_USER =
   'This conversation is with another account already, and stays so. For this one, the user must start a new conversation.';
 

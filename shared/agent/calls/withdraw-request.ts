@@ -44,10 +44,10 @@ export async function withdrawRequest(
   let id = call.args;
   // A model may wrap the id "5.0", or write it as the number 5.
   while (typeof id === 'object' && id !== null) id = 'id' in id ? id.id : Object.values(id)[0];
-  const open = readStillWaiting(writer.session).find(
+  const [open, rival] = readStillWaiting(writer.session).filter(
     (one) => callId(one) === id || Number(callId(one)) === id,
   );
-  if (!open) {
+  if (!open || rival) {
     const ids = listWithdrawable(writer.session).map(callId).join(', ') || 'none';
     return void recordResult(
       turn,

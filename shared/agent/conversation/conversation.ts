@@ -86,7 +86,7 @@ export type Progress =
   | { stage: 'asked'; summary: string; display?: Display; until?: number }
   | { stage: 'cancelled'; reason: Cancellation }
   /** Its action has begun, with the entry at `sequence`. Only that knows how far it has come. */
-  | { stage: 'started'; sequence: number; at: Date; isApproved?: boolean }
+  | { stage: 'started'; sequence: number; at: Date }
   | { stage: 'ended'; outcome: Logged<ResultEntry> };
 
 export interface CallState extends CallRef {

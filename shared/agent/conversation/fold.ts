@@ -166,7 +166,7 @@ function onAnswer(conversation: Conversation, turn: TurnState, entry: Logged<Ans
   call.shown.push(verdict === 'approved' ? { ...shown, approvedAt: at } : shown);
   call.progress =
     verdict === 'approved'
-      ? { stage: 'started', sequence, at, isApproved: true }
+      ? { stage: 'started', sequence, at }
       : { stage: 'cancelled', reason: verdict };
   if (entry.startsUnlogged) presumeStarted(conversation, true);
 }

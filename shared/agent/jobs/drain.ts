@@ -17,8 +17,9 @@ import { Draft, Snapshot, type Place } from '../storage/draft.js';
 import { cannotOpen, isProblem } from '../storage/problems.js';
 import { openQueued, readQueue, strikeFromQueue, type Queued } from '../storage/queue.js';
 import { positionOf } from '../storage/waiting-documents.js';
-import type { NewsInput, QueuedInput } from '../turns/input.js';
-import { loadForTurn, sentRecordId, viewFound } from '../turns/request-records.js';
+import type { NewsInput, QueuedInput } from '../sessions/input.js';
+import { sentRecordId } from '../turns/request-records.js';
+import { loadForTurn, viewFound } from '../turns/load-turn.js';
 import type { RunOptions, Turns } from '../turns/turns.js';
 
 const BATCH = { messages: 20, characters: 100_000 };
@@ -124,7 +125,7 @@ export function createDrain(
     await run(last.input.actor, {
       ...beginning,
       givesUp,
-      closing: hasLapsed(last) ? 'lapsed' : undefined,
+      closing: isTooOld(last) ? 'lapsed' : undefined,
     });
     return untold || behind.length > 0 ? 'more' : 'empty';
   };
@@ -190,14 +191,14 @@ function gatherBatch(items: Item[]): Item[] {
   const end = items.findIndex((item, index) => {
     if (item.input.kind !== 'message' || index === BATCH.messages) return true;
     return (
-      hasLapsed(item) !== hasLapsed(items[0] ?? item) ||
+      isTooOld(item) !== isTooOld(items[0] ?? item) ||
       (characters += item.input.text.length) > BATCH.characters
     );
   });
   return end === -1 ? items : items.slice(0, Math.max(1, end));
 }
 
-function hasLapsed(item: Item): boolean {
+function isTooOld(item: Item): boolean {
   return item.input.kind === 'message' && ageOf(item) > LAPSE_MS;
 }
 

@@ -5,7 +5,7 @@ import type { Gemini } from '../model/gemini.js';
 import { nextSlot, type Job, type Scope } from '../schedule/job.js';
 import type { Scheduler } from '../schedule/scheduler.js';
 import { readHandOver } from '../sessions/hand-over.js';
-import type { Storage } from '../sessions/session-store.js';
+import type { Storage } from '../sessions/storage.js';
 import { revealLater } from '../sessions/vault.js';
 import { readWaiting } from '../sessions/waiting-list.js';
 import type { Settings } from '../settings.js';
@@ -13,7 +13,7 @@ import type { Database } from '../storage/database.js';
 import type { SessionDocument } from '../storage/documents.js';
 import { Snapshot } from '../storage/draft.js';
 import { isProblem, sessionBusy } from '../storage/problems.js';
-import type { CatchUp } from '../turns/take-turn.js';
+import type { Found } from '../turns/load-turn.js';
 import type { Turns } from '../turns/turns.js';
 import { createDrain, type Drain } from './drain.js';
 import { answerProbe } from './probe-queue.js';
@@ -109,8 +109,9 @@ export class Jobs {
   /**
    * A new input comes after those that are queued. With no task queue, nothing else looks at what
    * waits. And a hand-over that seems to be over is settled first, since staff may be extending it.
+   * Says whether there was anything.
    */
-  readonly catchUp: CatchUp = async ({ session: { id, data }, queued }, scope) => {
+  async catchUp({ session: { id, data }, queued }: Found, scope: Scope): Promise<boolean> {
     this.revive(data);
     const isOverdue = Boolean(data.handOver) && !readHandOver(data);
     const jobs =
@@ -121,7 +122,7 @@ export class Jobs {
     for (const job of jobs) await this.run(job, scope);
     if ((await this.#drainAll(id, scope, { isAwaited: true })) !== 'empty') throw sessionBusy();
     return true;
-  };
+  }
 
   async #drainAll(...request: Parameters<Drain>): ReturnType<Drain> {
     for (let turns = 1; ; turns++) {

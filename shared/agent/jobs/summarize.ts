@@ -5,7 +5,7 @@ import { findUsable } from '../model/earlier.js';
 import type { Gemini } from '../model/gemini.js';
 import { writeSummary } from '../model/write-summary.js';
 import { isAnonymous, isLive } from '../sessions/access.js';
-import type { Storage } from '../sessions/session-store.js';
+import type { Storage } from '../sessions/storage.js';
 import type { Settings } from '../settings.js';
 import { expiryAfter } from '../storage/database.js';
 import type { SessionDocument } from '../storage/documents.js';

@@ -4,13 +4,12 @@ import type { Log } from '../../http/log.js';
 import { EARLY_MS, type Job } from '../schedule/job.js';
 import type { Settings } from '../settings.js';
 import { backOff } from '../storage/backoff.js';
-import { expiryAfter, type Database } from '../storage/database.js';
-import { Snapshot, type Draft } from '../storage/draft.js';
-import { closeItem, unsealItem, viewItem, type ItemContent } from '../storage/items.js';
+import type { Database } from '../storage/database.js';
+import { Snapshot } from '../storage/draft.js';
+import { unsealItem, viewItem } from '../storage/items.js';
 import { cannotOpen } from '../storage/problems.js';
-import { addToQueue } from '../storage/queue.js';
-import { NEVER, type Closing, type ItemDocument } from '../storage/waiting-documents.js';
-import type { HandBackInput, InputOrigin, QueuedInput, StaffInput } from '../turns/input.js';
+import { NEVER } from '../storage/waiting-documents.js';
+import { endHandOver } from '../sessions/hand-over.js';
 
 const ALERT = { timeoutMs: 30_000, firstMs: 1000, longestMs: 600_000 };
 
@@ -47,45 +46,6 @@ export async function tendItem(
     }
     return next < +NEVER ? [{ kind: 'tend', id }, next] : undefined;
   });
-}
-
-export interface OpenItem {
-  id: string;
-  item: ItemDocument;
-  content: ItemContent;
-}
-
-/** Closes its item, and queues the news of that for its session. */
-export async function endHandOver(
-  draft: Draft,
-  database: Database,
-  settings: Settings,
-  open: OpenItem,
-  { note, ...closing }: Omit<Closing, 'at'> & Pick<HandBackInput, 'how' | 'note'>,
-): Promise<void> {
-  draft.put(database.inbox, open.id, closeItem(open.item, closing, settings.limits));
-  await queueForUser(draft, database, settings, open, { kind: 'handBack', how: closing.how, note });
-}
-
-export async function queueForUser(
-  draft: Draft,
-  database: Database,
-  { limits }: Settings,
-  { id: itemId, item: { owner, sessionId, nonce }, content: { actor } }: OpenItem,
-  news:
-    | Omit<HandBackInput, keyof InputOrigin | 'itemId'>
-    | Omit<StaffInput, keyof InputOrigin | 'itemId'>,
-): Promise<void> {
-  const input: QueuedInput = {
-    ...news,
-    itemId,
-    actor,
-    sessionId,
-    writtenAt: Date.now(),
-    isRetry: false,
-  };
-  const part = { owner, sessionId, nonce, expiresAt: expiryAfter(limits.retentionDays) };
-  await addToQueue(draft, database, part, input, { overflows: news.kind === 'handBack' });
 }
 
 async function alert({ onInboxItem }: Settings, item: InboxItem, log: Log): Promise<boolean> {

@@ -25,7 +25,7 @@ const MOST_BAD_ANSWERS = 3;
 // After one silence a request gets all the time that is left, since the answer may just be slow.
 const FIRST_SHARE_OF_TURN = 0.25;
 
-export interface ModelQuestion {
+export interface ModelRequest {
   exchanges: Exchange[];
   window: WindowMarks;
   nextSequence: number;
@@ -64,7 +64,7 @@ export class ModelAsker {
    * When a second message in a row is refused, the cause may lie in the history, and would end the
    * session for good. The window leaves the history behind only if nothing else gets an answer.
    */
-  async ask(question: ModelQuestion): Promise<Asked> {
+  async ask(question: ModelRequest): Promise<Asked> {
     const window = moveWindow(question.exchanges, question.window);
     let asked = await this.#askWithRetries(question, window, NO_USAGE);
     const [current, previous] = question.exchanges
@@ -87,11 +87,7 @@ export class ModelAsker {
     return alone;
   }
 
-  async #askWithRetries(
-    question: ModelQuestion,
-    window: WindowMarks,
-    usage: Usage,
-  ): Promise<Asked> {
+  async #askWithRetries(question: ModelRequest, window: WindowMarks, usage: Usage): Promise<Asked> {
     const { gemini, deadline } = this.#line;
     const failed = { badAnswers: 0, printedCall: false };
     const rota = new ModelRota(gemini.models);
@@ -140,7 +136,7 @@ export class ModelAsker {
 /** A window without what Gemini may have refused: its signatures, or a file that it cannot read. */
 function lighten(
   fault: Fault,
-  { exchanges, window, nextSequence }: ModelQuestion,
+  { exchanges, window, nextSequence }: ModelRequest,
 ): WindowMarks | undefined {
   if (fault.remedy === 'drop-signatures' && window.unsignedBefore < nextSequence)
     return { ...window, unsignedBefore: nextSequence };
@@ -154,14 +150,14 @@ export function writeNote({
   window,
   briefing,
   isNews,
-}: ModelQuestion): string[] | undefined {
+}: ModelRequest): string[] | undefined {
   if (exchanges.at(-1)?.moves.length !== 0) return undefined;
   const seen = exchanges.filter(({ start }) => start >= window.start);
   const lines = [...findChanges(briefing.about, seen), ...(isNews ? [NEWS_NOTE] : [])];
   return lines.length > 0 ? lines : undefined;
 }
 
-async function buildPrompt(question: ModelQuestion, printedCall: boolean): Promise<Prompt> {
+async function buildPrompt(question: ModelRequest, printedCall: boolean): Promise<Prompt> {
   const { exchanges, window, briefing, textOnly, isNews, sentBack } = question;
   const moment = describeMoment({ atStepLimit: textOnly && !isNews, printedCall, sentBack });
   const seen = exchanges.filter(({ start }) => start >= window.start);

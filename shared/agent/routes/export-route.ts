@@ -7,7 +7,7 @@ import { readAll } from '../conversation/read-newer.js';
 import { viewFile } from '../conversation/views.js';
 import { findUsable } from '../model/earlier.js';
 import { listKept } from '../sessions/files.js';
-import type { Storage } from '../sessions/session-store.js';
+import type { Storage } from '../sessions/storage.js';
 import { hasExpired, parseValues } from '../storage/database.js';
 import type { SessionDocument } from '../storage/documents.js';
 import { Numbers } from '../storage/numbers.js';

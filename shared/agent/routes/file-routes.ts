@@ -11,7 +11,7 @@ import {
   requireFiles,
   type JudgedFile,
 } from '../sessions/files.js';
-import type { Storage } from '../sessions/session-store.js';
+import type { Storage } from '../sessions/storage.js';
 import type { Settings } from '../settings.js';
 import { Draft, Snapshot } from '../storage/draft.js';
 import { maskInData } from '../storage/mask.js';

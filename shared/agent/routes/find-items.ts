@@ -3,13 +3,12 @@ import type { Log } from '../../http/log.js';
 import { HttpProblem } from '../../http/problem.js';
 import { MOST_ROLES } from '../../result/envelope-schema.js';
 import type { Filter, StoredDocument } from '../../store/store.js';
-import type { OpenItem } from '../jobs/tend-item.js';
+import { unsealItem, viewItem, type OpenItem } from '../storage/items.js';
 import { isLive } from '../sessions/access.js';
 import { hasExpired, type Database } from '../storage/database.js';
 import type { SessionDocument } from '../storage/documents.js';
 import type { Draft } from '../storage/draft.js';
 import { isId, sortedId } from '../storage/ids.js';
-import { unsealItem, viewItem } from '../storage/items.js';
 import { cannotOpen } from '../storage/problems.js';
 import type { Closing, ItemDocument } from '../storage/waiting-documents.js';
 import type { RouteContext } from './route.js';
@@ -59,10 +58,10 @@ export async function listEarlier(
   while (item.kind === 'approval' && after.id < id) {
     const where: Filter<'owner'>[] = [['owner', '==', item.owner]];
     const found = await inbox.query({ where, after, limit: PAGE_ITEMS });
-    for (const { id, data } of found) {
+    for (const { id: pastId, data } of found.filter((other) => other.id < id)) {
       const maySee = data.roles.some((role) => roles.includes(role)) && !hasExpired(data);
-      const past = maySee ? unsealItem(id, data) : undefined;
-      if (past?.failure && past.tool === content.tool) earlier.push(viewItem(id, data, past));
+      const past = maySee ? unsealItem(pastId, data) : undefined;
+      if (past?.failure && past.tool === content.tool) earlier.push(viewItem(pastId, data, past));
     }
     after = { id: found[PAGE_ITEMS - 1]?.id ?? id };
   }

@@ -6,7 +6,7 @@ import { HttpProblem } from '../../http/problem.js';
 import type { Jobs } from '../jobs/jobs.js';
 import type { Settings } from '../settings.js';
 import type { Database } from '../storage/database.js';
-import { claimSession } from '../turns/claim-session.js';
+import { claimSession } from '../requests/claim-session.js';
 import type { Turns } from '../turns/turns.js';
 import { identifyCaller, writeGuestToken } from './identify-caller.js';
 import { respond, type Routes } from './route.js';
@@ -35,14 +35,7 @@ export function claimRoutes(
       requireGuests(settings);
       if (user.guest) throw new HttpProblem(403, 'not_for_guests', 'Sign in to claim a session.');
       const guest = await findGuest(request, settings, (await readBody(claimRequest)).guestToken);
-      await claimSession(
-        database,
-        settings,
-        turns,
-        jobs.catchUp,
-        { sessionId, user, guest },
-        context,
-      );
+      await claimSession(database, settings, turns, jobs, { sessionId, user, guest }, context);
       return { status: 200, body: {} };
     },
   };

@@ -1,6 +1,6 @@
 import type { InboxList } from '../../api/staff-api.js';
 import type { Scheduler } from '../schedule/scheduler.js';
-import type { Storage } from '../sessions/session-store.js';
+import type { Storage } from '../sessions/storage.js';
 import type { Settings } from '../settings.js';
 import { Draft, Snapshot } from '../storage/draft.js';
 import { failedFor, viewItem } from '../storage/items.js';

@@ -6,7 +6,7 @@ import { probeStore } from '../../store/probe-store.js';
 import { probeQueue } from '../jobs/probe-queue.js';
 import type { Gemini } from '../model/gemini.js';
 import type { Scheduler } from '../schedule/scheduler.js';
-import type { Storage } from '../sessions/session-store.js';
+import type { Storage } from '../sessions/storage.js';
 import type { Settings } from '../settings.js';
 import type { Database } from '../storage/database.js';
 import { HEALTH_KEY_HEADER, HEALTH_KEY_VARIABLE } from './health-key.js';

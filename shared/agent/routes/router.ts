@@ -12,10 +12,10 @@ import { callerOf } from '../sessions/access.js';
 import type { Settings } from '../settings.js';
 import { isId } from '../storage/ids.js';
 import { sessionNotFound } from '../storage/problems.js';
-import { showFeatures } from './features-route.js';
 import { admitGuest, identifyCaller } from './identify-caller.js';
 import { respond, type RouteContext, type Routes, type ServiceRoutes } from './route.js';
 import type { Throttle } from './throttle.js';
+import { isDeployed } from '../../http/settings.js';
 
 export type Router = (exchange: HttpExchange, usualAuth?: Authenticate) => Promise<void>;
 
@@ -92,4 +92,15 @@ export function createRouter(
     });
     await handle?.();
   };
+}
+
+/** A chat asks on every page, before it has a user or a session, so a browser may keep the answer. */
+function showFeatures({ guests, files }: Settings, exchange: HttpExchange): Promise<void> {
+  return respond<'GET /features'>(exchange, () =>
+    Promise.resolve({
+      status: 200,
+      body: { guests: guests !== undefined, filesPerMessage: files?.perMessage ?? 0 },
+      headers: isDeployed() ? { 'cache-control': 'private, max-age=600' } : undefined,
+    }),
+  );
 }

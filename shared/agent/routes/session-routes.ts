@@ -14,7 +14,7 @@ import { isLive, mayOpen, requireSession, type Caller } from '../sessions/access
 import { deleteSession, deleteUser } from '../sessions/delete-session.js';
 import { handOverId, readHandOver } from '../sessions/hand-over.js';
 import { openSession } from '../sessions/open-session.js';
-import type { Storage } from '../sessions/session-store.js';
+import type { Storage } from '../sessions/storage.js';
 import { readStillWaiting, type WaitingCall } from '../sessions/waiting-list.js';
 import { hasExpired, parseValues, type Database } from '../storage/database.js';
 import type { OpenHandOver, SessionDocument } from '../storage/documents.js';
@@ -73,7 +73,7 @@ async function listSessions(
   const page = found.slice(0, PAGE_SESSIONS);
   const last = found.length > page.length ? page.at(-1) : undefined;
   return {
-    sessions: page.filter((session) => isLive(session.data)).map(summarize),
+    sessions: page.filter((session) => isLive(session.data)).map(describeSession),
     nextCursor: last && `${last.data.lastUsedAt.getTime()}-${last.id}`,
   };
 }
@@ -88,7 +88,7 @@ async function listForGuest({ sessions }: Database, caller: Caller): Promise<Ses
     sessions: found
       .filter(({ data }) => isLive(data) && mayOpen(data, caller))
       .sort((first, second) => +second.data.lastUsedAt - +first.data.lastUsedAt)
-      .map(summarize),
+      .map(describeSession),
   };
 }
 
@@ -127,7 +127,7 @@ export function describeStanding(
   const { confirmation, leaseUntil, taken = [] } = session.data;
   const open = confirmation && !hasExpired(confirmation) ? confirmation : undefined;
   return {
-    ...summarize(session),
+    ...describeSession(session),
     confirmation: open && { id: open.id, summary: open.summary },
     busy: taken.length > 0 || (leaseUntil !== null && leaseUntil.getTime() > Date.now()),
     waiting: describeWaiting(session.data),
@@ -153,7 +153,7 @@ function describeWaiting(session: SessionDocument): Waiting[] {
   return [...calls, { id: handOverId(handOver), status: 'handed_over', ...times(handOver) }];
 }
 
-function summarize({ id, data }: StoredDocument<SessionDocument>): SessionSummary {
+function describeSession({ id, data }: StoredDocument<SessionDocument>): SessionSummary {
   return {
     sessionId: id,
     createdAt: data.createdAt.toISOString(),

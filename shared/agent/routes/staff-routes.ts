@@ -8,11 +8,11 @@ import { HttpProblem } from '../../http/problem.js';
 import type { ActionEvent } from '../actions/action.js';
 import type { Actions } from '../actions/actions.js';
 import type { Jobs } from '../jobs/jobs.js';
-import { endHandOver, queueForUser, type OpenItem } from '../jobs/tend-item.js';
+import { endHandOver, writeForStaff } from '../sessions/hand-over.js';
+import type { OpenItem } from '../storage/items.js';
 import type { Scheduler } from '../schedule/scheduler.js';
-import type { Storage } from '../sessions/session-store.js';
+import type { Storage } from '../sessions/storage.js';
 import type { Settings } from '../settings.js';
-import { expiryAfter } from '../storage/database.js';
 import { Snapshot, type Draft } from '../storage/draft.js';
 import { deriveId, isId } from '../storage/ids.js';
 import { maskInData } from '../storage/mask.js';
@@ -138,11 +138,8 @@ export function staffRoutes(
         'hand_over',
         { text },
         async (draft, open, { by, requestId }) => {
-          const { owner, sessionId, lastsMs } = open.item;
-          const endsAt = Date.now() + lastsMs;
-          const expiresAt = new Date(+expiryAfter(settings.limits.retentionDays) + lastsMs);
-          draft.put(database.inbox, open.id, { ...open.item, endsAt: new Date(endsAt), expiresAt });
-          await queueForUser(draft, database, settings, open, { kind: 'staff', by, text, endsAt });
+          const { owner, sessionId } = open.item;
+          const expiresAt = await writeForStaff(draft, database, settings, open, { by, text });
           if (requestId)
             draft.put(database.requests, requestId, {
               owner,

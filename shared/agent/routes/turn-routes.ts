@@ -5,19 +5,17 @@ import { inSpan } from '../../http/span.js';
 import type { Jobs } from '../jobs/jobs.js';
 import { turnSpan } from '../model/spans.js';
 import type { Scheduler } from '../schedule/scheduler.js';
-import type { Storage } from '../sessions/session-store.js';
-import { TurnFeed } from '../sessions/turn-feed.js';
+import type { Storage } from '../sessions/storage.js';
+import { FOR_END_USERS, TurnFeed } from '../sessions/turn-feed.js';
 import type { Settings } from '../settings.js';
 import type { Database } from '../storage/database.js';
-import { enqueue } from '../turns/enqueue.js';
-import type { AttendedInput, EventInput, InputOrigin, MessageInput } from '../turns/input.js';
-import { takeTurn } from '../turns/take-turn.js';
+import { enqueue } from '../requests/enqueue.js';
+import type { AttendedInput, EventInput, InputOrigin, MessageInput } from '../sessions/input.js';
+import { takeTurn } from '../requests/take-turn.js';
 import type { Turns } from '../turns/turns.js';
 import { checkText } from './check-text.js';
 import type { RouteContext, Routes } from './route.js';
 import { streamTurn } from './stream-turn.js';
-
-const FOR_END_USERS: TurnEvent['type'][] = ['text', 'receipt', 'confirmation'];
 
 /** Takes a turn, and gives only what this caller may see of it and of its events. */
 export type TakeTurn = (
@@ -38,7 +36,7 @@ export function createTurnTaker(
     }
     const caller = { log, feed: new TurnFeed(emit && forward), hasLeft: () => response.destroyed };
     const turn = await inSpan(trace, turnSpan(input.sessionId), (span) =>
-      takeTurn(storage, settings, turns, jobs.catchUp, input, { ...caller, trace: span.trace }),
+      takeTurn(storage, settings, turns, jobs, input, { ...caller, trace: span.trace }),
     );
     return identity.trusted ? turn : { ...turn, calls: [] };
   };

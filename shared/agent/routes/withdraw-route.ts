@@ -2,7 +2,7 @@ import { HttpProblem } from '../../http/problem.js';
 import type { Filter } from '../../store/store.js';
 import { actionId, callId } from '../actions/action.js';
 import type { Jobs } from '../jobs/jobs.js';
-import { endHandOver } from '../jobs/tend-item.js';
+import { endHandOver } from '../sessions/hand-over.js';
 import { requireSession } from '../sessions/access.js';
 import { readWaiting } from '../sessions/waiting-list.js';
 import type { Settings } from '../settings.js';

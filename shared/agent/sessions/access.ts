@@ -29,11 +29,11 @@ export function isLive(session: SessionDocument): boolean {
 /** Firebase keeps a guest's id when they make an account, so a guest's `owner` alone opens nothing. */
 export function mayOpen(session: SessionDocument, caller: Caller): boolean {
   if (!caller.isGuest) return session.owner === caller.owner;
-  return session.guest === caller.owner && !hasLapsed(session);
+  return session.guest === caller.owner && !hasProofLapsed(session);
 }
 
 /** By the guest's last message, since a proof may arrive long after they have left. */
-export function hasLapsed({ guest, identified, guestSpokeAt = 0 }: SessionDocument): boolean {
+export function hasProofLapsed({ guest, identified, guestSpokeAt = 0 }: SessionDocument): boolean {
   return Boolean(guest && identified) && guestSpokeAt + IDLE_MS <= Date.now();
 }
 

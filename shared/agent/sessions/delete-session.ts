@@ -5,7 +5,7 @@ import type { FilesDocument, SessionDocument, SessionPart } from '../storage/doc
 import { Snapshot } from '../storage/draft.js';
 import { inSeries } from '../storage/in-series.js';
 import { changeSpending } from '../storage/spending.js';
-import type { Storage } from './session-store.js';
+import type { Storage } from './storage.js';
 
 const PARTS = [
   ...(['inbox', 'deliveries', 'queuedInputs', 'queues', 'vaults'] as const),

@@ -16,12 +16,12 @@ import { sessionNotFound } from '../storage/problems.js';
 import {
   ALL_GUESTS,
   changeSpending,
-  claimOf,
-  dateClaim,
+  spendOf,
+  dateSpend,
   findShortfall,
 } from '../storage/spending.js';
 import { isAnonymous, isLive } from './access.js';
-import type { Storage } from './session-store.js';
+import type { Storage } from './storage.js';
 
 // Gemini and a tool's function each take this much in one request, as base64.
 export const MOST_BYTES_AT_ONCE = 21_000_000;
@@ -82,11 +82,11 @@ export async function keepFile(
   };
 
   function countFile(spender: string, most: number, who: string): Change {
-    const claim = claimOf(fileId, { name: 'files that were sent', hours: 24, most, amount: 1 });
+    const claim = spendOf(fileId, { name: 'files that were sent', hours: 24, most, amount: 1 });
     return changeSpending(database, spender, (spending) => {
       if (findShortfall(spending, claim))
         throw tooMany(`${who} may send ${most} files in 24 hours.`);
-      return dateClaim(spending, claim, Date.now());
+      return dateSpend(spending, claim, Date.now());
     });
   }
 

@@ -8,7 +8,7 @@ import { sessionBusy } from '../storage/problems.js';
 import { spendingId } from '../storage/spending.js';
 import { isLive, mayOpen, type Caller } from './access.js';
 import { deleteSession } from './delete-session.js';
-import type { Storage } from './session-store.js';
+import type { Storage } from './storage.js';
 
 /** How far the clocks of two instances may differ. */
 export const CLOCK_SKEW_MS = 5000;

@@ -5,7 +5,7 @@ import type { Logged } from '../conversation/entry.js';
 import { fold } from '../conversation/fold.js';
 import type { SessionDocument } from '../storage/documents.js';
 import { sessionNotFound } from '../storage/problems.js';
-import type { Storage } from './session-store.js';
+import type { Storage } from './storage.js';
 
 const ENTRIES_PER_READ = 16;
 

@@ -8,7 +8,7 @@ import type { SessionDocument, SessionPart } from '../storage/documents.js';
 import { Draft, type Change, type Ledger, type Snapshot } from '../storage/draft.js';
 import { inSeries } from '../storage/in-series.js';
 import { sessionBusy, sessionNotFound } from '../storage/problems.js';
-import type { Storage } from './session-store.js';
+import type { Storage } from './storage.js';
 import { outlastWaiting } from './waiting-list.js';
 
 const LEASE_MS = 12_000;

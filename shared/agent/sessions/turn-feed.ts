@@ -4,6 +4,8 @@ import type { CallState, TurnState } from '../conversation/conversation.js';
 import { allReceipts, PARAGRAPH_BREAK } from '../conversation/views.js';
 import type { Numbers } from '../storage/numbers.js';
 
+export const FOR_END_USERS: TurnEvent['type'][] = ['text', 'receipt', 'confirmation'];
+
 /** Tells a caller that streams what happens, so that its `text` events add up to the reply. */
 export class TurnFeed {
   readonly #send: ((event: TurnEvent) => void) | undefined;
@@ -28,7 +30,7 @@ export class TurnFeed {
   }
 
   emit(event: TurnEvent): void {
-    const isForUser = ['text', 'receipt', 'confirmation'].includes(event.type);
+    const isForUser = FOR_END_USERS.includes(event.type);
     this.#send?.((isForUser && this.#numbers?.show(event)) || event);
   }
 

@@ -20,6 +20,12 @@ export interface ItemContent extends Pick<
   sessionId?: string;
 }
 
+export interface OpenItem {
+  id: string;
+  item: ItemDocument;
+  content: ItemContent;
+}
+
 type ItemFacts = Pick<
   ItemDocument,
   'owner' | 'sessionId' | 'nonce' | 'kind' | 'waitingId' | 'openCallId' | 'roles'

@@ -69,7 +69,7 @@ export function countMessage(spending: SpendingDocument, mostPerMinute: number):
   return { ...spending, recentMessages: [...recent, now] };
 }
 
-export function claimOf(id: string, charge: Charge): Claim {
+export function spendOf(id: string, charge: Charge): Claim {
   return { id: id.slice(0, 16), charge };
 }
 
@@ -92,7 +92,7 @@ export function findShortfall(
 }
 
 /** Dates a claim, or without a date frees it. Doing so twice comes to the same. */
-export function dateClaim(
+export function dateSpend(
   spending: SpendingDocument,
   { id, charge }: Claim,
   at: number | undefined,

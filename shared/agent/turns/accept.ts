@@ -6,8 +6,8 @@ import type { Hold } from '../sessions/open-turn.js';
 import type { Settings } from '../settings.js';
 import { hasExpired } from '../storage/database.js';
 import type { KeptFile, PendingConfirmation, SessionDocument } from '../storage/documents.js';
-import type { AttendedInput, MessageInput } from './input.js';
-import type { Found } from './request-records.js';
+import type { AttendedInput, MessageInput } from '../sessions/input.js';
+import type { Found } from './load-turn.js';
 import { requireTokens } from './token-limit.js';
 import { readTypedAnswer } from './typed-answer.js';
 

@@ -13,14 +13,9 @@ import { sealTurnOwner } from '../sessions/turn-owner.js';
 import { hasExpired } from '../storage/database.js';
 import { cannotOpen } from '../storage/problems.js';
 import { accept } from './accept.js';
-import type { AttendedInput, NewsInput } from './input.js';
-import {
-  answerRecordId,
-  fingerprintOf,
-  keyRecordId,
-  type Found,
-  type SentInput,
-} from './request-records.js';
+import type { AttendedInput, NewsInput } from '../sessions/input.js';
+import { answerRecordId, fingerprintOf, keyRecordId, type SentInput } from './request-records.js';
+import type { Found } from './load-turn.js';
 
 const HAND_BACKS = {
   handed_back: 'staffLeft',

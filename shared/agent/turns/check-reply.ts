@@ -6,7 +6,7 @@ import { decideRule, logDecision } from '../../tool/protocol/decision.js';
 import { shorten } from '../../values/json.js';
 import { addUsage } from '../conversation/usage.js';
 import { viewTurn } from '../conversation/views.js';
-import type { Asked, ModelAsker, ModelQuestion } from '../model/model-asker.js';
+import type { Asked, ModelAsker, ModelRequest } from '../model/model-asker.js';
 import type { ModelAnswer } from '../model/read-answer.js';
 import type { OpenTurn } from '../sessions/open-turn.js';
 
@@ -19,7 +19,7 @@ type Spoken = Extract<ModelAnswer, { text: string }>;
 export async function askChecked(
   turn: OpenTurn,
   model: ModelAsker,
-  question: ModelQuestion,
+  question: ModelRequest,
 ): Promise<Asked> {
   const asked = await model.ask(question);
   const { outcome: answer, window } = asked;

@@ -6,19 +6,20 @@ import { addUsage, NO_USAGE } from '../conversation/usage.js';
 import { allDisplays, allReceipts, PARAGRAPH_BREAK, viewTurn } from '../conversation/views.js';
 import { storeWindow } from '../model/earlier.js';
 import { moveWindow } from '../model/move-window.js';
-import { hasLapsed } from '../sessions/access.js';
+import { hasProofLapsed } from '../sessions/access.js';
 import type { OpenTurn } from '../sessions/open-turn.js';
 import type { SessionWriter } from '../sessions/session-writer.js';
 import { deriveId } from '../storage/ids.js';
 import { strikeFromQueue } from '../storage/queue.js';
 import { orderedId, positionOf } from '../storage/waiting-documents.js';
-import type { Ending } from './speaker.js';
+import { listEffects, type Ending } from './speaker.js';
 import { countTokens } from './token-limit.js';
+import type { Closure } from './next-move.js';
 
 const MOST_CARRIED = { receipts: 20, displays: 5 };
 
 /** How a reply reaches the user, other than in its own response. */
-export interface Route {
+export interface WayOut {
   isDelivered: boolean;
   /** The next reply has its receipts. */
   isCarried: boolean;
@@ -29,7 +30,7 @@ export function endTurn(
   turn: OpenTurn,
   actions: Actions,
   { usage = NO_USAGE, ...ending }: Ending,
-  route: Route,
+  wayOut: WayOut,
 ): void {
   const { history, writer } = turn;
   const { database, sessionId } = writer;
@@ -43,13 +44,13 @@ export function endTurn(
     ...ending,
     links: findGivenLinks(history.conversation, ending.text),
     usage: addUsage(history.turn.usage, usage),
-    unsent: route.isCarried || undefined,
+    unsent: wayOut.isCarried || undefined,
     carried: receipts.length > 0 ? receipts.slice(-MOST_CARRIED.receipts) : undefined,
     carriedDisplays: displays.length > 0 ? displays.slice(-MOST_CARRIED.displays) : undefined,
   });
   const { results, openings } = history.turn;
   countTokens(turn, history.turn);
-  if (route.isDelivered) oweDelivery(writer, history.turn);
+  if (wayOut.isDelivered) oweDelivery(writer, history.turn);
 
   for (const { tells, result, receipt } of [
     ...openings.flatMap(({ outcome }) => outcome ?? []),
@@ -79,7 +80,7 @@ function oweDelivery(writer: SessionWriter, turn: TurnState): void {
   const delivery: Delivery = {
     id: deriveId('delivery', session.nonce, turn.start),
     sessionId,
-    replyTo: hasLapsed(session) && !isAnswer ? undefined : session.replyTo,
+    replyTo: hasProofLapsed(session) && !isAnswer ? undefined : session.replyTo,
     text,
     role: written?.role === 'staff' ? 'staff' : undefined,
     receipts,
@@ -93,4 +94,27 @@ function oweDelivery(writer: SessionWriter, turn: TurnState): void {
       ...document,
     }),
   );
+}
+
+/** How a turn's reply and receipts reach the user. Without `hasLeft`, no request waits for them. */
+export function chooseWayOut(
+  turn: OpenTurn,
+  { stopped }: Ending,
+  { hasLeft, closing, hasQueue }: { hasLeft?: () => boolean; closing?: Closure; hasQueue: boolean },
+): WayOut {
+  const isAwaited = hasLeft !== undefined && !hasLeft();
+  // Cloud Run does not pass on that a caller has left, and few wait out an outage of the model.
+  // The turn that would carry a closed turn's receipts may fail, or never come.
+  const mayBeMissed = hasLeft?.() || closing !== undefined || stopped === 'model_unavailable';
+  const isOwed =
+    !hasLeft ||
+    turn.writer.session.taken?.length ||
+    (mayBeMissed && listEffects(turn).length + turn.history.turn.receipts.length > 0);
+  const isDelivered = Boolean(isOwed && turn.settings.deliver && hasQueue);
+  return {
+    isDelivered,
+    isCarried: isDelivered
+      ? isAwaited && closing !== undefined
+      : !isAwaited || closing !== undefined,
+  };
 }

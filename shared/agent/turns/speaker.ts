@@ -7,7 +7,7 @@ import { effectOf } from '../conversation/conversation.js';
 import type { ReplyEntry } from '../conversation/entry.js';
 import { PARAGRAPH_BREAK } from '../conversation/views.js';
 import { describeEarlier, storeWindow } from '../model/earlier.js';
-import { writeNote, type ModelAsker, type ModelQuestion } from '../model/model-asker.js';
+import { writeNote, type ModelAsker, type ModelRequest } from '../model/model-asker.js';
 import type { Briefing } from '../model/write-prompt.js';
 import { readHandOver } from '../sessions/hand-over.js';
 import type { OpenTurn } from '../sessions/open-turn.js';
@@ -32,7 +32,7 @@ export async function askModel(
   const { window: before, nextSequence } = writer.session;
   const { exchanges } = history.conversation;
   const isNews = history.turn.news !== undefined;
-  const question: ModelQuestion = {
+  const question: ModelRequest = {
     ...{ exchanges, window: before, nextSequence, briefing, textOnly, isNews },
     describeEarlier: (window) => describeEarlier(turn, window),
     readFile: turn.readFile,

@@ -12,13 +12,13 @@ import type { Change } from '../storage/draft.js';
 import { deriveId } from '../storage/ids.js';
 import {
   changeSpending,
-  claimOf,
-  dateClaim,
+  spendOf,
+  dateSpend,
   findShortfall,
   GUEST_SHARDS,
 } from '../storage/spending.js';
-import type { MessageInput } from './input.js';
-import type { Found } from './request-records.js';
+import type { MessageInput } from '../sessions/input.js';
+import type { Found } from './load-turn.js';
 import { readTypedAnswer } from './typed-answer.js';
 
 const DAY = { name: 'tokens of the model', hours: 24 };
@@ -64,14 +64,14 @@ export function spendTokens(
   { inputTokens, outputTokens, thinkingTokens }: Usage,
 ): Change {
   const amount = inputTokens + outputTokens + thinkingTokens;
-  const claim = claimOf(deriveId('tokens', nonce, use), { ...DAY, most: amount, amount });
+  const claim = spendOf(deriveId('tokens', nonce, use), { ...DAY, most: amount, amount });
   const shard = GUEST_SHARDS[parseInt(nonce.slice(0, 2), 16) % GUEST_SHARDS.length];
   const spenders = [Number.isFinite(limits.tokensPerUserPerDay) && owner, isGuest && shard];
   const now = Date.now();
   return async (draft) => {
     for (const spender of spenders) {
       if (!spender || amount === 0) continue;
-      await changeSpending(database, spender, (spending) => dateClaim(spending, claim, now))(draft);
+      await changeSpending(database, spender, (spending) => dateSpend(spending, claim, now))(draft);
     }
   };
 }

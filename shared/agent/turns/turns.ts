@@ -15,7 +15,7 @@ import { createFileReader } from '../sessions/files.js';
 import { History } from '../sessions/history.js';
 import { Memory } from '../sessions/memory.js';
 import type { Hold, OpenTurn } from '../sessions/open-turn.js';
-import type { Storage } from '../sessions/session-store.js';
+import type { Storage } from '../sessions/storage.js';
 import { SessionWriter } from '../sessions/session-writer.js';
 import { tendWindow } from '../sessions/tend-window.js';
 import { TurnFeed } from '../sessions/turn-feed.js';
@@ -25,13 +25,13 @@ import type { SessionDocument } from '../storage/documents.js';
 import { Draft } from '../storage/draft.js';
 import { changeSpending, countMessage } from '../storage/spending.js';
 import { beginNewsTurn, beginUsersTurn } from './begin-turn.js';
-import { chooseRoute } from './choose-route.js';
-import { endTurn, type Route } from './end-turn.js';
-import type { AttendedInput, Input } from './input.js';
+import { chooseWayOut, endTurn, type WayOut } from './end-turn.js';
+import type { AttendedInput, Input } from '../sessions/input.js';
 import type { Closure } from './next-move.js';
 import { playTurn } from './play-turn.js';
 import { reportTurn } from './report-turn.js';
-import { describeSent, type Found } from './request-records.js';
+import { describeSent } from './request-records.js';
+import type { Found } from './load-turn.js';
 import { countTokens } from './token-limit.js';
 
 /** The request that a turn runs for. Without `hasLeft`, nobody waits for the reply. */
@@ -107,7 +107,7 @@ export class Turns {
     const followUp = (): Promise<void> => this.#followUp(found, writer.session, log);
 
     let history: History | undefined;
-    let route: Route | undefined;
+    let wayOut: WayOut | undefined;
     try {
       await writer.claim();
       history = new History(writer, [...(await earlier), ...openings]);
@@ -126,17 +126,11 @@ export class Turns {
         trace,
       });
       const ending = await playTurn(turn, this.#gemini, this.#toolbox, this.#actions, options);
-      if (ending)
-        endTurn(
-          turn,
-          this.#actions,
-          ending,
-          (route = chooseRoute(turn, ending, {
-            ...requester,
-            ...options,
-            hasQueue: this.#scheduler.kind !== 'none',
-          })),
-        );
+      if (ending) {
+        const hasQueue = this.#scheduler.kind !== 'none';
+        wayOut = chooseWayOut(turn, ending, { ...requester, ...options, hasQueue });
+        endTurn(turn, this.#actions, ending, wayOut);
+      }
       tendWindow(writer, history.entries);
     } catch (error) {
       // The turn stays open: the same request takes it up, and any other closes it.
@@ -146,7 +140,7 @@ export class Turns {
       throw requester.hasLeft ? toProblem(error, log) : error;
     }
     await writer.release().finally(followUp);
-    if (route?.isDelivered) await this.#scheduler.nudge(log, { kind: 'deliver', id });
+    if (wayOut?.isDelivered) await this.#scheduler.nudge(log, { kind: 'deliver', id });
     else await this.noteSent({ id, data: writer.session }, history.turn, requester);
 
     const { window } = writer.session;

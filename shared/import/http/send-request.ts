@@ -8,10 +8,10 @@ import {
   refusal,
   unreached,
   variableOf,
-  type Call,
+  type SendOptions,
 } from '../operation.js';
 import type { Api, Endpoint } from './endpoint.js';
-import { exchange, UnreachedError, type HttpAnswer } from './exchange.js';
+import { sendOnce, UnreachedError, type HttpAnswer } from './send-once.js';
 import type { HttpRequest } from './write-request.js';
 
 const MOST = { requests: 4, waitSeconds: 15 };
@@ -20,14 +20,16 @@ const MOST = { requests: 4, waitSeconds: 15 };
 export async function sendRequest(
   { name, auth, idempotencyKey }: Api & Endpoint,
   first: HttpRequest,
-  call: Call,
+  call: SendOptions,
 ): Promise<Success | Failure> {
   const mayRepeat = call.readOnly || idempotencyKey !== undefined;
-  let [request, patience, isInDoubt] = [first, MOST.waitSeconds, false];
+  // A wait that ran into the deadline would turn a plain refusal into a doubt.
+  let patience = Math.min(MOST.waitSeconds, (call.timeoutSeconds ?? Infinity) / 2);
+  let [request, isInDoubt] = [first, false];
   for (let count = 1; ; count++) {
     let answer: HttpAnswer;
     try {
-      answer = await exchange(request, call);
+      answer = await sendOnce(request, call);
     } catch (cause) {
       if (cause instanceof UnreachedError && !isInDoubt) return unreached(name, cause, call);
       throw new Error(`${name} gave no answer: ${(cause as Error).message}`, { cause });
@@ -56,7 +58,7 @@ export async function sendRequest(
 function findRedirect(
   { url }: HttpRequest,
   { status, headers: { location } }: HttpAnswer,
-  { readOnly }: Call,
+  { readOnly }: SendOptions,
 ): URL | undefined {
   const followed = readOnly ? [301, 302, 303, 307, 308] : [307, 308];
   if (!followed.includes(status) || !location || !URL.canParse(location, url.href)) return;

@@ -4,9 +4,8 @@ import { checkOptionNames } from '../../tool/definition/check-option-names.js';
 import type { Awaitable, HandlerContext } from '../../tool/definition/tool-definition.js';
 import type { Toolset } from '../../tool/definition/tool.js';
 import { pick } from '../../values/pick.js';
-import type { Operation, Source } from '../operation.js';
-import { defineOperationTool, type Rules } from './define-operation-tool.js';
-import type { OperationRules } from './rules.js';
+import type { Operation, OperationCore } from '../operation.js';
+import { defineOperationTool, type Rules, type OperationRules } from './define-operation-tool.js';
 
 const MOST_DECLARED = 20;
 const OPTIONS = 'name operations tools fill token instructions onDemand cloud'.split(' ');
@@ -47,24 +46,24 @@ export function defineImportedToolset<Operations extends Record<string, Operatio
   const lost = Object.keys(given).find((key) => !Object.hasOwn(operations, key));
   if (lost) throw new Error(`${owner} has rules for ${lost}, which is not among its operations.`);
 
-  function shareFill(source: Source, { roles }: Partial<Rules>): typeof fill {
-    const has = (one: Source, key: string): boolean => key in one.parameters().shape;
+  function shareFill(core: OperationCore, { roles, guests }: Partial<Rules>): typeof fill {
+    const has = (one: OperationCore, key: string): boolean => key in one.parameters().shape;
     const keys = Object.keys(fill).filter((key) => {
       // An open tool that had lost the parameter would reach every customer.
-      if (roles || has(source, key)) return true;
-      if (Object.values(operations).some((other) => has(other.source, key))) return false;
+      if (roles || guests || has(core, key)) return true;
+      if (Object.values(operations).some((other) => has(other.core, key))) return false;
       throw new Error(`${owner} fills ${key}, which none of its operations has.`);
     });
     return pick(fill, keys);
   }
 
-  const tools = Object.entries(operations).flatMap(([key, { source }]) => {
+  const tools = Object.entries(operations).flatMap(([key, { core }]) => {
     const own = given[key] ?? {};
     if (own === false) return [];
     const rules = { ...own, name: own.name ?? key };
     return createLazyTool(rules, () => {
-      const filled = { ...shareFill(source, own), ...own.fill };
-      return defineOperationTool(source, { ...rules, fill: filled }, token);
+      const filled = { ...shareFill(core, own), ...own.fill };
+      return defineOperationTool(core, { ...rules, fill: filled }, token);
     });
   });
   const { onDemand = tools.length > MOST_DECLARED } = definition;

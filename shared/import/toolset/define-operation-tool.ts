@@ -6,21 +6,46 @@ import type {
   Awaitable,
   HandlerContext,
   ToolParameters,
+  ToolDefinition,
 } from '../../tool/definition/tool-definition.js';
 import type { Tool } from '../../tool/definition/tool.js';
-import type { Source, Values } from '../operation.js';
+import type { OperationCore, Values } from '../operation.js';
 import { fillIn, findRival, listFillers, omitPath, type Filler } from './fill.js';
-import type { OperationRules } from './rules.js';
 import { summarizeCall } from './summarize-call.js';
+import type * as z from 'zod';
+import type { Prerequisite } from '../../tool/definition/tool-types.js';
+
+/** A function for each parameter that code gives, nested as the arguments are. */
+export type Fill<Args> = {
+  [Key in keyof Args]?:
+    | ((context: HandlerContext) => Awaitable<Args[Key] | undefined>)
+    | (NonNullable<Args[Key]> extends infer Inner
+        ? Inner extends Record<string, unknown>
+          ? Fill<Inner>
+          : never
+        : never);
+};
+
+/** What the user's file says of one operation: any option of `defineTool`, and two more. */
+export interface OperationRules<Args extends Record<string, unknown>, Result> extends Partial<
+  Omit<ToolDefinition<z.ZodType<Args>, readonly Prerequisite[]>, 'parameters'>
+> {
+  /** In place of the document's. What it gives is sent, with what `fill` adds. */
+  parameters?: z.ZodType<Partial<Args>>;
+  /** Takes parameters from the context, and hides them from the model. Giving nothing refuses the call. */
+  fill?: Fill<Args>;
+  /** Chooses what the model gets of the result. */
+  select?(result: Result): unknown;
+}
 
 export type Rules = OperationRules<Values, unknown> & { name: string };
 export type GiveToken = (context: HandlerContext) => Awaitable<string>;
 
-export function defineOperationTool(source: Source, rules: Rules, token?: GiveToken): Tool {
-  const { name, description = source.description, readOnly = source.readOnly } = rules;
-  const { roles = ['staff'], fill = {} } = rules;
+export function defineOperationTool(core: OperationCore, rules: Rules, token?: GiveToken): Tool {
+  const { name, description = core.description, readOnly = core.readOnly } = rules;
+  const { roles = rules.guests ? [] : ['staff'], fill = {}, timeoutSeconds } = rules;
   // A handler of the user's may not pass the key on.
-  const { idempotent = source.idempotent && !rules.run } = rules;
+  const { idempotent = core.idempotent && !rules.run } = rules;
   const fillers = listFillers(fill);
   const filled = fillers.map(({ path }) => path.join('.'));
 
@@ -36,7 +61,13 @@ export function defineOperationTool(source: Source, rules: Rules, token?: GiveTo
       return failure('unavailable', `${name} has no credential for this call.`);
     }
     try {
-      const outcome = await source.send(args, { key, signal, readOnly, token: credential });
+      const outcome = await core.send(args, {
+        key,
+        signal,
+        readOnly,
+        timeoutSeconds,
+        token: credential,
+      });
       return outcome.status === 'Success' ? await select(outcome.result, rules, context) : outcome;
     } catch (error) {
       const { message } = error as Error;
@@ -48,7 +79,7 @@ export function defineOperationTool(source: Source, rules: Rules, token?: GiveTo
   const definition: AnyDefinition = {
     ...rules,
     description,
-    parameters: hideFilled(source, rules, fillers),
+    parameters: hideFilled(core, rules, fillers),
     roles,
     readOnly,
     idempotent,
@@ -63,7 +94,7 @@ export function defineOperationTool(source: Source, rules: Rules, token?: GiveTo
       const args = await fillIn(given, fillers, context);
       if (!args) return failure('forbidden', `${name} needs a value that this user does not have.`);
       try {
-        if (!rules.run) source.check?.(args);
+        if (!rules.run) core.check?.(args);
         return { args };
       } catch (error) {
         return failure('invalid_arguments', (error as Error).message);
@@ -73,13 +104,13 @@ export function defineOperationTool(source: Source, rules: Rules, token?: GiveTo
   return createTool(definition, ['fill', 'select', 'completeArguments']);
 }
 
-function hideFilled(source: Source, rules: Rules, fillers: Filler[]): ToolParameters {
-  const declared = source.parameters();
+function hideFilled(core: OperationCore, rules: Rules, fillers: Filler[]): ToolParameters {
+  const declared = core.parameters();
   const paths = fillers.map(({ path }) => path);
   const lost = paths.find((path) => !omitPath(declared, path));
   if (lost)
     throw new Error(`Tool "${rules.name}" fills ${lost.join('.')}, which it does not have.`);
-  const hidden = rules.parameters ? [] : source.hidden.map((name) => [name]);
+  const hidden = rules.parameters ? [] : core.hidden.map((name) => [name]);
   return [...paths, ...hidden].reduce(
     (schema, path) => (omitPath(schema, path) as ToolParameters | undefined) ?? schema,
     rules.parameters ?? declared,

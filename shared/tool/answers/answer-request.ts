@@ -10,7 +10,7 @@ import {
   type ToolRoute,
 } from '../protocol/protocol.js';
 import { changedMeanwhile } from '../protocol/refusals.js';
-import { continueSteps } from '../steps/run-steps.js';
+import { continueSteps } from '../steps/run-handler.js';
 import { planTool } from './plan-tool.js';
 import { runTool } from './run-tool.js';
 

@@ -7,7 +7,7 @@ import { toResponse, type Invocation } from '../invocation/invocation.js';
 import type { Arguments } from '../invocation/read-arguments.js';
 import type { ToolResponse } from '../protocol/protocol.js';
 import { changedMeanwhile, checksTimedOut, internalFault } from '../protocol/refusals.js';
-import { runHandler } from '../steps/run-steps.js';
+import { runHandler } from '../steps/run-handler.js';
 import { usesSteps } from '../steps/uses-steps.js';
 
 // Checks that give up this early can still tell the agent that nothing happened.

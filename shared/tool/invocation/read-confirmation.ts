@@ -45,13 +45,13 @@ export async function readConfirmation(
   return {
     question: { status: 'NeedsConfirmation', summary, ...shown },
     version: version === undefined ? undefined : digest(version),
-    plan: readPlan(plan, secrets),
+    plan: readConfirmPlan(plan, secrets),
     approvers: readApprovers(approvers, manifest),
     expiresInSeconds: readSeconds(expiresInSeconds),
   };
 }
 
-function readPlan(given: unknown, secrets: Secrets): unknown {
+function readConfirmPlan(given: unknown, secrets: Secrets): unknown {
   if (given === undefined) return undefined;
   const json = writeJson(given);
   if (Buffer.byteLength(json) <= MOST_JOURNAL_BYTES)

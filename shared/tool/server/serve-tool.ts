@@ -6,7 +6,6 @@ import {
   type Handler,
   type HttpExchange,
 } from '../../http/create-handler.js';
-import type { Log } from '../../http/log.js';
 import { HttpProblem } from '../../http/problem.js';
 import { MIB, readBody } from '../../http/read-body.js';
 import { checkSettings } from '../../http/settings.js';
@@ -20,7 +19,7 @@ import {
   type ToolResponse,
   type ToolRoute,
 } from '../protocol/protocol.js';
-import { respondReady } from './respond-ready.js';
+import { checkAppStore, quoteError } from '../../http/store-check.js';
 
 const ROUTES = new Map<string, ToolRoute>([
   ['', 'run'],
@@ -50,15 +49,12 @@ export async function respondAsTool(
   if (!route) throw routeNotFound();
   if (request.method !== 'POST') throw methodNotAllowed(path === '' ? ['GET', 'POST'] : ['POST']);
 
-  const limit = tool.manifest.takesFiles ? { maxBytes: 30 * MIB } : undefined;
-  const body = await readBody(request, toolRequestSchema, limit).catch((error: unknown) => {
-    // Agents sent these fields before they named their protocol.
-    const isFromAgent = error instanceof HttpProblem && /"(planned|fromModel)"/.test(error.message);
-    throw isFromAgent ? differentReleases(log) : error;
-  });
   if ((request.headers[PROTOCOL.header] ?? PROTOCOL.version) !== PROTOCOL.version) {
-    throw differentReleases(log);
+    log.error(DIFFERENT_RELEASES);
+    throw new HttpProblem(400, 'different_releases', DIFFERENT_RELEASES);
   }
+  const limit = tool.manifest.takesFiles ? { maxBytes: 30 * MIB } : undefined;
+  const body = await readBody(request, toolRequestSchema, limit);
   const started = Date.now();
   const signal = AbortSignal.timeout(Math.ceil(tool.manifest.timeoutSeconds * 1000));
   const given = (await tool.answer(route, body, { signal, log, trace })) as ToolResponse | ToolPlan;
@@ -71,7 +67,10 @@ export async function respondAsTool(
   sendJson(response, 200, given);
 }
 
-function differentReleases(log: Log): HttpProblem {
-  log.error(DIFFERENT_RELEASES);
-  return new HttpProblem(400, 'different_releases', DIFFERENT_RELEASES);
+/** Whether a tool reaches its own store. Only those who may invoke the tool can read the cause. */
+export async function respondReady(response: HttpExchange['response']): Promise<void> {
+  await checkAppStore().catch((error: unknown) => {
+    throw new HttpProblem(503, 'not_ready', `Its store failed: ${quoteError(error)}`);
+  });
+  sendJson(response, 200, { status: 'ok' });
 }

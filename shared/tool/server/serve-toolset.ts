@@ -9,8 +9,7 @@ import {
 import { checkSettings } from '../../http/settings.js';
 import { takeOverServer } from '../../http/take-over-server.js';
 import type { Toolset } from '../definition/tool.js';
-import { respondReady } from './respond-ready.js';
-import { respondAsTool } from './serve-tool.js';
+import { respondReady, respondAsTool } from './serve-tool.js';
 
 /** The handler of a toolset's built function. Each tool has its usual routes, under `/tools/{name}`. */
 export function serveToolset({ name, tools, cloud }: Toolset): Handler {

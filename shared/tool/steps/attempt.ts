@@ -1,4 +1,4 @@
-import { noData, success, type Outcome } from '../../result/envelope.js';
+import { isFailure, noData, success, type Outcome } from '../../result/envelope.js';
 import { isList, isRecord } from '../../values/json.js';
 import { writeJson } from '../../values/write-json.js';
 import { checkOptionNames } from '../definition/check-option-names.js';
@@ -10,16 +10,8 @@ import { stepKey } from './step-key.js';
 
 // One effect of a step: what its options say, and what comes of calling them.
 
-const OPTIONS = [
-  'run',
-  'find',
-  'undo',
-  'cancel',
-  'idempotent',
-  'readOnly',
-  'settleSeconds',
-  'watchSeconds',
-];
+const UNDO_OPTIONS = ['run', 'find', 'idempotent', 'settleSeconds'];
+const OPTIONS = [...UNDO_OPTIONS, 'undo', 'cancel', 'readOnly', 'watchSeconds'];
 const DEFAULT_SETTLE_SECONDS = 300;
 const LONGEST = { name: 100, settleSeconds: 86_400, watchSeconds: 366 * 86_400 };
 
@@ -48,7 +40,7 @@ export function describeStep(name: string, options: StepOptions): StepShape {
   ): StepShape['run'] => {
     if (typeof effect?.run !== 'function')
       throw new Error(`${owner} needs a run function, as does its undo.`);
-    checkOptionNames(owner, effect, OPTIONS);
+    checkOptionNames(owner, effect, effect === options ? OPTIONS : UNDO_OPTIONS);
     const {
       find,
       idempotent,
@@ -123,16 +115,6 @@ function readOutcome(value: unknown, verb: Order['verb']): Outcome {
     );
   }
   return value === undefined || value === null ? noData() : success(value);
-}
-
-function isFailure(value: unknown): boolean {
-  const { status, error } = isRecord(value) ? value : {};
-  return (
-    status === 'Error' &&
-    isRecord(error) &&
-    typeof error.retryable === 'boolean' &&
-    typeof error.message === 'string'
-  );
 }
 
 // To name the global would load all of `fetch`.

@@ -138,7 +138,7 @@ export function replay(
       });
     };
 
-    async function runHandler(): Promise<void> {
+    async function runFromTop(): Promise<void> {
       const answer = await Promise.allSettled([
         (async () => tool.run(args, { ...context, step: step as Step, plan }))(),
       ]);
@@ -155,6 +155,6 @@ export function replay(
       hasReturned = true;
       stop({ hasReturned }, { outcome });
     }
-    runHandler().catch((error: unknown) => stop({ hasThrown: true }, { error }));
+    runFromTop().catch((error: unknown) => stop({ hasThrown: true }, { error }));
   });
 }

@@ -57,7 +57,7 @@ export function advanceSteps(
 }
 
 function resolve(before: Stepped, event: EventOf<'resolve'>, now: number): Advance | undefined {
-  const { happened, result, note } = event;
+  const { happened, result } = event;
   if (isInDoubt(before.journal) !== (happened !== undefined)) return undefined;
   const action = noteResolution(before, event, now);
   if (happened !== undefined) {
@@ -68,10 +68,9 @@ function resolve(before: Stepped, event: EventOf<'resolve'>, now: number): Advan
     };
   }
   if (!stands(action.journal)) return { action: refuse(action, 'failed', now) };
-  const advice = `A member of staff has looked into it.${note ? ` Their note: ${JSON.stringify(note)}` : ''}`;
   const response = bareResponse({
     status: 'Unknown',
-    instructions: ['Only part of this was done.', advice],
+    instructions: ['Only part of this was done.', 'A member of staff has looked into it.'],
   });
   return { action: end(action, { response, isPartlyDone: true }, now) };
 }

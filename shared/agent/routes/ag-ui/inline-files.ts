@@ -1,6 +1,6 @@
 import { HttpProblem } from '../../../http/problem.js';
 import { keepFile, requireFewFiles, type JudgedFile } from '../../sessions/files.js';
-import type { Storage } from '../../sessions/session-store.js';
+import type { Storage } from '../../sessions/storage.js';
 import type { Settings } from '../../settings.js';
 import { describeFile } from '../file-routes.js';
 import type { UserMessage } from './run-input.js';

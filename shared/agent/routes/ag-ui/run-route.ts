@@ -4,7 +4,7 @@ import { MIB } from '../../../http/read-body.js';
 import type { Actions } from '../../actions/actions.js';
 import type { Jobs } from '../../jobs/jobs.js';
 import { openSession } from '../../sessions/open-session.js';
-import type { Storage } from '../../sessions/session-store.js';
+import type { Storage } from '../../sessions/storage.js';
 import type { Settings } from '../../settings.js';
 import type { RouteContext, Routes } from '../route.js';
 import { withEventStream } from '../stream-turn.js';

@@ -1,7 +1,7 @@
 import type { Turn } from '../../../api/agent-api.js';
 import { hasExpired } from '../../storage/database.js';
 import { isProblem } from '../../storage/problems.js';
-import type { AttendedInput } from '../../turns/input.js';
+import type { AttendedInput } from '../../sessions/input.js';
 import { isUsable } from './read-content.js';
 import type { Resume } from './run-input.js';
 import { toInput, type Sorted } from './sort-messages.js';

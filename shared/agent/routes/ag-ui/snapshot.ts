@@ -1,7 +1,7 @@
 import type { Receipt } from '../../../api/agent-api.js';
 import type { StoredDocument } from '../../../store/store.js';
 import { requireSession } from '../../sessions/access.js';
-import type { Storage } from '../../sessions/session-store.js';
+import type { Storage } from '../../sessions/storage.js';
 import { hasExpired, type Database } from '../../storage/database.js';
 import type { PendingConfirmation, SessionDocument } from '../../storage/documents.js';
 import { Numbers } from '../../storage/numbers.js';

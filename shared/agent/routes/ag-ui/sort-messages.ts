@@ -4,7 +4,7 @@ import type { StoredDocument } from '../../../store/store.js';
 import { fileIdOf } from '../../sessions/files.js';
 import type { Database } from '../../storage/database.js';
 import type { SessionDocument } from '../../storage/documents.js';
-import type { InputOrigin, MessageInput } from '../../turns/input.js';
+import type { InputOrigin, MessageInput } from '../../sessions/input.js';
 import { isRecordOf, keyRecordId } from '../../turns/request-records.js';
 import type { RouteContext } from '../route.js';
 import { isUsable } from './read-content.js';

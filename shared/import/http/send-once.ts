@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
-import type { Call } from '../operation.js';
+import type { SendOptions } from '../operation.js';
 import type { HttpRequest } from './write-request.js';
 
 const MOST_BYTES = 10_000_000;
@@ -15,9 +15,9 @@ export interface HttpAnswer {
 export class UnreachedError extends Error {}
 
 /** One request and its answer. Unlike `fetch`, Node's client shows whether the request can have left. */
-export async function exchange(
+export async function sendOnce(
   { method, url, headers, body }: HttpRequest,
-  { signal, readOnly }: Call,
+  { signal, readOnly }: SendOptions,
 ): Promise<HttpAnswer> {
   const isSecure = url.protocol === 'https:';
   const { request } = isSecure ? await import('node:https') : await import('node:http');

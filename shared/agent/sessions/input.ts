@@ -1,5 +1,8 @@
 import type { Identity } from '../../auth/identity.js';
-import type { CallNews } from '../calls/late-news.js';
+import type { Envelope, HandOver, Identified } from '../../result/envelope.js';
+import type { SensitiveKind } from '../../tool/protocol/manifest.js';
+import type { Action, CallRef, Given, Standing } from '../actions/action.js';
+import type { OutcomeEntry } from '../conversation/entry.js';
 
 export interface InputOrigin {
   actor: Identity;
@@ -32,6 +35,23 @@ export interface EventInput extends InputOrigin {
   kind: 'event';
   text: string;
   respond: boolean;
+}
+
+/** How an action stands. The queue of format 2 holds these as JSON. */
+export interface CallNews
+  extends
+    Pick<OutcomeEntry, 'staffNote' | 'tells' | 'steps' | 'quiet'>,
+    Pick<Standing, 'notRun' | 'isKnown' | 'isPartlyDone'> {
+  call: CallRef &
+    Pick<Action, 'name' | 'provenance'> &
+    Pick<Given, 'args' | 'state'> & { shownSummary?: string };
+  result: Envelope;
+  erase?: SensitiveKind[];
+  handOver?: HandOver;
+  identify?: Identified;
+  /** Given when it stays open. */
+  endsAt?: number;
+  canCancel?: boolean;
 }
 
 /** How a call stands that had not ended with its turn. */

@@ -7,10 +7,11 @@ import { inSeries } from '../storage/in-series.js';
 import { sessionBusy } from '../storage/problems.js';
 import { addToQueue } from '../storage/queue.js';
 import { changeSpending, countMessage } from '../storage/spending.js';
-import { admitMessage } from './accept.js';
+import { admitMessage } from '../turns/accept.js';
 import { checkIsNew } from './choose-course.js';
-import type { EventInput, MessageInput } from './input.js';
-import { fingerprintOf, listRecordIds, loadForTurn, QUEUED, viewFound } from './request-records.js';
+import type { EventInput, MessageInput } from '../sessions/input.js';
+import { fingerprintOf, listRecordIds, QUEUED } from '../turns/request-records.js';
+import { loadForTurn, viewFound } from '../turns/load-turn.js';
 
 /** Stores an input for a turn of its own, once however often it is sent. */
 export async function enqueue(

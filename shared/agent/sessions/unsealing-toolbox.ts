@@ -6,7 +6,7 @@ import { Toolbox } from '../../toolbox/toolbox.js';
 import { Numbers } from '../storage/numbers.js';
 
 /** Opens the sealed numbers of each request to a tool, and seals them again in its answer. */
-export class OpeningToolbox extends Toolbox {
+export class UnsealingToolbox extends Toolbox {
   override plan(tool: Tool, request: ToolRequest, scope: SendScope): Promise<ToolPlan> {
     return exchange(request, (opened) => super.plan(tool, opened, scope));
   }

@@ -2,9 +2,10 @@ import { HttpProblem } from '../../http/problem.js';
 import { CLOCK_SKEW_MS } from '../sessions/open-session.js';
 import type { SessionDocument } from '../storage/documents.js';
 import { sessionBusy, sessionNotFound } from '../storage/problems.js';
-import { requireConfirmation } from './accept.js';
-import type { AttendedInput, InputOrigin } from './input.js';
-import { isRecordOf, QUEUED, type Found, type SentInput } from './request-records.js';
+import { requireConfirmation } from '../turns/accept.js';
+import type { AttendedInput, InputOrigin } from '../sessions/input.js';
+import { isRecordOf, QUEUED, type SentInput } from '../turns/request-records.js';
+import type { Found } from '../turns/load-turn.js';
 
 export type Course =
   | { kind: 'replay'; turn: number }

@@ -1,31 +1,29 @@
 import type { Turn } from '../../api/agent-api.js';
 import type { TurnState } from '../conversation/conversation.js';
 import { viewTurn } from '../conversation/views.js';
-import type { Scope } from '../schedule/job.js';
 import { callerOf } from '../sessions/access.js';
 import { readTurn } from '../sessions/read-turn.js';
-import type { Storage } from '../sessions/session-store.js';
+import type { Storage } from '../sessions/storage.js';
 import type { Settings } from '../settings.js';
 import { expiryAfter } from '../storage/database.js';
 import { Snapshot } from '../storage/draft.js';
 import { isId } from '../storage/ids.js';
 import { Numbers } from '../storage/numbers.js';
 import { isProblem } from '../storage/problems.js';
-import { admitMessage } from './accept.js';
+import { admitMessage } from '../turns/accept.js';
 import { checkIsNew, chooseCourse } from './choose-course.js';
-import type { AttendedInput } from './input.js';
-import { listRecordIds, loadForTurn, viewFound, type Found } from './request-records.js';
-import type { Requester, Turns } from './turns.js';
-
-/** Settles what must come before a new input, and says whether there was anything. */
-export type CatchUp = (found: Found, scope: Scope) => Promise<boolean>;
+import type { AttendedInput } from '../sessions/input.js';
+import { listRecordIds } from '../turns/request-records.js';
+import { loadForTurn, viewFound, type Found } from '../turns/load-turn.js';
+import type { Requester, Turns } from '../turns/turns.js';
+import type { Jobs } from '../jobs/jobs.js';
 
 /** Gives an input its turn: one that is finished, one that was left unfinished, or a new one. */
 export async function takeTurn(
   storage: Storage,
   settings: Settings,
   turns: Turns,
-  catchUp: CatchUp,
+  jobs: Jobs,
   input: AttendedInput,
   requester: Requester,
 ): Promise<Turn> {
@@ -45,7 +43,7 @@ export async function takeTurn(
   async function attempt(found: Found): Promise<TurnState | undefined> {
     if (mayCatchUp && checkIsNew(input, found)) {
       mayCatchUp = false;
-      if (await catchUp(found, requester)) return undefined;
+      if (await jobs.catchUp(found, requester)) return undefined;
     }
     const course = chooseCourse(input, found);
     switch (course.kind) {

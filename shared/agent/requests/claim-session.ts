@@ -5,16 +5,16 @@ import type { Settings } from '../settings.js';
 import type { Database } from '../storage/database.js';
 import { Snapshot } from '../storage/draft.js';
 import { sessionBusy, sessionNotFound } from '../storage/problems.js';
-import { loadForTurn, viewFound } from './request-records.js';
-import type { CatchUp } from './take-turn.js';
-import type { Turns } from './turns.js';
+import { loadForTurn, viewFound } from '../turns/load-turn.js';
+import type { Turns } from '../turns/turns.js';
+import type { Jobs } from '../jobs/jobs.js';
 
 /** Gives a guest's session to a user, in a turn of its own after all that the guest has begun. */
 export async function claimSession(
   database: Database,
   settings: Settings,
   turns: Turns,
-  catchUp: CatchUp,
+  jobs: Jobs,
   { sessionId, user, guest }: { sessionId: string; user: Identity; guest: Identity },
   { log, trace }: Scope,
 ): Promise<void> {
@@ -32,7 +32,7 @@ export async function claimSession(
     await loadForTurn(snapshot, settings, database, place, {});
     const found = viewFound(snapshot, database, place, {});
     if (!session.guest) return;
-    if (mayCatchUp && (await catchUp(found, requester))) continue;
+    if (mayCatchUp && (await jobs.catchUp(found, requester))) continue;
     if (session.leaseUntil && +session.leaseUntil > Date.now()) throw sessionBusy();
     const input = { actor: user, sessionId, writtenAt: Date.now(), isRetry: false };
     if (session.openTurn === null) {
