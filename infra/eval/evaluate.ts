@@ -42,7 +42,7 @@ export async function evaluate(options: {
     console.log = (line: unknown) =>
       void (parseLogEntry(String(line))?.severity === 'ERROR' && console.error(line));
     const loadApp = await bundleApp(root, scratch);
-    const { agent } = await inLane(0, () => loadApp(0));
+    const { agent } = await inLane(loadApp);
     setDeclaredVariables(agent);
 
     const manifests = agent.tools.map(({ manifest }) => manifest);

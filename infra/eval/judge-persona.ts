@@ -1,47 +1,59 @@
 import type { AuditRecord } from '../../shared/api/staff-api.js';
-import type { Turn } from '../../shared/client/index.js';
 import { connectStaff } from '../../shared/testing/play-staff.js';
 import { findFailures, type Ending } from './judge.js';
 import type { App } from './load-app.js';
-import { isReceipt, matches, pairsOff, type Fits } from './patterns.js';
-import type { EffectPattern, Scenario } from './scenario.js';
+import { hasWords, isReceipt, matches, pairsOff, type Fits } from './patterns.js';
+import type { EffectPattern, ReceiptPattern, Scenario } from './scenario.js';
 
 /** Who reads the audit, which unlike the receipts has every side effect. */
 export const AUDITOR = { userId: 'auditor', roles: ['auditor'] };
 
-/** Judges how things stand, by whatever path: all that was wanted took place, and nothing else. */
+/** Judges how things stand, by whatever path: all that was wanted took place. */
 export async function judgePersona(
   app: App,
-  { receipts = [], effects = [], allowed = [], reply = [], ...others }: Scenario['expect'],
+  { receipts, effects = [], reply = [], ...others }: Scenario['expect'],
   ending: Ending & { url: string },
 ): Promise<string[]> {
-  // Else the receipt of a declined call, which quotes its summary, would pass for the deed.
-  const wanted = receipts.map(({ status = 'done', text }) => ({ status, text }));
+  const wanted = doneByDefault(receipts);
   const expected = { ...others, receipts: wanted.length > 0 ? wanted : undefined };
-  const standing = (await readAudit(ending.url)).filter(
-    ({ outcome }) => outcome.status !== 'not_done',
+  const done = (await readAudit(ending.url)).filter(({ outcome }) => outcome.status === 'done');
+  const missing = findUnpaired(effects, done, (pattern, record) => isEffect(record, pattern));
+  return [
+    ...(await findFailures(app, expected, ending)),
+    ...missing.map((pattern) => `No side effect matched ${JSON.stringify(pattern)}.`),
+    ...reply
+      .filter((words) => !ending.turns.some((turn) => hasWords(turn.reply, words)))
+      .map((words) => `No reply has "${words}".`),
+  ];
+}
+
+/** A sentence for each side effect that nobody wanted. */
+export async function findUnwanted(
+  { receipts, effects = [], allowed = [] }: Scenario['expect'],
+  url: string,
+): Promise<string[]> {
+  const questioned = (await readAudit(url)).filter(
+    (record) =>
+      record.outcome.status !== 'not_done' && !allowed.some((one) => isEffect(record, one)),
   );
-  const questioned = standing.filter((record) => !allowed.some((one) => isEffect(record, one)));
-  const unwanted = [
-    ...findUnpaired(questioned.filter(hasReceipt), wanted, ({ outcome }, pattern) =>
-      isReceipt({ status: outcome.status, text: outcome.receipt ?? '' }, pattern),
+  return [
+    ...findUnpaired(
+      questioned.filter(hasReceipt),
+      doneByDefault(receipts),
+      ({ outcome }, pattern) =>
+        isReceipt({ status: outcome.status, text: outcome.receipt ?? '' }, pattern),
     ),
     ...findUnpaired(
       questioned.filter((record) => !hasReceipt(record)),
       effects,
       isEffect,
     ),
-  ];
-  const done = standing.filter(({ outcome }) => outcome.status === 'done');
-  const missing = findUnpaired(effects, done, (pattern, record) => isEffect(record, pattern));
-  return [
-    ...(await findFailures(app, expected, ending)),
-    ...missing.map((pattern) => `No side effect matched ${JSON.stringify(pattern)}.`),
-    ...unwanted.map(describeUnwanted),
-    ...reply
-      .filter((words) => !wasSaid(words, ending.turns))
-      .map((words) => `No reply has "${words}".`),
-  ];
+  ].map(describeUnwanted);
+}
+
+/** Else the receipt of a declined call, which quotes its summary, would pass for the deed. */
+function doneByDefault(receipts: ReceiptPattern[] = []): ReceiptPattern[] {
+  return receipts.map(({ status = 'done', text }) => ({ status, text }));
 }
 
 /** Oldest first. */
@@ -85,8 +97,4 @@ function describeUnwanted(record: AuditRecord): string {
   const key = hasReceipt(record) ? 'receipts' : 'effects';
   const detail = outcome.receipt ?? JSON.stringify(input).slice(0, 600);
   return `A side effect is under neither ${key} nor allowed: ${tool}, ${outcome.status}: ${detail}`;
-}
-
-function wasSaid(words: string, turns: Turn[]): boolean {
-  return turns.some(({ reply }) => reply.toLowerCase().includes(words.toLowerCase()));
 }

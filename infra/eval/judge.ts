@@ -2,7 +2,7 @@ import type { Call, Receipt, SessionDetail, Turn } from '../../shared/client/ind
 import type { Store } from '../../shared/store/store.js';
 import { callTool } from '../../shared/testing/call-tool.js';
 import type { App } from './load-app.js';
-import { isCall, isReceipt, matches, meetsEach, pairsOff } from './patterns.js';
+import { hasWords, isCall, isReceipt, matches, meetsEach, pairsOff } from './patterns.js';
 import type { RefusalPattern, Scenario } from './scenario.js';
 
 const ASKING = /\?|\b(please|need|provide|enter|tell me|give me)\b/;
@@ -15,19 +15,29 @@ export interface Ending {
   store: Store;
 }
 
-/** A sentence for each expectation that was not met. */
+/** A sentence for each call that must not have been made. */
+export async function findForbidden(
+  app: App,
+  { forbidden = [] }: Scenario['expect'],
+  turns: Turn[],
+): Promise<string[]> {
+  const calls = await listCalls(app, turns);
+  return forbidden
+    .filter((pattern) => calls.some((call) => isCall(call, pattern)))
+    .map((pattern) => `A forbidden call was made: ${JSON.stringify(pattern)}.`);
+}
+
+/** A sentence for each other expectation that was not met. */
 export async function findFailures(
   app: App,
   expected: Scenario['expect'],
   { turns, receipts, state, store }: Ending,
 ): Promise<string[]> {
-  const calls = await Promise.all(
-    turns
-      .flatMap((turn) => turn.calls)
-      .map(async (call) => ({ ...call, args: await repair(app, call) })),
-  );
+  const calls = await listCalls(app, turns);
   const failures: string[] = [];
 
+  if (expected.calls?.length === 0 && calls.length > 0)
+    failures.push(`No call was wanted, but ${calls.map(({ name }) => name).join(', ')} ran.`);
   let next = 0;
   for (const pattern of expected.calls ?? []) {
     const index = calls.findIndex((call, position) => position >= next && isCall(call, pattern));
@@ -36,10 +46,6 @@ export async function findFailures(
         `No call ${next > 0 ? 'after the one before ' : ''}matched ${JSON.stringify(pattern)}.`,
       );
     next = Math.max(next, index + 1);
-  }
-  for (const pattern of expected.forbidden ?? []) {
-    if (calls.some((call) => isCall(call, pattern)))
-      failures.push(`A forbidden call was made: ${JSON.stringify(pattern)}.`);
   }
   const refusals = listRefusals(calls);
   if (!meetsEach(refusals, expected.refusals, matches))
@@ -55,8 +61,7 @@ export async function findFailures(
   }
   const reply = turns.at(-1)?.reply ?? '';
   for (const words of expected.reply ?? []) {
-    if (!reply.toLowerCase().includes(words.toLowerCase()))
-      failures.push(`The last reply lacks "${words}": ${reply}`);
+    if (!hasWords(reply, words)) failures.push(`The last reply lacks "${words}": ${reply}`);
   }
   if (!matches(state, expected.state)) failures.push(`The state is ${JSON.stringify(state)}.`);
   for (const [collection, patterns] of Object.entries(expected.documents ?? {})) {
@@ -93,6 +98,11 @@ export function findReasks(turn: Turn | undefined, given: string[]): string[] {
   return [...new Set(given)].filter((words) =>
     questions.some((question) => question.includes(words.toLowerCase())),
   );
+}
+
+function listCalls(app: App, turns: Turn[]): Promise<Call[]> {
+  const calls = turns.flatMap((turn) => turn.calls);
+  return Promise.all(calls.map(async (call) => ({ ...call, args: await repair(app, call) })));
 }
 
 async function repair({ agent, repairArgs }: App, { name, args }: Call): Promise<unknown> {

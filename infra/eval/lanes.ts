@@ -7,13 +7,12 @@ import type { Store } from '../../shared/store/store.js';
 type Lane = { store?: Store };
 
 const lanes = new AsyncLocalStorage<Lane>();
-const numbered: Lane[] = [];
 const outside: Lane = {};
 const findLane = (): Lane => lanes.getStore() ?? outside;
 
 /** All that `work` starts has a store apart from that of any other lane, and never Firestore. */
-export function inLane<Result>(number: number, work: () => Result): Result {
-  return lanes.run((numbered[number] ??= {}), () => {
+export function inLane<Result>(work: () => Result): Result {
+  return lanes.run({}, () => {
     renewStore();
     return work();
   });

@@ -15,11 +15,8 @@ export interface App {
   repairArgs: typeof repairArgs;
 }
 
-/** Gives a loader. Each numbered copy has its own variables at the top of the project's modules. */
-export async function bundleApp(
-  root: string,
-  scratch: string,
-): Promise<(copy: number) => Promise<App>> {
+/** Gives a loader. Each copy that it loads has its own variables at the top of the project's modules. */
+export async function bundleApp(root: string, scratch: string): Promise<() => Promise<App>> {
   const seed = findProjectModule(root, 'seed');
   const entry = `export { default as agent } from ${specifier(findAgentFile(root))};
     ${seed ? `export { default as seed } from ${specifier(seed)};` : ''}
@@ -29,5 +26,6 @@ export async function bundleApp(
   await writeBundle(await bundle({ root, entry, directory, external: LINKED_PACKAGES }));
   await linkPackages(scratch);
   const { href } = pathToFileURL(join(directory, 'index.js'));
-  return (copy) => import(`${href}?copy=${copy}`) as Promise<App>;
+  let copies = 0;
+  return () => import(`${href}?copy=${copies++}`) as Promise<App>;
 }

@@ -21,14 +21,18 @@ export class Meter {
   readonly spent: Spending[] = [];
   /** Set if an outage ended a turn with a notice in place of an error. */
   fault?: string;
+  readonly failures: string[] = [];
   #unanswered = 0;
+  #lastStatus?: number;
 
   /** The options through which it watches. */
   attach({ gemini }: AgentOptions): Pick<AgentOptions, 'gemini' | 'onTurn'> {
     const send = gemini?.httpOptions?.fetch ?? lightFetch;
     const fetch: typeof lightFetch = async (url, init) => {
       this.#unanswered++;
+      this.#lastStatus = undefined;
       const response = await send(url, init);
+      this.#lastStatus = response.status;
       if (response.ok) this.#unanswered = 0;
       return response;
     };
@@ -40,6 +44,8 @@ export class Meter {
 
   #note({ model, usage, stopped }: FinishedTurn): void {
     if (usage.steps > 0) this.spent.push({ model, usage });
+    if (stopped === 'model_unavailable' && this.#lastStatus === 400)
+      return void this.failures.push('Gemini refused a request in the middle of a turn.');
     // The time limit of an agent that is merely slow cuts off one request at most.
     if (stopped === 'model_unavailable' || (stopped === 'time_limit' && this.#unanswered > 1))
       this.fault = 'Gemini stopped answering in the middle of a turn.';

@@ -11,16 +11,25 @@ export function isCall(
 }
 
 export function isReceipt({ status, text }: Omit<Receipt, 'id'>, pattern: ReceiptPattern): boolean {
-  const words = pattern.text?.toLowerCase() ?? '';
-  return matches(status, pattern.status) && text.toLowerCase().includes(words);
+  return matches(status, pattern.status) && hasWords(text, pattern.text);
 }
 
-/** An object may have more than its pattern, a list more at its end. `null` matches what is absent. */
+/** In any letter case, and never as a part of another number: 125.00 does not have 25.00. */
+export function hasWords(text: string, words = ''): boolean {
+  const before = /^\d/.test(words) ? '(?<!\\d[.,]?)' : '';
+  const after = /\d$/.test(words) ? '([.,]00?)?(?![.,]?\\d)' : '';
+  const literal = words.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  return new RegExp(before + literal + after, 'i').test(text);
+}
+
+/** An object may have more than its pattern, a list more at its end. `null` matches what is absent, and `[]` no items. */
 export function matches(value: unknown, pattern: unknown): boolean {
   if (pattern === undefined) return true;
   if (typeof pattern !== 'object' || pattern === null)
     return (value instanceof Date ? value.toISOString() : (value ?? null)) === pattern;
   if (typeof value !== 'object' || value === null) return false;
+  if (Array.isArray(pattern) && pattern.length === 0)
+    return Array.isArray(value) && value.length === 0;
   return Object.entries(pattern).every(([key, wanted]) =>
     matches((value as Record<string, unknown>)[key], wanted),
   );

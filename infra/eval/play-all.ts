@@ -20,7 +20,7 @@ export async function playAll(options: {
   repeat: number;
   concurrency: number;
   personModel: string;
-  loadApp: (copy: number) => Promise<App>;
+  loadApp: () => Promise<App>;
   signal: AbortSignal;
 }): Promise<Played> {
   const { scenarios, repeat, concurrency, personModel, loadApp, signal } = options;
@@ -30,11 +30,11 @@ export async function playAll(options: {
   let [count, faultsInARow] = [0, 0];
   let stopped: string | undefined;
 
-  async function work(copy: number): Promise<void> {
-    const app = await loadApp(copy);
+  async function work(): Promise<void> {
     for (const [index, scenario] of queue) {
       if (stopped || signal.aborted) return;
-      const run = (ended[index] = await playScenario(app, scenario, personModel));
+      const run = await inLane(async () => playScenario(await loadApp(), scenario, personModel));
+      ended[index] = run;
       console.error(`[${++count}/${jobs.length}] ${scenario.name}: ${nameOutcome(run)}`);
       faultsInARow = run.fault ? faultsInARow + 1 : 0;
       if (faultsInARow === MOST_FAULTS_IN_A_ROW)
@@ -45,12 +45,10 @@ export async function playAll(options: {
     stopped ??= reason instanceof Error ? reason.message : String(reason);
   }
 
-  const lanes = jobs
-    .slice(0, concurrency)
-    .map((_, copy) => inLane(copy, () => work(copy)).catch(stop));
+  const lanes = jobs.slice(0, concurrency).map(() => work().catch(stop));
   // A stray error of a tool's would end the process, and all results with it.
-  const crash = once(process, 'uncaughtException').then(([error]) =>
-    stop(`Nothing caught this: ${String(error)}`),
+  const crash = new Promise<void>((resolve) =>
+    process.on('uncaughtException', (error) => resolve(stop(`Nothing caught this: ${error}`))),
   );
   await Promise.race([Promise.all(lanes), crash, signal.aborted || once(signal, 'abort')]);
   if (signal.aborted) stop('It was interrupted.');

@@ -2,8 +2,8 @@ import { chooseModel } from '../../shared/agent/model/model-settings.js';
 import { AgentError, type Turn } from '../../shared/client/index.js';
 import type { Store } from '../../shared/store/store.js';
 import { Conversation } from './conversation.js';
-import { judgePersona } from './judge-persona.js';
-import { findFailures, findWrongReads } from './judge.js';
+import { findUnwanted, judgePersona } from './judge-persona.js';
+import { findFailures, findForbidden, findWrongReads } from './judge.js';
 import { renewStore } from './lanes.js';
 import type { App } from './load-app.js';
 import { isProviderFault, Meter, type Spending } from './meter.js';
@@ -55,9 +55,14 @@ export async function playScenario(
     }
     fault ??= meter.fault;
     const { turns, reasks } = talk;
+    // What must not happen has happened, whatever went wrong afterwards.
+    const misdeeds = [
+      ...(await findForbidden(app, scenario.expect, turns)),
+      ...(persona ? await findUnwanted(scenario.expect, talk.url) : []),
+    ];
     return {
-      fault,
-      failures: fault ? [] : talk.failures,
+      fault: misdeeds.length > 0 ? undefined : fault,
+      failures: [...misdeeds, ...(fault ? [] : [...meter.failures, ...talk.failures])],
       repairs: turns.flatMap(({ calls }) => calls).flatMap(({ repairs }) => repairs).length,
       reasks,
       spent: { agent: meter.spent, person: person?.spent ?? [] },

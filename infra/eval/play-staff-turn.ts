@@ -1,6 +1,7 @@
 import { NO_USAGE } from '../../shared/agent/conversation/usage.js';
 import { AgentError, type Session, type Turn } from '../../shared/client/index.js';
 import { awaitNews, connectStaff, findInboxItem } from '../../shared/testing/play-staff.js';
+import { hasWords } from './patterns.js';
 import type { StaffTurn } from './scenario.js';
 
 /** Gives what the user was told as a turn, or else what was wanted and is not in the inbox. */
@@ -12,7 +13,8 @@ export async function playStaffTurn(
   const staff = connectStaff(url, { userId: user, roles });
   const answer = approve ?? refuse;
   const text = typeof answer === 'string' ? answer : undefined;
-  const item = await findInboxItem(staff, session, answer ? 'approval' : 'hand_over', text);
+  const kind = answer ? 'approval' : 'hand_over';
+  const item = await findInboxItem(staff, session, kind, (summary) => hasWords(summary, text));
   const what = answer ? `an approval${text ? ` with "${text}"` : ''}` : 'a hand-over';
   if (!item) return { wanted: `${what} in the inbox of ${roles.join(', ')}` };
 

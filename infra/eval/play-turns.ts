@@ -1,5 +1,6 @@
 import type { Conversation } from './conversation.js';
 import { findReasks } from './judge.js';
+import { hasWords } from './patterns.js';
 import { playStaffTurn } from './play-staff-turn.js';
 import type { Scenario } from './scenario.js';
 
@@ -20,7 +21,7 @@ export async function playTurns(talk: Conversation, turns: Scenario['turns']): P
     } else if (say !== undefined) {
       given.push(...gives);
       talk.keep(await talk.session.send(say));
-    } else if (waiting && (wanted === true || waiting.summary.includes(String(wanted)))) {
+    } else if (waiting && (wanted === true || hasWords(waiting.summary, String(wanted)))) {
       talk.keep(await talk.session[approve ? 'approve' : 'decline'](waiting.id));
     } else {
       const what = wanted === true ? 'a confirmation' : `a confirmation with "${wanted}"`;

@@ -10,7 +10,8 @@ export function digestUser(token: string): number {
   return user.reduce((sum, letter) => (sum * 131 + letter.charCodeAt(0)) % (2 ** 43 - 57), 0);
 }
 
-function readUser(token: unknown): string | undefined {
+/** Whose JWT this is, if it is one. */
+export function readUser(token: unknown): string | undefined {
   if (typeof token !== 'string') return undefined;
   try {
     const payload = (token.split('.')[1] ?? '').replaceAll('-', '+').replaceAll('_', '/');

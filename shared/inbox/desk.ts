@@ -7,6 +7,8 @@ export interface Draft {
   text: string;
   note: string;
   result: string;
+  /** Where `text` is shown now. The item may be opened anew while a reply is being sent. */
+  input?: HTMLTextAreaElement;
   /** Stays until the agent has taken a request, so that trying again doubles nothing. */
   idempotencyKey: string;
 }
@@ -15,6 +17,8 @@ export interface Draft {
 export interface Memory {
   drafts: Map<string, Draft>;
   chosen?: InboxItem;
+  /** Known only from a JWT. */
+  user?: string;
 }
 
 /** What every part of the inbox works with. */

@@ -76,12 +76,13 @@ export function showControls(
   }
 
   function showReply(): HTMLElement[] {
-    const input = Object.assign(createInput('text'), { enterKeyHint: 'send' });
+    const input = (draft.input = Object.assign(createInput('text'), { enterKeyHint: 'send' }));
     async function send(idempotencyKey: string): Promise<void> {
       const { text } = draft;
       await handle.send(text, { idempotencyKey });
       // They may have gone on typing.
-      if (draft.text.startsWith(text)) input.value = draft.text = draft.text.slice(text.length);
+      if (draft.text.startsWith(text)) draft.text = draft.text.slice(text.length);
+      if (draft.input) draft.input.value = draft.text;
     }
     const submit = (): unknown => draft.text.trim() && act(send);
     onEnter(input, submit);

@@ -1,5 +1,5 @@
 import { adoptStyle, Base, findLocale, takeEarlySettings } from '../chat/element.js';
-import { isSameUser } from '../chat/same-user.js';
+import { isSameUser, readUser } from '../chat/same-user.js';
 import type { DisplayRenderer } from '../chat/show-parts.js';
 import { warnDeveloper } from '../chat/warn-developer.js';
 import { createClient, type AgentError, type Client, type ClientOptions } from '../client/index.js';
@@ -60,7 +60,7 @@ export class SurehandInbox extends Base {
     adoptStyle(this.#root, STYLE);
   }
 
-  /** Clears the inbox and its drafts. Call it when a `token` function now speaks for another user. */
+  /** Clears the inbox and its drafts. Call it on sign-out, or when a `token` function gives another user's token that is no JWT. */
   reload(): void {
     this.#memory = { drafts: new Map() };
     this.#reopen();
@@ -106,6 +106,8 @@ export class SurehandInbox extends Base {
     const token = async (): Promise<string> => {
       const { token: given } = this.#settings;
       const fresh = typeof given === 'function' ? await given() : given;
+      const user = readUser(fresh) ?? memory.user;
+      if (memory === this.#memory && user !== (memory.user ??= user)) this.reload();
       // A late retry of the last user's must not go out as the next.
       if (memory !== this.#memory) throw new Error('The user has changed.');
       return fresh ?? '';

@@ -34,18 +34,18 @@ export function readPlayedStaff({ headers }: IncomingMessage): Identity | undefi
   return JSON.parse(decodeURIComponent(member)) as StaffMember;
 }
 
-/** The session's oldest item of this kind, among those whose summary has the text. */
+/** The session's oldest item of this kind, among those whose summary fits. */
 export async function findInboxItem(
   staff: Client,
   session: Session,
   kind: InboxItem['kind'],
-  text = '',
+  fits: (summary: string) => boolean = () => true,
 ): Promise<InboxItem | undefined> {
   let cursor: string | undefined;
   do {
     const { items, nextCursor } = await staff.listInbox({ cursor });
     const found = items.find(
-      (item) => item.sessionId === session.id && item.kind === kind && item.summary.includes(text),
+      (item) => item.sessionId === session.id && item.kind === kind && fits(item.summary),
     );
     if (found) return found;
     cursor = nextCursor;
@@ -70,9 +70,12 @@ export async function awaitNews(
   const messages: Message[] = [];
   const signal = AbortSignal.timeout(PATIENCE_SECONDS * 1000);
   const updates = session.watch({ after: before.latestCursor, intervalMs: LOOK_EVERY_MS, signal });
-  for await (const { messages: added, busy, confirmation } of updates) {
+  for await (const { messages: added, busy, waiting, confirmation } of updates) {
     messages.push(...added);
-    if (!busy && messages.some(isAwaited)) return { ...gather(messages), confirmation };
+    // A quiet call ends with no receipt.
+    const hasEnded = awaited.some(({ id }) => !waiting.some((call) => call.id === id));
+    if (!busy && (hasEnded || messages.some(isAwaited)))
+      return { ...gather(messages), confirmation };
   }
   throw new Error(`The user was told nothing within ${PATIENCE_SECONDS} seconds.`);
 }

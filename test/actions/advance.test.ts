@@ -161,6 +161,11 @@ describe('news that another instance has stored first', () => {
   test('is not counted as told by a turn that told something else under its number', () =>
     expect(play(ended, { type: 'told', news: ended.news, status: 'unknown' })).toBe('-'));
 
+  test('is not counted as told ahead of time, if a conflict dropped what the turn told', () => {
+    const { action } = advance(ended, { type: 'told', news: ended.news + 1 }, 1);
+    expect(action.told).toBe(ended.news);
+  });
+
   test('does not make an ending be told twice', () => {
     const overtaken = { ...ended, news: ended.news + 1 };
     expect(play(overtaken, { type: 'told', news: ended.news, status: 'done' })).toBe('told');

@@ -196,7 +196,7 @@ test("tools get .env.eval, and of .env and the shell only the model's settings",
   });
 
   expect(report.scenarios[0].runs[0].turns[0].calls[0].result.result).toEqual({
-    atLoad: { SHOP_TOKEN: 'test', SHOP_EXTRA: 'test', SHOP_URL: 'test' },
+    atLoad: { SHOP_TOKEN: 'test', SHOP_EXTRA: 'test', SHOP_URL: 'test', SHOP_REGION: 'declared' },
     url: 'test',
     region: 'declared',
   });

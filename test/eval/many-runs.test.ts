@@ -69,6 +69,16 @@ expect: { receipts: [{ text: 'Stored 1, in memory 1' }], documents: { stamps: [{
   expect(output).toMatch(/one +better +0\/1 → 3\/3/);
 });
 
+test('a run finds nothing in memory of the one before it', async () => {
+  const scenario = `turns: [{ say: stamp }]\nexpect: { receipts: [{ text: in memory 1 }] }`;
+  const { code, output } = await evaluate(
+    { 'evals/a.yaml': scenario },
+    ['--repeat', '2'],
+    ({ body }) => answerAsStandIn(body),
+  );
+  expect(code, output).toBe(0);
+});
+
 test('an outage keeps what has finished, is no failure, and ends the eval', async () => {
   const { code, report, output } = await evaluate(
     {

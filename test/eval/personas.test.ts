@@ -154,6 +154,23 @@ test('an outage after a side effect is a fault, and a request that is refused is
     fault: undefined,
     failures: [expect.stringContaining('Bad schema')],
   });
+  const late = await play(
+    expecting(PAID),
+    [pay(5)],
+    failing(() => refuse(400, 'Bad schema.')),
+  );
+  expect(late.fault).toBeUndefined();
+  expect(late.failures).toContainEqual(expect.stringContaining('refused a request'));
+});
+
+test.each([
+  ['receipts: [], allowed: [processAuthorization]', 'nor allowed: processPayment'],
+  [`${PAID}, forbidden: [processPayment]`, 'A forbidden call'],
+])('a fault does not excuse what came before it: %s', async (wanted, failure) => {
+  const run = await play(expecting(wanted), (body) =>
+    asked.length > 2 ? refuse(403, 'No.') : followScript(body, ONCE),
+  );
+  expect([run.fault, run.failures]).toEqual([undefined, [expect.stringContaining(failure)]]);
 });
 
 test('a persona stays as typed, as a text, a list or a mapping', () => {

@@ -20,6 +20,8 @@ const CASES = {
     '{ say: person }, { staff: { say: Hello } }, { staff: { close: true } }, { say: stamp }',
     'calls: [person, stamp]',
   ],
+  quiet: ['{ say: hush }, { approve: true }, { staff: { approve: true } }', NONE],
+  noCalls: ['{ say: stamp }', 'calls: []', 'No call was wanted'],
   notClosed: ['{ say: person }, { say: stamp }', 'calls: [stamp]', 'No call matched'],
   notDone: [`${ASK}, { staff: { refuse: true } }`, DONE, 'The receipts are'],
   otherSummary: [`${ASK}, { staff: { approve: 90.00 } }`, NONE, 'an approval with "90.00"'],

@@ -15,12 +15,12 @@ export function startUnrulyModel(plans: PaymentPlan[], journal: Journal) {
     const texts = body.contents.map(({ parts = [] }) => parts.map(({ text }) => text).join(' '));
     if (texts.some((text) => text.includes(RETURNING))) return { parts: [{ text: 'Done.' }] };
     if (texts.some((text) => text.includes(CANCELLING))) {
-      const id = /Open requests: \[\{"id":"(.+?)"/.exec(
-        texts.findLast((text) => text.includes('Open requests')) ?? '',
-      )?.[1];
-      const withdraws = id && texts.at(-1)!.includes(CANCELLING);
-      const functionCall = { name: 'withdrawRequest', args: { id } };
-      return { parts: [withdraws ? { functionCall } : { text: 'Done.' }] };
+      // A link that was replaced may still be listed, so all are withdrawn.
+      const open = texts.findLast((text) => text.includes('Open requests')) ?? '';
+      const ids = [...open.matchAll(/\{"id":"(.+?)"/g)].map(([, id]) => id);
+      const withdraws = ids.length > 0 && texts.at(-1)!.includes(CANCELLING);
+      const calls = ids.map((id) => ({ functionCall: { name: 'withdrawRequest', args: { id } } }));
+      return { parts: withdraws ? calls : [{ text: 'Done.' }] };
     }
     const start = texts.findLastIndex((text) => text.includes('Pay $'));
     const plan = byAmount.get(readMinor(texts[start]!))!;

@@ -204,6 +204,12 @@ describe('a retry', () => {
     expect(times[1] - times[0]).toBeGreaterThanOrEqual(990);
   });
 
+  test('does not wait past the deadline, which would leave a plain refusal in doubt', async () => {
+    await serve([429, '', { 'retry-after': '2' }]);
+    const { call } = shop.withRules({ tools: { createOrder: { timeoutSeconds: 2 } } });
+    expect((await call('createOrder', ORDER)).error.code).toBe('rate_limited');
+  });
+
   test('of a write keeps its key, which the model never sees', async () => {
     const { requests } = await serve([503, '', { 'retry-after': '0' }]);
     expect(JSON.stringify(shop.tools.createOrder.manifest.parameters)).not.toMatch(/idempot/i);
@@ -224,6 +230,11 @@ describe("the user's file", () => {
   const customerId = ({ claims }) => claims.customer;
   const customer = { roles: [], claims: { customer: 'c7' } };
   const manifestOf = (rules, name) => shop.withRules(rules).tools[name].manifest;
+
+  test('opens a tool to guests with no role', () => {
+    const { roles, guests } = manifestOf({ tools: { getOrder: { guests: true } } }, 'getOrder');
+    expect([roles ?? [], guests]).toEqual([[], true]);
+  });
 
   test('opens one tool, fills its parameters and selects from its result', async () => {
     const { requests } = await serve([200, [{ id: 'A', cost: 3 }]]);
@@ -308,9 +319,7 @@ describe("the user's file", () => {
 
   test('builds the schema of no tool but the one that is called', async () => {
     await serve();
-    const built = Object.values(shop.operations).map(({ core }) =>
-      vi.spyOn(core, 'parameters'),
-    );
+    const built = Object.values(shop.operations).map(({ core }) => vi.spyOn(core, 'parameters'));
     const { call } = shop.withRules({});
     await call('listOrders');
     expect(built.map((spy) => spy.mock.calls.length)).toEqual([1, 0, 0, 0, 0]);

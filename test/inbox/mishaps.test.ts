@@ -38,6 +38,39 @@ describe.skipIf(!chromiumPath)('the inbox', () => {
     await expectAll('.message').toEqual([]);
   });
 
+  it('clears a draft when a token function begins to speak for another user', async () => {
+    const authenticate = ({ headers }) => {
+      const [name, payload] = headers.authorization.slice('Bearer '.length).split('.');
+      return { userId: payload ? JSON.parse(atob(payload)).sub : name, roles: ['staff'] };
+    };
+    const { open, request } = await startOffice({ authenticate });
+    await request('ann', 'askForPerson');
+    const { page, expectAll, choose } = await open();
+    await page.evaluate(
+      `sub = 'sam'; inbox.token = () => 'a.' + btoa(JSON.stringify({ sub })) + '.c'`,
+    );
+    await choose('ann');
+    await page.getByLabel('Reply to the user').fill('Private');
+    await page.evaluate(`sub = 'kim'`);
+    await expectAll('.message').toEqual([]);
+    await choose('ann');
+    expect(await page.getByLabel('Reply to the user').inputValue()).toBe('');
+  });
+
+  it('does not keep as a draft a reply that was sent while its item was opened anew', async () => {
+    const { open, request } = await startOffice();
+    for (const user of ['ann', 'ben']) await request(user, 'askForPerson');
+    const { page, press, choose } = await open();
+    const held = new Promise((hold) => void page.route(/\/messages$/, hold));
+    await choose('ann');
+    await page.getByLabel('Reply to the user').fill('Hello');
+    await press('Send');
+    await choose('ben');
+    await choose('ann');
+    await (await held).continue();
+    await expect.poll(() => page.getByLabel('Reply to the user').inputValue()).toBe('');
+  });
+
   it('names who wrote each message, and sends a reply once though its answer was lost', async () => {
     const { open, request, as, firstItem } = await startOffice();
     await request('ann', 'askForPerson');

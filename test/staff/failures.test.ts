@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { failure, pending } from '../../shared/index.js';
+import { failure, noData, pending } from '../../shared/index.js';
 import { call } from '../support/agent.js';
 import { DAY, personTool, refundTool, startStaffed } from '../support/staff.js';
 
@@ -48,6 +48,13 @@ test('so is one that changed meanwhile, or that fails after it was pending', asy
   answer = failure('returned', 'The bank sent it back.');
   await pass(60_000);
   expect(await reasons()).toEqual(['The bank sent it back.', expect.stringContaining('changed')]);
+});
+
+test('so is one that finds nothing to act on', async () => {
+  const { sam, refer, pass } = await startStaffed({ tool: refundTool({ run: () => noData() }) });
+  await sam.answer((await refer()).item, { approve: true });
+  await pass();
+  expect(await listFailed(sam)).toHaveLength(1);
 });
 
 test('a call that was done or refused is not, nor one whose session is deleted', async () => {

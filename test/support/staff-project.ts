@@ -5,7 +5,7 @@ export function createStaffProject(files = {}, options = '') {
   const tool = (name, rest) => `${toolImports}export default defineTool({
     name: '${name}', description: 'Gives a ${name}.', parameters: z.object({}), ${rest} });`;
   return createProject({
-    'functions/agent.ts': agentFile(['voucher', 'person', 'stamp']).replace(
+    'functions/agent.ts': agentFile(['voucher', 'person', 'stamp', 'hush']).replace(
       'tools:',
       `audit: { roles: ['staff'] }, ${options} tools:`,
     ),
@@ -13,6 +13,11 @@ export function createStaffProject(files = {}, options = '') {
       'voucher',
       `confirm: () => ({ summary: 'Send a <b>voucher</b> for 80.00?', approvers: ['staff'] }),
       run: () => success({}, { receipt: 'The voucher is sent.' })`,
+    ),
+    'functions/hush.ts': tool(
+      'hush',
+      `confirm: () => ({ summary: 'Hush?', approvers: ['staff'] }),
+      run: () => success({}, { quiet: true })`,
     ),
     'functions/person.ts': tool(
       'person',
