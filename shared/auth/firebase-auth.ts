@@ -16,7 +16,7 @@ export interface FirebaseAuthOptions {
   allowAnonymous?: boolean;
   /** Only this tenant's users pass, or with `null` only those of no tenant. By default all do. */
   tenantId?: string | null;
-  /** Where the signing keys are, for tests. */
+  /** @internal Where the signing keys are, for tests. */
   keysUrl?: string;
 }
 

@@ -75,6 +75,17 @@ describe.each(testStores)('on $name', ({ create }) => {
   });
 });
 
+test('an event that asks for a response gets it once the hand-over has ended', async () => {
+  const { item, sam, model, event, pass, transcript } = await handOver();
+  await event('The parcel has shipped.', true);
+  await pass();
+  expect(model.requests).toHaveLength(1);
+  await sam.close(item, {});
+  await pass();
+  expect((await transcript()).at(-1)).toBe('model: OK.');
+  expect(JSON.stringify(model.last().contents)).toContain('The parcel has shipped.');
+});
+
 test('the agent resumes on time even if the task is lost', async () => {
   const { session, tasks } = await handOver();
   tasks.length = 0;

@@ -436,3 +436,10 @@ describe('a direct call runs the steps straight through', () => {
     ).toBe('string');
   });
 });
+
+test('an undo with a misspelt option is refused before its step runs', async () => {
+  const shop = openShop();
+  const undo = { run: () => undefined, idempotant: true };
+  await callTool(threeSteps(shop, { a: { undo } }), {}, { approve: true }).catch(() => undefined);
+  expect(shop.names()).toEqual([]);
+});

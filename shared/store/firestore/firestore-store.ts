@@ -6,7 +6,7 @@ export interface FirestoreStoreOptions {
   /** By default, the project of the environment. */
   projectId?: string;
   databaseId?: string;
-  /** `host:port`. `FIRESTORE_EMULATOR_HOST` overrides it. */
+  /** @internal `host:port`. `FIRESTORE_EMULATOR_HOST` overrides it. */
   emulatorHost?: string;
 }
 
