@@ -37,6 +37,8 @@ export class LiveBuild {
   /** Why the files as they are now do not build. */
   error: string | undefined;
   readonly #options: LiveBuildOptions;
+  /** Each once: the functions share most of their sources, and every request looks at them. */
+  #sources = new Set<string>();
   #built: Snapshot = new Map();
   #tried: Snapshot = new Map();
   #queue = Promise.resolve();
@@ -115,6 +117,7 @@ export class LiveBuild {
     this.project = project;
     this.id = randomUUID();
     this.functions = new Map(results.map(({ built }) => [built.plan.name, built]));
+    this.#sources = new Set(results.flatMap(({ built }) => built.sources));
     // The earlier stamps win, so that an edit made during this build causes another.
     this.#built = this.#tried = new Map([...this.#takeSnapshot(), ...snapshot]);
     return results.filter(({ bundle }) => bundle).map(({ built }) => built.plan.name);
@@ -124,7 +127,7 @@ export class LiveBuild {
     const { root, buildDirectory } = this.#options;
     return takeSnapshot([
       ...listSourceFiles(join(root, 'functions'), join(buildDirectory, '..')),
-      ...[...this.functions.values()].flatMap(({ sources }) => sources),
+      ...this.#sources,
       ...this.#packageFiles(),
     ]);
   }
