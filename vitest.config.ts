@@ -44,7 +44,12 @@ const suites: Record<string, TestUserConfig> = {
       { name: 'together', exclude: [...slow, ...alone], isolate: false },
     ].map((project) => ({ ssr, test: { ...common, ...project } })),
   },
-  slow: { include: [...slow, ...onEveryStore] },
+  slow: {
+    include: [...slow, ...onEveryStore],
+    maxWorkers: '100%',
+    testTimeout: 180_000,
+    hookTimeout: 300_000,
+  },
 };
 
 export default defineConfig(({ mode }) => ({

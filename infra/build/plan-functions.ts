@@ -140,6 +140,7 @@ export async function draftFunction(
   project: Project,
   plan: FunctionPlan,
   parent: string,
+  plugins: Plugin[] = [],
 ): Promise<FunctionDraft> {
   const { root, agent } = project;
   // The MCP function loads the agent's file, and so all that this reads.
@@ -152,7 +153,7 @@ export async function draftFunction(
         root,
         entry: plan.entry,
         directory: join(parent, plan.name),
-        plugins: [swapPlugin(plan.swaps)],
+        plugins: [swapPlugin(plan.swaps), ...plugins],
         packages: plan.cloud.packages ?? [],
         unbundled,
       }),

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { join, relative } from 'node:path';
-import { bundle, specifier, writeBundle } from '../build/bundle/bundle.js';
-import { LINKED_PACKAGES } from '../build/packages/link-packages.js';
+import { bundleLinked, specifier, writeBundle } from '../build/bundle/bundle.js';
 import { findProjectModule } from '../project/project.js';
 import type { Launch } from './processes/create-launcher.js';
 
@@ -24,7 +23,7 @@ export async function runSeed(options: {
     } catch (error) {
       process.send(String(error?.message ?? error), () => process.exit(1));
     }`;
-  await writeBundle(await bundle({ root, entry, directory, external: LINKED_PACKAGES }));
+  await writeBundle(await bundleLinked({ root, entry, directory }));
 
   const child = launch('seed', [join(directory, 'index.js')], environment);
   let reason: string | undefined;

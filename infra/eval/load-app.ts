@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Agent, defineAgent } from '../../shared/agent/define-agent.js';
 import type { repairArgs } from '../../shared/coerce/repair-args.js';
-import { bundle, specifier, writeBundle } from '../build/bundle/bundle.js';
-import { LINKED_PACKAGES, linkPackages } from '../build/packages/link-packages.js';
+import { bundleLinked, specifier, writeBundle } from '../build/bundle/bundle.js';
+import { linkPackages } from '../build/packages/link-packages.js';
 import { libraryFile } from '../project/library.js';
 import { findAgentFile, findProjectModule } from '../project/project.js';
 
@@ -23,7 +23,7 @@ export async function bundleApp(root: string, scratch: string): Promise<() => Pr
     export { defineAgent } from ${specifier(libraryFile('shared/agent/define-agent'))};
     export { repairArgs } from ${specifier(libraryFile('shared/coerce/repair-args'))};`;
   const directory = join(scratch, 'app');
-  await writeBundle(await bundle({ root, entry, directory, external: LINKED_PACKAGES }));
+  await writeBundle(await bundleLinked({ root, entry, directory }));
   await linkPackages(scratch);
   const { href } = pathToFileURL(join(directory, 'index.js'));
   let copies = 0;

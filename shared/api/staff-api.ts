@@ -80,7 +80,7 @@ export const inboxDetail = inboxItem.extend({
 
 /** One side effect, from what was asked to how it ended. */
 export interface AuditRecord extends z.infer<typeof auditRecord> {}
-const auditRecord = z.object({
+export const auditRecord = z.object({
   id: z.string(),
   userId: z.string(),
   sessionId: z.string(),

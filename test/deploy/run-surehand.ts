@@ -8,12 +8,9 @@ import {
   toolFile,
   webhookFile,
 } from '../build/fixture-project.js';
+import { cliArguments } from '../support/stack.js';
 
 const checkout = resolve(import.meta.dirname, '../..');
-const main = [
-  ...['--import', join(checkout, 'node_modules/tsx/dist/loader.mjs')],
-  ...['--conditions=surehand-source', join(checkout, 'infra/cli/main.ts')],
-];
 
 export const place = ['--project', 'demo-shop', '--region', 'us-central1'];
 export const account = (name) => `serviceAccount:sh-fn-${name}@demo-shop.iam.gserviceaccount.com`;
@@ -30,7 +27,7 @@ export function run(command, args, { input = '', env = {}, cwd = checkout } = {}
 }
 
 export const surehand = (cwd, args, options = {}) =>
-  run(process.execPath, [...main, ...args], { cwd, ...options });
+  run(process.execPath, [...cliArguments, ...args], { cwd, ...options });
 
 /** The dry run's commands, as the arguments that a real shell reads from its lines. */
 export async function plan(root, args = place) {

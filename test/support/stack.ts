@@ -8,13 +8,15 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 
 export const repository = fileURLToPath(new URL('../..', import.meta.url));
 
-/** Node's arguments for the CLI, run from source in any folder. */
-export const cliArguments = [
-  '--import',
-  pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href,
-  '--conditions=surehand-source',
-  join(repository, 'infra/cli/main.ts'),
-];
+/** Node's arguments for the CLI, in any folder. The compiled one starts sooner, but may be stale. */
+export const cliArguments = process.env.TEST_COMPILED_CLI
+  ? [join(repository, 'lib/infra/cli/main.js')]
+  : [
+      '--import',
+      pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href,
+      '--conditions=surehand-source',
+      join(repository, 'infra/cli/main.ts'),
+    ];
 
 // Empty, not absent, so that a developer's own .env cannot send a test to a live service.
 const offline = {

@@ -7,9 +7,11 @@ import type { Draft } from '../modules/draft.js';
 import { locateAtSources, LOCATION_NAMES } from '../modules/locate-modules.js';
 import { findTransports } from '../needs/transports.js';
 import { locatePackage } from '../packages/installed-package.js';
+import { LINKED_PACKAGES } from '../packages/link-packages.js';
 import { packageNameOf, packagesPlugin, type Unbundled } from '../packages/packages-plugin.js';
 import { builtinsPlugin } from '../plugins/builtins-plugin.js';
 import { geminiClientPlugin } from '../plugins/gemini-client-plugin.js';
+import { installedLibrariesPlugin } from '../plugins/installed-libraries-plugin.js';
 import { libraryPlugin } from '../plugins/library-plugin.js';
 import { textPlugin } from '../plugins/text-plugin.js';
 import { zodEntryPlugin } from '../plugins/zod-entry-plugin.js';
@@ -46,6 +48,12 @@ export async function bundle(options: BundleOptions): Promise<Bundle> {
   const draft = await draftBundle(options);
   const links = { ...findTransports(options.root, draft.modules), ...draft.links };
   return finishLocally(options.root, { ...draft, links });
+}
+
+/** For what is never deployed. It needs `linkPackages` in a folder above it. */
+export function bundleLinked({ plugins = [], ...options }: BundleOptions): Promise<Bundle> {
+  const all = [...plugins, installedLibrariesPlugin];
+  return bundle({ ...options, plugins: all, external: LINKED_PACKAGES });
 }
 
 export function finishLocally(root: string, draft: Draft): Bundle {

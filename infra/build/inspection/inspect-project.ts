@@ -5,9 +5,9 @@ import type { Plugin } from 'esbuild';
 import { readText } from '../../common/read-text.js';
 import { libraryFile, sharedDirectory } from '../../project/library.js';
 import { findAgentFile, listResidents, type Project } from '../../project/project.js';
-import { bundle, specifier, writeBundle, type Bundle } from '../bundle/bundle.js';
+import { bundleLinked, specifier, writeBundle, type Bundle } from '../bundle/bundle.js';
 import { WITH_EMPTY_STORE } from '../checks/empty-store.js';
-import { LINKED_PACKAGES, linkPackages } from '../packages/link-packages.js';
+import { linkPackages } from '../packages/link-packages.js';
 import { checkHomes } from './check-homes.js';
 import type { Findings, ProbeReport } from './probe.js';
 
@@ -41,7 +41,7 @@ export async function inspectProject(options: {
     import * as exported from ${specifier(file)};
     probe(${specifier(file)}, exported);`;
   const plugins = [noteModulesPlugin];
-  const probe = { root, entry, directory, plugins, external: LINKED_PACKAGES };
+  const probe = { root, entry, directory, plugins };
   await linkPackages(options.scratch);
 
   async function load(built: Bundle): Promise<Findings> {
@@ -51,10 +51,10 @@ export async function inspectProject(options: {
   }
 
   // Which packages cannot be bundled is in `cloud.packages`, which only a loaded project tells.
-  const findings = await bundle({ ...probe, packages: [] })
+  const findings = await bundleLinked({ ...probe, packages: [] })
     .then(load)
     .catch(async (error: unknown) => {
-      const unbundled = await bundle({ ...probe, packages: 'all' });
+      const unbundled = await bundleLinked({ ...probe, packages: 'all' });
       if (Object.keys(unbundled.links).length === 0) throw error;
       return load(unbundled);
     });

@@ -2,8 +2,8 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
-import { bundle, specifier, writeBundle } from '../../build/bundle/bundle.js';
-import { LINKED_PACKAGES, linkPackages } from '../../build/packages/link-packages.js';
+import { bundleLinked, specifier, writeBundle } from '../../build/bundle/bundle.js';
+import { linkPackages } from '../../build/packages/link-packages.js';
 import { libraryFile } from '../../project/library.js';
 import type { LocalStore } from '../store/choose-store.js';
 import type { FunctionLog } from './function-log.js';
@@ -22,7 +22,7 @@ export async function createLauncher(options: {
   const entry = ['join-stack', ...(store.preload ? [store.preload] : [])]
     .map((name) => `import ${specifier(libraryFile(`infra/dev/preload/${name}`))};`)
     .join('\n');
-  await writeBundle(await bundle({ root, entry, directory, external: LINKED_PACKAGES }));
+  await writeBundle(await bundleLinked({ root, entry, directory }));
   await linkPackages(buildDirectory);
   const preload = pathToFileURL(join(directory, 'index.js')).href;
 

@@ -5,6 +5,7 @@ import { stop as stopBundler } from 'esbuild';
 import { finishLocally, writeBundle } from '../../build/bundle/bundle.js';
 import { inspectProject, LoadError } from '../../build/inspection/inspect-project.js';
 import { draftFunction, planFunctions, type FunctionPlan } from '../../build/plan-functions.js';
+import { installedLibrariesPlugin } from '../../build/plugins/installed-libraries-plugin.js';
 import { mapLimited } from '../../common/map-limited.js';
 import type { FunctionKind, Project } from '../../project/project.js';
 import { mapStack } from '../map-stack.js';
@@ -100,7 +101,8 @@ export class LiveBuild {
       const last = this.functions.get(plan.name);
       const isTouched = packagesChanged || last?.sources.some((file) => changes.has(file));
       if (last && !isTouched && isDeepStrictEqual(last.plan, plan)) return { built: last };
-      const draft = await draftFunction(project, plan, join(buildDirectory, 'functions'));
+      const parent = join(buildDirectory, 'functions');
+      const draft = await draftFunction(project, plan, parent, [installedLibrariesPlugin]);
       const bundle = finishLocally(root, draft);
       // A function may have read these as it started, so a change to one restarts it.
       const read = draft.projectFiles.map((path) => join(root, path));

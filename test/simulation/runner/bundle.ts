@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 
 const here = (path: string) => resolve(import.meta.dirname, path);
@@ -7,12 +7,18 @@ const DATES = here('../world/replace-globals.ts');
 const ADVANCE = here('../../../shared/agent/actions/advance.ts');
 const WRAPPED_ADVANCE = here('../planted/advance.ts');
 
+const bundles = new Map<boolean, string>();
+
 /** Bundles the simulation with the product, so that no import needs real I/O during a run. */
-export async function bundle(folder: string, { wrapsAdvance = false }) {
-  const outfile = join(folder, 'worker.mjs');
-  await build({
+export async function bundle({ wrapsAdvance = false }) {
+  if (!bundles.has(wrapsAdvance)) bundles.set(wrapsAdvance, await runBundler(wrapsAdvance));
+  return bundles.get(wrapsAdvance)!;
+}
+
+async function runBundler(wrapsAdvance: boolean) {
+  const { outputFiles } = await build({
     entryPoints: [here('worker.ts')],
-    outfile,
+    write: false,
     bundle: true,
     format: 'esm',
     platform: 'node',
@@ -25,7 +31,7 @@ export async function bundle(folder: string, { wrapsAdvance = false }) {
     plugins: [copyModules(wrapsAdvance)],
     logLevel: 'silent',
   });
-  return outfile;
+  return outputFiles[0].text;
 }
 
 /** An import with `?copy=A` gets its own copy of all that it imports, which tells time by `DateA`. */

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
@@ -50,7 +50,8 @@ export async function simulate(options: SimulateOptions) {
 
   const folder = await mkdtemp(join(tmpdir(), 'surehand-simulation-'));
   try {
-    const file = await bundle(folder, { wrapsAdvance: planted !== undefined });
+    const file = join(folder, 'worker.mjs');
+    await writeFile(file, await bundle({ wrapsAdvance: planted !== undefined }));
     await Promise.all(Array.from({ length: workers }, () => work(file)));
   } finally {
     await rm(folder, { recursive: true, force: true });
