@@ -33,7 +33,7 @@ export async function timePages(
     await page.getByRole('textbox').fill(text);
     const answered = page.waitForResponse((response) => response.url().endsWith('/messages'));
     await page.keyboard.press('Enter');
-    await (await answered).finished();
+    await answered;
     await see('.send[aria-disabled=false]');
   }
 

@@ -11,9 +11,9 @@ import {
 import { startGeminiServer } from '../../shared/testing/gemini-server.js';
 import { interleave, writeEnvironment } from '../contenders.js';
 import { readCpuSeconds } from '../cores.js';
-import { startRelay } from '../relay.js';
 import { post, startFunction, type RunningFunction } from '../start-function.js';
 import { median, printTable, ratio, slope, spread } from '../statistics.js';
+import { countCommits } from './count-commits.js';
 
 const LENGTHS = [1, 10, 25, 50];
 /** The bytes of each result. With their names, 50 of the large ones come to 97 kB. */
@@ -41,14 +41,11 @@ const model = await startGeminiServer(({ body: { contents } }) => {
 });
 const emulator = await startFirestoreEmulator({ jar, projectId: 'demo-bench' });
 let commits = 0;
-const store = await startRelay((path) => {
-  if (path.includes(':commit')) commits++;
-  return `http://${emulator.host}`;
-});
+const store = await countCommits(emulator.host, () => commits++);
 const running: RunningFunction[] = [];
 
 async function start(name: string, more?: NodeJS.ProcessEnv) {
-  const env = { ...writeEnvironment(model.url, new URL(store.url).host), ...more };
+  const env = { ...writeEnvironment(model.url, store.host), ...more };
   running.push(await startFunction(bundles.get(name)!.directory, env));
   return running.at(-1)!;
 }
