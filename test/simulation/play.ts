@@ -73,6 +73,8 @@ async function readBack({ clock, record }: World, network, store) {
   const { items: inbox } = await network.connect('sam').listInbox();
   const { records: audit } = await network.connect('sam').listAudit();
   for (const chat of record.chats.filter(({ isReplaced }) => !isReplaced)) {
+    // A request to open its key, held up until after its deletion, has begun another session.
+    if ((network.nonceOf(chat.sessionId) ?? chat.nonce) !== chat.nonce) continue;
     const session = network.connect(chat.userId).session(chat.sessionId);
     chat.transcript = await session.read().catch((error) => {
       if (error.code !== 'session_not_found') throw error;
