@@ -54,10 +54,11 @@ export async function play(world: World) {
     }
     await clock.skip(0);
   }
-  const countOrders = () => record.actions.flatMap(({ orders }) => orders).length;
+  const countMoves = () =>
+    record.actions.flatMap(({ orders, wholes }) => [...orders, ...wholes]).length;
   await rest(RESTS_MS);
-  // A step or undo that begins only now may have days to wait too.
-  for (let orders; orders !== countOrders(); await rest(LONG_RESTS_MS)) orders = countOrders();
+  // A step, undo or watch that begins only now may have days to wait too.
+  for (let moves; moves !== countMoves(); await rest(LONG_RESTS_MS)) moves = countMoves();
   record.end = await readBack(world, network, app.store);
 
   // Reading a session has the agent look at what it waits for, which may begin a turn.
