@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { mock } from 'node:test';
 import type { Toolset } from 'surehand';
 import { defineAgent } from 'surehand/agent';
 import { createClient } from 'surehand/client';
@@ -36,6 +37,7 @@ async function ask(toolset: Toolset, messages: string[]): Promise<Sent[][]> {
   const client = createClient({
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
   });
+  const silenced = mock.method(console, 'log', () => undefined);
   try {
     for (const message of messages) {
       asked.push([]);
@@ -43,6 +45,7 @@ async function ask(toolset: Toolset, messages: string[]): Promise<Sent[][]> {
     }
     return asked;
   } finally {
+    silenced.mock.restore();
     server.close().closeAllConnections();
     await model.close();
   }
