@@ -87,8 +87,8 @@ export function staffRoutes(
       async (draft, { item }, word) => {
         const moved = await actions.change(item.openCallId ?? '', toEvent(word))(draft);
         if (moved === 'sealed') throw cannotOpen(context.log, 'An action');
-        // The action was read after its item, and another word may have come between.
-        if (moved && moved.action !== moved.before) return;
+        // The action was read after its item, and may have moved on meanwhile, even to another item.
+        if (moved?.before.itemId === context.id && moved.action !== moved.before) return;
         const { closed = null } =
           (await draft.read(database.inbox, context.id, { anew: true })) ?? {};
         throw closed || kind !== 'stuck'

@@ -13,8 +13,8 @@ export function* wholeOrUndone(record) {
     if (isStuck(record, action) || (status === 'partly_done' && isClosed(action))) continue;
     // A tool that has gone, or has lost the step's `find`, cannot report a reversal.
     const isBlind = record.redeployed.has(action.attempts[0].tool);
-    const standing = action.effects.filter(
-      (effect) => action.stands(effect) || (isBlind && action.seemsToStand(effect)),
+    const standing = action.effects.filter((effect) =>
+      action.stands(isBlind ? { ...effect, reversedAt: undefined } : effect),
     );
     const isWhole = action.isWhole(standing);
     if (status === 'done' ? !isWhole : action.standing.length > 0) {
