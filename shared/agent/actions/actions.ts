@@ -11,7 +11,7 @@ import type { Scheduler } from '../schedule/scheduler.js';
 import type { Settings } from '../settings.js';
 import type { Database } from '../storage/database.js';
 import { Snapshot, type Change, type Draft, type Ledger } from '../storage/draft.js';
-import { cannotOpen } from '../storage/problems.js';
+import { cannotOpen, sessionBusy } from '../storage/problems.js';
 import { seal, unsealJson } from '../storage/seal.js';
 import { NEVER, type ActionDocument } from '../storage/waiting-documents.js';
 import { findDueAt, type Action, type ActionEvent, type Advance, type EventOf } from './action.js';
@@ -104,6 +104,14 @@ export class Actions {
     return async (draft) => {
       if (!draft.guess(this.#database.actions, action.id))
         await this.#save(draft, { after: action });
+    };
+  }
+
+  /** Fails the commit of a turn that stalled for so long that a job has sent the action again. */
+  requireNoNewAttempt({ id, attempts }: Action): Change {
+    return async (draft) => {
+      const stored = await this.read(draft, id);
+      if (typeof stored === 'object' && stored.attempts > attempts) throw sessionBusy();
     };
   }
 

@@ -16,7 +16,7 @@ import {
 } from '../actions/action.js';
 import type { Actions, Attendant } from '../actions/actions.js';
 import { advance } from '../actions/advance.js';
-import { writeReceipt } from '../actions/receipts.js';
+import { readStatus, writeReceipt } from '../actions/receipts.js';
 import { writeRefusal, type Withdrawal } from '../actions/refusals.js';
 import { ask, begin } from '../actions/stages.js';
 import { presumeTraits } from '../actions/upgrade.js';
@@ -78,7 +78,11 @@ export async function actOnCall(
   };
   const scope = { log, trace, signal: writer.signal, attendant };
   if (reason) await actions.move(writer, id, { type: 'withdraw', reason }, scope);
-  recordStanding(turn, call, (await actions.move(writer, id, { type: 'resume' }, scope)) as Action);
+  const action = (await actions.move(writer, id, { type: 'resume' }, scope)) as Action;
+  // A failure speaks only for the attempts so far.
+  if (action.standing && readStatus(action.standing) === 'not_done')
+    writer.change(actions.requireNoNewAttempt(action));
+  recordStanding(turn, call, action);
 }
 
 export function recordStanding(turn: OpenTurn, call: CallState, action: Action): void {
