@@ -5,6 +5,7 @@ import {
   effectOf,
   listEnded,
   type CallState,
+  type Conversation,
   type EndedCall,
 } from '../conversation/conversation.js';
 import type { Marks } from '../conversation/entry.js';
@@ -69,7 +70,23 @@ export function findRepeat(
     (call.marks.summary ? !hasOwnSummary(one) : hasSameGrounds(call, one));
   if (ended.some(isDeclined)) return { kind: 'declined' };
   if (isInDoubt) return { kind: 'unsure', warning: 'maybeAgain' };
-  return first && !hasOwnSummary(first) ? { kind: 'unsure', warning: 'again' } : undefined;
+  const done = listNewlyDone(history.conversation);
+  const isDone = (first && !hasOwnSummary(first)) || firsts.some((one) => done.has(callId(one)));
+  return isDone ? { kind: 'unsure', warning: 'again' } : undefined;
+}
+
+/** The calls that the user did not know to be done when they last wrote. */
+function listNewlyDone({ turns, exchanges }: Conversation): Set<string> {
+  const since = exchanges.at(-1)?.start ?? 0;
+  const news = turns.flatMap(({ openings, results }) => [
+    ...openings.map(({ sequence, outcome }) => ({ sequence, receipt: outcome?.receipt })),
+    ...results,
+  ]);
+  return new Set(
+    news.flatMap(({ sequence, receipt }) =>
+      sequence > since && receipt?.status === 'done' ? receipt.id : [],
+    ),
+  );
 }
 
 /** The first call's answer, given to its repeat. */
