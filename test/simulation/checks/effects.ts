@@ -1,4 +1,4 @@
-import { countOnce, hasWarning, listCalls, listEffects, pairsOf } from './views.js';
+import { auditOf, countOnce, hasWarning, listCalls, listEffects, pairsOf } from './views.js';
 
 /** The provider was never made to do the same thing twice for one action. */
 export function* once({ actions }) {
@@ -17,11 +17,18 @@ export function* notRepeated(record) {
   for (const pair of pairsOf(record.actions.flatMap(countOnce))) {
     const [one, other] = pair.map(({ visit }) => visit.action);
     if (one === other || pair[0].amount !== pair[1].amount) continue;
-    const shown = [...one.confirmations, ...other.confirmations];
+    const shown = [one, other].flatMap((action) => listShown(record, action));
     const fees = new Set(shown.flatMap(({ summary }) => /fee of \d+/.exec(summary) ?? []));
     const differ = shown.length > 0 && (pair[0].summary !== pair[1].summary || fees.size > 1);
     if (!shown.some(hasWarning) && !differ) yield `${other} repeated ${one}, unasked.`;
   }
+}
+
+/** A summary counts as sent even if its response never left. Only the audit then has its words. */
+function listShown(record, action) {
+  const isUnread =
+    action.confirmations.length > 0 && !action.confirmations.some((one) => one.summary);
+  return (isUnread && auditOf(record, action)?.summaries) || action.confirmations;
 }
 
 /** Each effect is one that the model asked for, with its own prerequisite. */
