@@ -63,6 +63,18 @@ test('a call is a repeat if only an attempt to withdraw its first has shown that
   expect([tool.runs.length, confirmation?.summary]).toEqual([1, expect.stringContaining('again')]);
 });
 
+test('a call is a repeat if its first was closed as partly done while a confirmation waited', async () => {
+  const [shop, other] = [openShop(), spyTool('other', { confirm: () => 'Sure?' })];
+  shop.faults.b = [() => failure('declined', 'It was declined.')];
+  const tool = threeSteps(shop, { a: { undo: undefined } }, { confirm: undefined });
+  const { session, model, act } = await approve(tool, { tools: [other] });
+  model.script.push(call('other'), call('move'));
+  const asked = await session.send('And the other');
+  await act('close', {});
+  const { confirmation } = await session.approve(asked);
+  expect([shop.names(), confirmation?.summary]).toEqual([['a'], expect.stringContaining('again')]);
+});
+
 /** A store that holds the next operation that `stall.at` picks, until `stall.release()`. */
 function stallingStore() {
   const stall = { ...hold(undefined), at: undefined };

@@ -69,24 +69,22 @@ export function findRepeat(
     hasSameInput(call, one) &&
     (call.marks.summary ? !hasOwnSummary(one) : hasSameGrounds(call, one));
   if (ended.some(isDeclined)) return { kind: 'declined' };
-  if (isInDoubt) return { kind: 'unsure', warning: 'maybeAgain' };
-  const done = listNewlyDone(history.conversation);
-  const isDone = (first && !hasOwnSummary(first)) || firsts.some((one) => done.has(callId(one)));
+  const news = listNews(history.conversation);
+  const heard = firsts.map((one) => news.get(callId(one)));
+  if (isInDoubt || heard.includes('partly_done')) return { kind: 'unsure', warning: 'maybeAgain' };
+  const isDone = (first && !hasOwnSummary(first)) || heard.includes('done');
   return isDone ? { kind: 'unsure', warning: 'again' } : undefined;
 }
 
-/** The calls that the user did not know to be done when they last wrote. */
-function listNewlyDone({ turns, exchanges }: Conversation): Set<string> {
+/** How each call stands of which the user has heard since they last wrote. */
+function listNews({ turns, exchanges }: Conversation): Map<string, Receipt['status']> {
   const since = exchanges.at(-1)?.start ?? 0;
-  const news = turns.flatMap(({ openings, results }) => [
+  const told = turns.flatMap(({ openings, results }) => [
     ...openings.map(({ sequence, outcome }) => ({ sequence, receipt: outcome?.receipt })),
     ...results,
   ]);
-  return new Set(
-    news.flatMap(({ sequence, receipt }) =>
-      sequence > since && receipt?.status === 'done' ? receipt.id : [],
-    ),
-  );
+  const receipts = told.flatMap(({ sequence, receipt }) => (sequence > since && receipt) || []);
+  return new Map(receipts.map(({ id, status }) => [id, status]));
 }
 
 /** The first call's answer, given to its repeat. */
