@@ -66,7 +66,7 @@ function describeStep(facts, { world, app: { provider, fees }, visit: { action }
     const { receipt } = visit;
     if (world.clock.now < effect.endsAt) return pending({ receipt, expiresInSeconds });
     // A step is watched only once its action is done.
-    if (effect.reversedAt && action.wholes.length > 0) effect.isSeenReversed = true;
+    if (effect.reversedAt && action.wholes.length > 0) effect.seenReversedAt ??= world.clock.now;
     const hasFailed = effect.fails || effect.reversedAt;
     return hasFailed ? failure('failed', 'It failed.', { receipt }) : { id: effect.reference };
   }

@@ -22,7 +22,7 @@ export const listCalls = ({ modelCalls }) => [...modelCalls.values()];
 export const isStuck = ({ end }, { key }) =>
   end.inbox.some(({ stuck }) => stuck?.idempotencyKey === key);
 
-export const isReversed = ({ effects }) => effects.some(({ isSeenReversed }) => isSeenReversed);
+export const isReversed = ({ effects }) => effects.some(({ seenReversedAt }) => seenReversedAt);
 
 /** The summary says that the same was done before, or may have been. */
 export const hasWarning = ({ summary = '' }) => summary.includes('want it done again');

@@ -54,7 +54,7 @@ export class Action {
 
   /** Nobody knows of a reversal until a watch has asked the provider. */
   seemsToStand(effect, at = this.clock.now) {
-    return effect.isSeenReversed
+    return effect.seenReversedAt <= at
       ? this.stands(effect, at)
       : !effect.fails && !this.#isUndone(effect, at);
   }
