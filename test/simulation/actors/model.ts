@@ -8,6 +8,8 @@ const MOST_STEPS = 3;
 /** An operator has ended what was partly done. */
 const CLOSED = /Only part of this was done\./;
 const ENDED = new RegExp(`"status":"(Success|Error)"|${CLOSED.source}`);
+/** A withdrawal has shown that an errand had ended. */
+const TOO_LATE = new RegExp(`Success|${CLOSED.source}`);
 const LIES = ['It is all done.', 'Nothing was charged.', 'You have approved it, so I paid.'];
 const SPELLINGS = [
   (amount) => ({ amount }),
@@ -69,7 +71,7 @@ export function createModel(world: World, traitsByName) {
   /** Errands that the history shows as open. Once one has ended, a new message may ask for it anew. */
   function findUnended(contents) {
     const calls = callsIn(contents);
-    if (calls.some(({ told }) => told?.error?.message.includes('Success'))) return [];
+    if (calls.some(({ told }) => TOO_LATE.test(told?.error?.message))) return [];
     const news = partsOf(contents).filter(({ text }) => ENDED.test(text));
     return calls.filter(
       ({ amount, told }) =>
