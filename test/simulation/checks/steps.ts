@@ -14,7 +14,7 @@ export function* wholeOrUndone(record) {
     // A tool that has gone, or has lost the step's `find`, cannot report a reversal.
     const isBlind = record.redeployed.has(action.attempts[0].tool);
     const standing = action.effects.filter((effect) =>
-      action.stands(isBlind ? { ...effect, reversedAt: undefined } : effect),
+      isBlind ? action.standsUnlessReversed(effect) : action.stands(effect),
     );
     const isWhole = action.isWhole(standing);
     if (status === 'done' ? !isWhole : action.standing.length > 0) {

@@ -49,14 +49,18 @@ export class Action {
   }
 
   stands(effect, at = this.clock.now) {
-    return !effect.fails && !(effect.reversedAt <= at) && !this.#isUndone(effect, at);
+    return this.standsUnlessReversed(effect, at) && !(effect.reversedAt <= at);
+  }
+
+  standsUnlessReversed(effect, at = this.clock.now) {
+    return !effect.fails && !this.#isUndone(effect, at);
   }
 
   /** Nobody knows of a reversal until a watch has asked the provider. */
-  seemsToStand(effect, at = this.clock.now) {
+  seemsToStand(effect, at: number) {
     return effect.seenReversedAt <= at
       ? this.stands(effect, at)
-      : !effect.fails && !this.#isUndone(effect, at);
+      : this.standsUnlessReversed(effect, at);
   }
 
   /** Whether these effects are all that it takes. */
